@@ -1,0 +1,272 @@
+import type { Axis, DType, Index, Label, Plain, Scalar, Values } from "./values.js";
+
+/** Segments with `/` between them, or an array of segments for a name such as `km/h`. */
+export type Path = string | readonly string[];
+
+/** A file format that deckle reads and writes. */
+export type Format =
+  | "hdf5"
+  | "npy"
+  | "npz"
+  | "pickle"
+  | "torch"
+  | "safetensors"
+  | "csv"
+  | "tsv"
+  | "jsonl"
+  | "json"
+  | "parquet"
+  | "arrow";
+
+/** The convention by which stored arrays form a table. */
+export type Layout =
+  | "ragged"
+  | "superpoint"
+  | "humandata"
+  | "label-tensor"
+  | "anndata"
+  | "10x"
+  | "sparse"
+  | "records"
+  | "array"
+  | "declared"
+  | "items"
+  | "groups";
+
+/** How far a long call has come, in units of its own. */
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+/** What every long call takes. */
+export interface CallOptions {
+  /** Stops the call, which then rejects with the code `aborted`. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** A WebAssembly binary, or the place to fetch it from. */
+export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
+
+/** How delimited text is read. Whatever is left out is told from the content. */
+export interface TextOptions {
+  /** The character between cells. */
+  separator?: string;
+  /** Whether a row names the columns, or the number of that line, from 0. */
+  header?: boolean | number;
+  /** The character before the decimals. */
+  decimal?: "." | ",";
+  /** A WHATWG label such as `"windows-1252"`. The default is UTF-8. */
+  encoding?: string;
+}
+
+/** Options of `open`. */
+export interface OpenOptions extends CallOptions, TextOptions {
+  /** The file's name, as a hint for text formats. */
+  name?: string;
+  /** Sent with each request for a URL. */
+  headers?: Record<string, string>;
+  /** Where the binaries are, if not beside the package's own files. */
+  wasm?: { core?: WasmSource; arrow?: WasmSource };
+}
+
+/** The type and shape of values, known before any is read. */
+export interface Form {
+  kind: Values["kind"];
+  dtype: DType;
+  shape: number[];
+  axes?: Axis[];
+  /** The form of a ragged array's items. */
+  items?: Form;
+}
+
+/** A table's column. Its shape starts with the table's length. */
+export interface Column extends Form {
+  name: string;
+}
+
+/** A child in a file's tree. One that cannot be read has the kind `"error"`. */
+export interface Entry {
+  name: string;
+  /** An array when a segment has a `/` in it. */
+  path: Path;
+  kind: Values["kind"] | "group" | "other" | "error";
+  dtype?: DType;
+  shape?: number[];
+  error?: string;
+}
+
+/** A table found in a file. */
+export interface TableEntry {
+  path: Path;
+  layout: Layout;
+  length: number;
+}
+
+/** A broken invariant, or something that an export could not hold. */
+export interface Finding {
+  code: string;
+  path: string;
+  message: string;
+}
+
+/** A layout given by hand. Paths are relative to the table's, unless they start with `/`. */
+export interface Declaration {
+  /** Row `r` owns items `pointers[r]..pointers[r + 1]`. */
+  pointers?: Path;
+  /** A `[start, end)` pair for each row. */
+  ranges?: Path;
+  /** The number of items in each row. */
+  sizes?: Path;
+  /** The arrays to show. The default is every sibling whose length fits. */
+  columns?: readonly Path[];
+  /** Labels for the last axis, or the path of an array of them, by column name if need be. */
+  labels?: string | readonly Label[] | Record<string, string | readonly Label[]>;
+}
+
+/** Options of a read. */
+export interface ReadOptions extends CallOptions {
+  /** An index for each axis after the first. On ragged values, the first cuts each row's items. */
+  axes?: readonly (Index | null | undefined)[];
+}
+
+/** Figures over values. NaN and nulls count as `missing` alone, and `std` divides by `count`. */
+export interface Summary {
+  count: number;
+  missing: number;
+  infinities: number;
+  min: number | bigint | null;
+  max: number | bigint | null;
+  mean: number | null;
+  std: number | null;
+}
+
+/** Finite values: `counts[k]` of them lie in `[edges[k], edges[k + 1])`. */
+export interface Histogram {
+  edges: number[];
+  counts: number[];
+}
+
+/** What `table.stats` gives. */
+export interface Stats extends Summary {
+  /** For each label of a labelled last axis, or each component of a short unlabelled one. */
+  labels?: (Summary & { label: Label })[];
+  histogram?: Histogram;
+  /** The commonest values of text, categories, booleans, and integers with few values. */
+  top?: { value: Scalar; count: number }[];
+  /** The number of different values, given with `top` unless there are too many to count. */
+  distinct?: number;
+  /** The item counts of a ragged column's rows. */
+  sizes?: Summary & { histogram?: Histogram; empty: number; total: number };
+}
+
+/** Options of `table.split`. */
+export interface SplitOptions extends CallOptions {
+  /** The share of rows to validate on, 0.2 by default. */
+  validation?: number;
+  /** On by default when a `seed` is given. */
+  shuffle?: boolean;
+  /** 0 by default. */
+  seed?: number;
+  /** A column whose labels keep their shares on both sides. */
+  stratify?: string;
+  /** A column none of whose values is on both sides. */
+  groups?: string;
+}
+
+/** Options of `table.sampleByLabel`. */
+export interface SampleOptions extends CallOptions {
+  /** The rows in one draw, 2 by default. */
+  samplesPerLabel?: number;
+  withReplacement?: boolean;
+  /** 0 by default. */
+  seed?: number;
+}
+
+/** Options of an export. */
+export interface ExportOptions extends CallOptions {
+  /** A format, or its usual suffix. The default is the format that was opened. */
+  format?: Format | "h5" | "h5ad" | "pkl" | "pt";
+  /** In CSV and TSV, puts `'` before text that a spreadsheet would take for a formula. */
+  escapeFormulas?: boolean;
+  /** Receives whatever the format could not hold. The default is `console.warn`. */
+  onWarning?: (warning: Finding) => void;
+}
+
+/** The methods of a table. A `column` may also be a label inside one, or `size`. */
+export interface TableMethods {
+  /** The rows at these positions. */
+  select(index: Index, options?: CallOptions): PendingTable;
+  /** The rows for which an expression such as `size > 100 and pos[2] < 1.5` holds. */
+  filter(expression: string, options?: CallOptions): PendingTable;
+  /** The rows in stable order of a column, with missing values last. */
+  sort(column: string, options?: CallOptions & { descending?: boolean }): PendingTable;
+  /** These columns or labels alone. */
+  extract(names: string | readonly string[], options?: CallOptions): PendingTable;
+  /** A row for each value of a column, in order of first appearance, with the rest ragged. */
+  groupBy(column: string, options?: CallOptions): PendingTable;
+  /** A row for each item of a ragged column, with the source row that owns it as `group`. */
+  items(column?: string, options?: CallOptions): PendingTable;
+  /** In a hierarchy, these nodes' children in the level below. */
+  children(options?: CallOptions): PendingTable;
+  /** In a hierarchy, these nodes' parents in the level above, each once. */
+  parents(options?: CallOptions): PendingTable;
+  /** One epoch of draws by label. */
+  sampleByLabel(column: string, options?: SampleOptions): PendingTable;
+  /** The training rows and the validation rows. */
+  split(options?: SplitOptions): Promise<[Table, Table]>;
+  /** A column's values, in the stored dtype. */
+  read(column: string, options?: ReadOptions): Promise<Values>;
+  /** Rows as plain objects. The bounds follow a slice's rules. */
+  rows(start?: number, stop?: number, options?: CallOptions): Promise<Record<string, Plain>[]>;
+  /** The item count of each row of a ragged column, without reading the items. */
+  sizes(column?: string, options?: CallOptions): Promise<Float64Array>;
+  /** The source row of each row. Rows made by `groupBy` have none. */
+  indices(options?: CallOptions): Promise<Float64Array>;
+  /** Figures over all of a column's values. */
+  stats(column: string, options?: CallOptions): Promise<Stats>;
+  /** These rows as a file. */
+  export(options?: ExportOptions): Promise<Blob>;
+  /** Writes these rows as a file, and closes the stream. */
+  exportTo(stream: WritableStream<Uint8Array>, options?: ExportOptions): Promise<void>;
+  /** Frees the table. Safe to repeat. */
+  close(): Promise<void>;
+}
+
+/** A lazy view: columns and a selection of rows. No method changes it. */
+export interface Table extends TableMethods, AsyncDisposable {
+  /** Where in the file the rows come from. */
+  readonly path: Path;
+  readonly layout: Layout;
+  readonly length: number;
+  readonly columns: readonly Column[];
+  /** The ragged column that `size`, `sizes()` and `items()` refer to. */
+  readonly mainColumn: string | null;
+  /** The formats that it exports to, the default first, each with its usual file suffix. */
+  readonly formats: readonly { format: Format; suffix: string }[];
+}
+
+/** A promise of a table that also has its methods, so that steps chain under one `await`. */
+export type PendingTable = Promise<Table> & TableMethods;
+
+/** An open file. */
+export interface DeckleFile extends AsyncDisposable {
+  readonly format: Format;
+  /** The tables found, the main one first. */
+  readonly tables: readonly TableEntry[];
+  /** The children of a group, or the fields of a record. */
+  list(path?: Path, options?: CallOptions): Promise<Entry[]>;
+  /** A node's attributes. */
+  attributes(path?: Path, options?: CallOptions): Promise<Record<string, Plain>>;
+  /** An array's values in the stored dtype. `index` selects on axis 0. */
+  read(path?: Path, index?: Index | null, options?: ReadOptions): Promise<Values>;
+  /** The table at a path, or the main one. */
+  table(path?: Path, options?: Declaration & CallOptions): PendingTable;
+  /** Likely layouts of a group that follows no known convention, to pass to `table`. */
+  suggest(path?: Path, options?: CallOptions): Promise<Declaration[]>;
+  /** Each broken invariant. `values` also scans the data for NaN and infinities. */
+  check(options?: CallOptions & { values?: boolean }): Promise<Finding[]>;
+  /** Frees the file and its tables. Safe to repeat. */
+  close(): Promise<void>;
+}
