@@ -1,9 +1,8 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { writeNotices } from "./build/notices.mjs";
 import { buildWasm, checkSizes } from "./build/wasm.mjs";
 import { setUpPackages } from "./setup/packages.mjs";
-import { main, root, run } from "./setup/shell.mjs";
+import { main } from "./setup/shell.mjs";
 
 const USAGE = `Usage: npm run build [-- OPTIONS]
 
@@ -23,14 +22,14 @@ await main(async () => {
   const release = !dev && !js;
 
   setUpPackages();
-  // This imports npm packages, which a fresh checkout has only now.
-  const { buildWrapper } = await import("./build/wrapper.mjs");
-
   if (!js) buildWasm("core", { release });
   if (!js && (release || arrow)) buildWasm("arrow", { release });
-  await buildWrapper();
-  if ((release || page) && existsSync(join(root, "www"))) {
-    run("vite", ["build", "--logLevel", "warn"], { cwd: join(root, "www") });
+
+  // These steps import npm packages, which a fresh checkout has only now.
+  const bundled = await (await import("./build/wrapper.mjs")).buildWrapper();
+  if (release || page) bundled.push(...(await (await import("./build/page.mjs")).buildPage()));
+  if (release) {
+    writeNotices(bundled);
+    checkSizes();
   }
-  if (release) checkSizes();
 });

@@ -7,33 +7,31 @@ import { generated, WASM_FILES } from "./wasm.mjs";
 
 const dist = join(root, "dist");
 
-/** @satisfies {import("esbuild").BuildOptions} */
-const COMMON = { absWorkingDir: root, bundle: true, target: "es2022", logLevel: "warning" };
+/** The server's libraries are CommonJS, and ask for Node's own modules with `require`. */
+const REQUIRE = `import { createRequire } from "node:module";
+const require = createRequire(import.meta.url);`;
 
 /**
- * @param {"browser" | "node"} platform
- * @param {import("esbuild").BuildOptions} [options]
+ * @param {string} entry
+ * @param {import("esbuild").BuildOptions} options
  */
-function buildEntry(platform, options) {
+function bundle(entry, options) {
   return build({
-    ...COMMON,
-    entryPoints: ["src/js/index.ts"],
-    outfile: join(dist, `${platform}.js`),
+    absWorkingDir: root,
+    entryPoints: [join("src/js", entry)],
+    bundle: true,
     format: "esm",
-    platform,
+    target: "es2022",
+    // The type checker's `paths` would override the choice of platform.
     tsconfigRaw: {},
-    alias: { "#platform": `./src/js/platform/${platform}.ts` },
+    alias: { "#platform": `./src/js/platform/${options.platform}.ts` },
+    logLevel: "warning",
     ...options,
+    metafile: true,
   });
 }
 
-/** The worker as text. Started from a blob, it needs nothing of a bundler and suits any origin. */
-async function workerSource() {
-  const entryPoints = ["src/js/worker/main.ts"];
-  const { outputFiles } = await build({ ...COMMON, entryPoints, minify: true, write: false });
-  return outputFiles[0]?.text;
-}
-
+/** Builds the package, and gives the paths of the files that went into it. */
 export async function buildWrapper() {
   if (!existsSync(join(generated, "core.js"))) {
     throw new Failure("there is no wasm yet. Run `npm run build -- --dev` first");
@@ -45,10 +43,31 @@ export async function buildWrapper() {
     }
   }
   rmSync(dist, { recursive: true, force: true });
-  await buildEntry("node");
-  await buildEntry("browser", { define: { WORKER_SOURCE: JSON.stringify(await workerSource()) } });
+
+  // The worker travels as text. Started from a blob, it needs no bundler and suits any origin.
+  const worker = await bundle("worker/main.ts", {
+    platform: "browser",
+    format: "iife",
+    minify: true,
+    write: false,
+  });
+  const entries = await Promise.all([
+    bundle("index.ts", {
+      platform: "browser",
+      outfile: "dist/browser.js",
+      define: { WORKER_SOURCE: JSON.stringify(worker.outputFiles?.[0]?.text) },
+    }),
+    bundle("index.ts", { platform: "node", outfile: "dist/node.js" }),
+    bundle("cli/main.ts", {
+      platform: "node",
+      outfile: "dist/cli.js",
+      external: ["deckle"],
+      banner: { js: REQUIRE },
+    }),
+  ]);
   for (const name of Object.values(WASM_FILES)) {
     if (existsSync(join(generated, name))) copyFileSync(join(generated, name), join(dist, name));
   }
   run("tsc", ["--project", "tsconfig.types.json"]);
+  return [worker, ...entries].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }

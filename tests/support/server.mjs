@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import sirv from "sirv";
+import send from "send";
 
 /** Answers requests on a free loopback port. Gives `{ url, close }`, where `url` ends in `/`. */
 export async function listen(handler) {
@@ -17,6 +17,8 @@ export async function listen(handler) {
 
 /** Serves a folder's files, with byte ranges and any further headers. */
 export function serveFolder(folder, headers = {}) {
-  const setHeaders = (response) => response.setHeaders(new Map(Object.entries(headers)));
-  return listen(sirv(folder, { dev: true, etag: true, setHeaders }));
+  return listen((request, response) => {
+    response.setHeaders(new Map(Object.entries(headers)));
+    send(request, request.url.split("?")[0], { root: folder }).pipe(response);
+  });
 }

@@ -1,0 +1,61 @@
+// Finding and compiling the wasm binaries, each once.
+import { loadWasm } from "#platform";
+import type { Binary } from "./engine/engine.js";
+import { DeckleError, messageOf } from "./error.js";
+import type { OpenOptions, WasmSource } from "./types.js";
+
+export type WasmOption = OpenOptions["wasm"];
+
+const byPlace = new Map<string, Promise<WebAssembly.Module>>();
+const byBytes = new WeakMap<BufferSource, Promise<WebAssembly.Module>>();
+const defaults: NonNullable<WasmOption> = {};
+
+/** Makes these the binaries of every later call that names none. */
+export function preferWasm(wasm: WasmOption): void {
+  Object.assign(defaults, wasm);
+}
+
+export async function compile(wasm: WasmOption, binary: Binary): Promise<WebAssembly.Module> {
+  if (wasm && Object.prototype.toString.call(wasm) !== "[object Object]") {
+    throw new DeckleError("argument", "`wasm` must be an object such as { core, arrow }.");
+  }
+  const source = wasm?.[binary] ?? defaults[binary] ?? packaged(binary);
+  try {
+    return await compileOnce(source);
+  } catch (cause) {
+    const place = typeof source === "string" || source instanceof URL ? source : "the given bytes";
+    const message =
+      `deckle's wasm could not be loaded from ${place} (${messageOf(cause)}). Serve the file ` +
+      `there, or say where it is with the option \`wasm: { ${binary} }\`.`;
+    throw new DeckleError("io", message, { cause });
+  }
+}
+
+/** Bundlers know this form, with the name written out, and copy the file to their output. */
+function packaged(binary: Binary): URL {
+  return binary === "core"
+    ? new URL("./deckle.wasm", import.meta.url)
+    : new URL("./deckle-arrow.wasm", import.meta.url);
+}
+
+function compileOnce(source: WasmSource): WebAssembly.Module | Promise<WebAssembly.Module> {
+  if (typeof source === "string" || source instanceof URL) {
+    return remember(byPlace, String(source), loadWasm);
+  }
+  if (source instanceof WebAssembly.Module) return source;
+  return remember(byBytes, source, (bytes: BufferSource) => WebAssembly.compile(bytes));
+}
+
+/** A failure is forgotten, so that the next call tries again. */
+function remember<K, V>(
+  cache: Pick<Map<K, Promise<V>>, "get" | "delete"> & { set(key: K, value: Promise<V>): unknown },
+  key: K,
+  make: (key: K) => Promise<V>,
+): Promise<V> {
+  const known = cache.get(key);
+  if (known) return known;
+  const made = make(key);
+  cache.set(key, made);
+  made.catch(() => cache.delete(key));
+  return made;
+}

@@ -1,0 +1,40 @@
+// What the public classes ask of an open file, whether it lives on their thread or in a worker.
+import type { CallOptions, DeckleFile, Table, TextOptions } from "../types.js";
+
+/** The two builds of the crate. The second adds Parquet and Arrow to all that the first does. */
+export type Binary = "core" | "arrow";
+
+/** A method of the wasm's `Session`. The table, if there is one, is its first argument. */
+export interface Call {
+  method: string;
+  table?: number;
+  args: unknown[];
+}
+
+export interface Hooks extends CallOptions {
+  /** Takes the next bytes of an export, which waits for it. */
+  onOutput?: (chunks: Uint8Array[]) => void | Promise<void>;
+}
+
+export type Hints = TextOptions & { name?: string };
+export type FileInfo = Pick<DeckleFile, "format" | "tables">;
+export type TableInfo = { id: number } & Pick<
+  Table,
+  "path" | "layout" | "length" | "columns" | "mainColumn" | "formats"
+>;
+
+export interface Engine {
+  open(hints: Hints, hooks: Hooks): Promise<FileInfo>;
+  /** Runs a call whose result is plain data. */
+  run(call: Call, hooks: Hooks): Promise<unknown>;
+  /** Runs a call that makes tables. */
+  derive(call: Call, hooks: Hooks): Promise<TableInfo[]>;
+  closeTable(id: number): void;
+  /** Every call must have ended or been aborted. */
+  close(): void;
+}
+
+/** The binary to try first. The content decides, but a wrong start would load both. */
+export function likelyBinary({ name }: Hints): Binary {
+  return /\.(parquet|pq|arrows?|feather)$/i.test(String(name)) ? "arrow" : "core";
+}

@@ -1,0 +1,120 @@
+import { type DeckleError, isFault, toDeckleError } from "../error.js";
+import { instantiate as instantiateArrow } from "../generated/arrow.js";
+import { type Bindings, instantiate as instantiateCore, type Wasm } from "../generated/core.js";
+import type { Source } from "../source/source.js";
+import type { Progress } from "../types.js";
+import type { Binary, Hooks } from "./engine.js";
+
+/** How long steps may follow each other before messages, timers and other calls get a turn. */
+const TURN_MS = 20;
+/** As many as a browser sends to one host over HTTP/1.1. */
+const PARALLEL_FETCHES = 6;
+
+interface Step {
+  done: boolean;
+  value?: unknown;
+  /** Start and end of each range that must be supplied before the next step. */
+  missing?: Float64Array;
+  progress?: Progress;
+  output?: Uint8Array[];
+}
+
+/** One wasm instance with a session over one source. It drives jobs, step by step. */
+export class Instance {
+  /** Set by a trap, after which the instance is of no more use. */
+  failure: DeckleError | undefined;
+  readonly #bindings: Bindings;
+  readonly #source: Source;
+  readonly #session: Wasm.Session;
+
+  static async create(binary: Binary, module: WebAssembly.Module, source: Source) {
+    const instantiate = binary === "core" ? instantiateCore : instantiateArrow;
+    return new Instance((await instantiate(module)) as Bindings, source);
+  }
+
+  private constructor(bindings: Bindings, source: Source) {
+    this.#bindings = bindings;
+    this.#source = source;
+    this.#session = new bindings.Session(source.size, source.gap, source.read);
+  }
+
+  async run(method: string, args: unknown[], { signal, onProgress, onOutput }: Hooks) {
+    signal?.throwIfAborted();
+    this.#source.verify?.();
+    const start = Reflect.get(this.#session, method) as (...args: unknown[]) => Wasm.Job;
+    const job = this.#enter(() => start.apply(this.#session, args));
+    try {
+      for (let turnEnd = performance.now() + TURN_MS; ; ) {
+        const step = this.#enter(() => job.step() as Step);
+        if (step.progress) onProgress?.(step.progress);
+        if (step.output?.length) await onOutput?.(step.output);
+        if (step.done) return step.value;
+        if (step.missing) await this.#supply(job, step.missing, signal);
+        if (performance.now() > turnEnd) {
+          await nextTask();
+          turnEnd = performance.now() + TURN_MS;
+        }
+        signal?.throwIfAborted();
+      }
+    } finally {
+      this.#release(() => job.free());
+    }
+  }
+
+  closeTable(id: number): void {
+    this.#release(() => this.#session.closeTable(id));
+  }
+
+  async #supply(job: Wasm.Job, ranges: Float64Array, callers: AbortSignal | undefined) {
+    const own = new AbortController();
+    const signal = callers ? AbortSignal.any([callers, own.signal]) : own.signal;
+    let next = 0;
+    const fetchInTurn = async () => {
+      while (next < ranges.length) {
+        const [start = 0, end = 0] = ranges.subarray(next, next + 2);
+        next += 2;
+        const bytes = (await this.#source.fetch?.(start, end, signal)) as Uint8Array;
+        signal.throwIfAborted();
+        this.#enter(() => job.supply(start, bytes));
+      }
+    };
+    try {
+      await Promise.all(Array.from({ length: PARALLEL_FETCHES }, fetchInTurn));
+    } catch (error) {
+      // The job is about to be freed, and must be supplied no more.
+      own.abort();
+      throw error;
+    }
+  }
+
+  #enter<T>(action: () => T): T {
+    if (this.failure) throw this.failure;
+    try {
+      return action();
+    } catch (thrown) {
+      if (isFault(thrown)) throw toDeckleError(thrown);
+      this.failure = toDeckleError(thrown, this.#bindings.lastPanic());
+      // Otherwise the bindings' finalizer would do it, and throw where nobody can catch.
+      this.#release(() => this.#session.free());
+      throw this.failure;
+    }
+  }
+
+  /** Freeing fails only in a trapped instance, whose memory is dropped as a whole. */
+  #release(free: () => void): void {
+    try {
+      free();
+    } catch (thrown) {
+      this.failure ??= toDeckleError(thrown);
+    }
+  }
+}
+
+/** Like a timer of 0 ms, without the 4 ms that browsers add to nested ones. */
+function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(undefined);
+  });
+}

@@ -1,0 +1,155 @@
+import { DeckleError } from "../error.js";
+import type { OpenSource, Source } from "../source/source.js";
+import {
+  type Binary,
+  type Call,
+  type Engine,
+  type FileInfo,
+  type Hints,
+  type Hooks,
+  likelyBinary,
+  type TableInfo,
+} from "./engine.js";
+import { Instance } from "./instance.js";
+
+export type Compile = (binary: Binary) => Promise<WebAssembly.Module>;
+
+/** How a table was made. Every operation is repeatable, so another instance can make it again. */
+interface Recipe {
+  call: Call;
+  parent: Recipe | undefined;
+  /** Which of the call's tables this is. */
+  position: number;
+  /** Its id in the instances that have it. */
+  ids: WeakMap<Instance, number>;
+  /** The table's owner, and each call that is running on it. */
+  holders: number;
+}
+
+/**
+ * An open file on this thread. Its instance is replaced after a trap, or when a call needs the
+ * Arrow binary; the file is then opened again, and each table is made again when next used.
+ */
+export class LocalEngine implements Engine {
+  readonly #openSource: OpenSource;
+  readonly #compile: Compile;
+  readonly #recipes = new Map<number, Recipe>();
+  #nextId = 0;
+  #opened: { source: Source; hints: Hints; binary: Binary; instance: Instance } | undefined;
+
+  constructor(openSource: OpenSource, compile: Compile) {
+    this.#openSource = openSource;
+    this.#compile = compile;
+  }
+
+  async open(hints: Hints, hooks: Hooks): Promise<FileInfo> {
+    const source = await this.#openSource(hooks);
+    try {
+      const { info, ...started } = await this.#start(likelyBinary(hints), source, hints, hooks);
+      hooks.signal?.throwIfAborted();
+      this.#opened = { source, hints, ...started };
+      return info;
+    } catch (error) {
+      source.close?.();
+      throw error;
+    }
+  }
+
+  async run(call: Call, hooks: Hooks): Promise<unknown> {
+    return (await this.#perform(call, hooks)).value;
+  }
+
+  async derive(call: Call, hooks: Hooks): Promise<TableInfo[]> {
+    const { value, instance, parent } = await this.#perform(call, hooks);
+    return ([value].flat() as TableInfo[]).map((info, position) => {
+      const id = this.#nextId++;
+      const ids = new WeakMap([[instance, info.id]]);
+      this.#recipes.set(id, { call, parent, position, ids, holders: 1 });
+      return { ...info, id };
+    });
+  }
+
+  closeTable(id: number): void {
+    this.#letGo(this.#recipes.get(id));
+    this.#recipes.delete(id);
+  }
+
+  close(): void {
+    this.#opened?.source.close?.();
+    this.#opened = undefined;
+    this.#recipes.clear();
+  }
+
+  async #start(
+    binary: Binary,
+    source: Source,
+    hints: Hints,
+    hooks: Hooks,
+  ): Promise<{ binary: Binary; instance: Instance; info: FileInfo }> {
+    const instance = await Instance.create(binary, await this.#compile(binary), source);
+    try {
+      return { binary, instance, info: (await instance.run("open", [hints], hooks)) as FileInfo };
+    } catch (error) {
+      if (binary === "core" && needsArrow(error)) return this.#start("arrow", source, hints, hooks);
+      throw error;
+    }
+  }
+
+  /** A sound instance that has the file open, of the Arrow binary if that is asked for. */
+  async #instance(least: Binary, { signal }: Hooks): Promise<Instance> {
+    const opened = this.#opened;
+    if (!opened) throw new DeckleError("closed", "The file is closed. Open it again.");
+    const wanted = least === "arrow" ? least : opened.binary;
+    if (opened.instance.failure || opened.binary !== wanted) {
+      const { binary, instance } = await this.#start(wanted, opened.source, opened.hints, {
+        signal,
+      });
+      Object.assign(opened, { binary, instance });
+    }
+    return opened.instance;
+  }
+
+  async #perform(call: Call, hooks: Hooks) {
+    const parent = call.table === undefined ? undefined : this.#recipes.get(call.table);
+    const performIn = async (binary: Binary) => {
+      const instance = await this.#instance(binary, hooks);
+      return { value: await runOn(instance, parent, call, hooks), instance, parent };
+    };
+    if (parent) parent.holders++;
+    try {
+      return await performIn("core");
+    } catch (error) {
+      if (needsArrow(error)) return await performIn("arrow");
+      throw error;
+    } finally {
+      this.#letGo(parent);
+    }
+  }
+
+  #letGo(recipe: Recipe | undefined): void {
+    const instance = this.#opened?.instance;
+    if (!recipe || --recipe.holders > 0 || !instance) return;
+    const id = recipe.ids.get(instance);
+    if (id !== undefined) instance.closeTable(id);
+    recipe.ids.delete(instance);
+  }
+}
+
+async function runOn(instance: Instance, table: Recipe | undefined, call: Call, hooks: Hooks) {
+  const args = table ? [await idIn(instance, table, hooks), ...call.args] : call.args;
+  return instance.run(call.method, args, hooks);
+}
+
+async function idIn(instance: Instance, table: Recipe, { signal }: Hooks): Promise<number> {
+  const known = table.ids.get(instance);
+  if (known !== undefined) return known;
+  const made = await runOn(instance, table.parent, table.call, { signal });
+  const { id } = [made].flat()[table.position] as TableInfo;
+  table.ids.set(instance, id);
+  return id;
+}
+
+/** The core's answer to work that only the other binary can do. It never reaches the caller. */
+function needsArrow(error: unknown): boolean {
+  return error instanceof DeckleError && (error.code as string) === "needs-arrow";
+}

@@ -1,0 +1,65 @@
+import type { Connection } from "./connection.js";
+import type { FileInfo, TableInfo } from "./engine/engine.js";
+import { splitOptions } from "./options.js";
+import { pending } from "./pending.js";
+import { Table } from "./table.js";
+import type * as api from "./types.js";
+import type { Index, Plain, Values } from "./values.js";
+
+/** A handle on a file in the wasm. types.ts documents the methods. */
+export class DeckleFile implements api.DeckleFile {
+  readonly format: api.Format;
+  readonly tables: readonly api.TableEntry[];
+  readonly #connection: Connection;
+
+  constructor(connection: Connection, { format, tables }: FileInfo) {
+    this.format = format;
+    this.tables = tables;
+    this.#connection = connection;
+    Object.freeze(this);
+  }
+
+  list(path: api.Path = "/", options?: api.CallOptions): Promise<api.Entry[]> {
+    return this.#run("list", [path], options);
+  }
+
+  attributes(path: api.Path = "/", options?: api.CallOptions): Promise<Record<string, Plain>> {
+    return this.#run("attributes", [path], options);
+  }
+
+  read(path: api.Path = "/", index?: Index | null, options?: api.ReadOptions): Promise<Values> {
+    return this.#run("read", [path, index, options?.axes], options);
+  }
+
+  table(path?: api.Path, options?: api.Declaration & api.CallOptions) {
+    return pending(this.#table(path, options));
+  }
+
+  suggest(path: api.Path = "/", options?: api.CallOptions): Promise<api.Declaration[]> {
+    return this.#run("suggest", [path], options);
+  }
+
+  check(options?: api.CallOptions & { values?: boolean }): Promise<api.Finding[]> {
+    return this.#run("check", [Boolean(options?.values)], options);
+  }
+
+  async close() {
+    this.#connection.close();
+  }
+
+  [Symbol.asyncDispose]() {
+    return this.close();
+  }
+
+  async #run<T>(method: string, args: unknown[], options: api.CallOptions | undefined): Promise<T> {
+    const [hooks] = splitOptions(options);
+    return this.#connection.run({ method, args }, hooks);
+  }
+
+  async #table(path: api.Path | undefined, options: api.CallOptions | undefined) {
+    const [hooks, declaration] = splitOptions(options);
+    const call = { method: "table", args: [path, declaration] };
+    const [info] = await this.#connection.derive(call, hooks);
+    return new Table(this.#connection, info as TableInfo);
+  }
+}

@@ -1,0 +1,32 @@
+import { connect } from "#platform";
+import { compile } from "./binaries.js";
+import { Connection } from "./connection.js";
+import { likelyBinary } from "./engine/engine.js";
+import { DeckleFile } from "./file.js";
+import { splitOptions } from "./options.js";
+import type { Input } from "./source/origin.js";
+import type * as api from "./types.js";
+
+/**
+ * Opens a dataset file, reading only what is needed to tell its format and find its tables.
+ *
+ * @example
+ * const file = await open(input);
+ * const rows = await file.table().select([17, 204, 900]).rows();
+ * await file.close();
+ */
+export async function open(input: Input, options?: api.OpenOptions): Promise<api.DeckleFile> {
+  const [hooks, { headers, wasm, ...rest }] = splitOptions(options);
+  const { name, engine } = connect(input, headers, compile.bind(undefined, wasm));
+  const hints = { ...rest, name: rest.name ?? name };
+  // Loads while the worker starts or the first bytes arrive. The engine reports a failure.
+  compile(wasm, likelyBinary(hints)).catch(() => undefined);
+
+  const connection = new Connection(engine);
+  try {
+    return new DeckleFile(connection, await connection.open(hints, hooks));
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+}

@@ -1,0 +1,37 @@
+import type { PendingTable, Table, TableMethods } from "./types.js";
+
+/** Whether each method gives a table. The type keeps the list complete. */
+const CHAINS: {
+  [M in keyof TableMethods]: ReturnType<TableMethods[M]> extends PendingTable ? true : false;
+} = {
+  select: true,
+  filter: true,
+  sort: true,
+  extract: true,
+  groupBy: true,
+  items: true,
+  children: true,
+  parents: true,
+  sampleByLabel: true,
+  split: false,
+  read: false,
+  rows: false,
+  sizes: false,
+  indices: false,
+  stats: false,
+  export: false,
+  exportTo: false,
+  close: false,
+};
+
+/** Gives a promise of a table the table's methods. */
+export function pending(promise: Promise<Table>): PendingTable {
+  const methods = Object.entries(CHAINS).map(([name, chains]) => [
+    name,
+    (...args: unknown[]) => {
+      const result = promise.then((table) => Reflect.get(table, name).apply(table, args));
+      return chains ? pending(result) : result;
+    },
+  ]);
+  return Object.assign(promise, Object.fromEntries(methods));
+}

@@ -1,0 +1,168 @@
+import type { Connection } from "./connection.js";
+import type { Call, TableInfo } from "./engine/engine.js";
+import { DeckleError } from "./error.js";
+import { type Produce, toBlob, toStream } from "./export.js";
+import { splitOptions } from "./options.js";
+import { pending } from "./pending.js";
+import type * as api from "./types.js";
+import type { Index, Plain, Values } from "./values.js";
+
+/** The net under a table that is never closed, such as a step in the middle of a chain. */
+const forgotten = new FinalizationRegistry<{ connection: Connection; id: number }>(
+  ({ connection, id }) => connection.closeTable(id),
+);
+
+/** A method's arguments, given the options that the wasm is to check. */
+type Arguments<T> = (options: Omit<T, keyof api.CallOptions>) => unknown[];
+
+/** A handle on a table in the wasm. types.ts documents the methods. */
+export class Table implements api.Table {
+  readonly path: api.Path;
+  readonly layout: api.Layout;
+  readonly length: number;
+  readonly columns: readonly api.Column[];
+  readonly mainColumn: string | null;
+  readonly formats: api.Table["formats"];
+  readonly #connection: Connection;
+  #id: number | undefined;
+
+  constructor(connection: Connection, info: TableInfo) {
+    this.path = info.path;
+    this.layout = info.layout;
+    this.length = info.length;
+    this.columns = info.columns;
+    this.mainColumn = info.mainColumn ?? null;
+    this.formats = info.formats;
+    this.#connection = connection;
+    this.#id = info.id;
+    forgotten.register(this, { connection, id: info.id }, this);
+    // This also stops Vue from wrapping it in a proxy, which has no private fields.
+    Object.freeze(this);
+  }
+
+  select(index: Index, options?: api.CallOptions) {
+    return this.#derive("select", options, () => [index]);
+  }
+
+  filter(expression: string, options?: api.CallOptions) {
+    return this.#derive("filter", options, () => [expression]);
+  }
+
+  sort(column: string, options?: api.CallOptions & { descending?: boolean }) {
+    return this.#derive("sort", options, ({ descending }) => [column, Boolean(descending)]);
+  }
+
+  extract(names: string | readonly string[], options?: api.CallOptions) {
+    return this.#derive("extract", options, () => [names]);
+  }
+
+  groupBy(column: string, options?: api.CallOptions) {
+    return this.#derive("groupBy", options, () => [column]);
+  }
+
+  items(column?: string, options?: api.CallOptions) {
+    return this.#derive("items", options, () => [column]);
+  }
+
+  children(options?: api.CallOptions) {
+    return this.#derive("children", options, () => []);
+  }
+
+  parents(options?: api.CallOptions) {
+    return this.#derive("parents", options, () => []);
+  }
+
+  sampleByLabel(column: string, options?: api.SampleOptions) {
+    return this.#derive("sampleByLabel", options, (rest) => [column, rest]);
+  }
+
+  split(options?: api.SplitOptions) {
+    return this.#deriveAll("split", options, (rest) => [rest]) as Promise<[Table, Table]>;
+  }
+
+  read(column: string, options?: api.ReadOptions): Promise<Values> {
+    return this.#run("readColumn", options, ({ axes }) => [column, axes]);
+  }
+
+  rows(start?: number, stop?: number, options?: api.CallOptions): Promise<Record<string, Plain>[]> {
+    return this.#run("rows", options, () => [start, stop]);
+  }
+
+  sizes(column?: string, options?: api.CallOptions): Promise<Float64Array> {
+    return this.#run("sizes", options, () => [column]);
+  }
+
+  indices(options?: api.CallOptions): Promise<Float64Array> {
+    return this.#run("indices", options, () => []);
+  }
+
+  stats(column: string, options?: api.CallOptions): Promise<api.Stats> {
+    return this.#run("stats", options, () => [column]);
+  }
+
+  export(options?: api.ExportOptions) {
+    return toBlob(this.#exporter(options));
+  }
+
+  exportTo(stream: WritableStream<Uint8Array>, options?: api.ExportOptions) {
+    return toStream(this.#exporter(options), stream);
+  }
+
+  async close() {
+    if (this.#id === undefined) return;
+    forgotten.unregister(this);
+    this.#connection.closeTable(this.#id);
+    this.#id = undefined;
+  }
+
+  [Symbol.asyncDispose]() {
+    return this.close();
+  }
+
+  #call(method: string, args: unknown[]): Call {
+    if (this.#id !== undefined) return { method, table: this.#id, args };
+    throw new DeckleError("closed", "The table is closed. Make it again from its file.");
+  }
+
+  async #run<R, T extends api.CallOptions>(
+    method: string,
+    options: T | undefined,
+    args: Arguments<T>,
+  ): Promise<R> {
+    const [hooks, rest] = splitOptions(options);
+    return this.#connection.run(this.#call(method, args(rest)), hooks);
+  }
+
+  async #deriveAll<T extends api.CallOptions>(
+    method: string,
+    options: T | undefined,
+    args: Arguments<T>,
+  ): Promise<Table[]> {
+    const [hooks, rest] = splitOptions(options);
+    const made = await this.#connection.derive(this.#call(method, args(rest)), hooks);
+    return made.map((info) => new Table(this.#connection, info));
+  }
+
+  #derive<T extends api.CallOptions>(
+    method: string,
+    options: T | undefined,
+    args: Arguments<T>,
+  ): api.PendingTable {
+    return pending(this.#deriveAll(method, options, args).then(([table]) => table as Table));
+  }
+
+  #exporter(options: api.ExportOptions | undefined): Produce {
+    return async (onOutput) => {
+      const [hooks, { onWarning = warn, ...rest }] = splitOptions(options);
+      const { warnings } = await this.#connection.run<{ warnings: api.Finding[] }>(
+        this.#call("export", [rest]),
+        { ...hooks, onOutput },
+      );
+      for (const warning of warnings) onWarning(warning);
+    };
+  }
+}
+
+function warn({ path, message }: api.Finding): void {
+  console.warn(`deckle: ${path}: ${message}`);
+}

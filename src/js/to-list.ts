@@ -1,0 +1,83 @@
+import { DeckleError } from "./error.js";
+import type { Data, DType, Plain, RecordValues, SparseValues, Values } from "./values.js";
+
+const NOT_A_TIME = -(2n ** 63n);
+
+/**
+ * Values as nested arrays, like NumPy's `tolist`: `null` where missing, `[re, im]` for a complex
+ * number, zeros filled in and categories decoded. A 64-bit integer is a number where that is exact.
+ */
+export function toList(values: Values): Plain {
+  const flat = elements(values);
+  const valid = "valid" in values ? values.valid : undefined;
+  return nest(valid ? flat.map((element, k) => (valid[k] ? element : null)) : flat, values.shape);
+}
+
+/** One entry for each position of the shape, in C order. */
+function elements(values: Values): Plain[] {
+  switch (values?.kind) {
+    case "dense":
+      return scalars(values.data, values.dtype);
+    case "ragged": {
+      const { pointers } = values;
+      const items = toList(values.values) as Plain[];
+      return Array.from(pointers.subarray(1), (end, row) => items.slice(pointers[row], end));
+    }
+    case "sparse":
+      return filledIn(values);
+    case "categorical": {
+      const categories = toList(values.categories) as Plain[];
+      return Array.from(values.codes, (code) => categories[code] ?? null);
+    }
+    case "record":
+      return records(values);
+    default:
+      throw new DeckleError("argument", "toList takes the values that an awaited `read` gives.");
+  }
+}
+
+function scalars(data: Data, dtype: DType): Plain[] {
+  if (data instanceof BigInt64Array || data instanceof BigUint64Array) {
+    const isTime = dtype.includes("time");
+    return Array.from(data, (value) => {
+      if (isTime && value === NOT_A_TIME) return null;
+      return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+    });
+  }
+  const list = Array.from<Plain>(data);
+  if (dtype === "bool") return list.map(Boolean);
+  return dtype.startsWith("complex") ? cut(list, list.length / 2) : list;
+}
+
+function filledIn({ pointers, indices, data, dtype, shape }: SparseValues): Plain[] {
+  const [rows = 0, width = 0] = shape;
+  const stored = scalars(data, dtype);
+  const zero = () => (dtype.startsWith("complex") ? [0, 0] : dtype === "bool" ? false : 0);
+  const cells: Plain[] = Array.from({ length: rows * width }, zero);
+  for (let row = 0; row < rows; row++) {
+    for (let k = pointers[row] as number; k < (pointers[row + 1] as number); k++) {
+      cells[row * width + (indices[k] as number)] = stored[k] as Plain;
+    }
+  }
+  return cells;
+}
+
+function records({ fields, shape }: RecordValues): Plain[] {
+  const columns = Object.entries(fields).map(
+    ([name, field]) => [name, ([toList(field)] as unknown[]).flat(shape.length)] as const,
+  );
+  const count = shape.reduce((product, length) => product * length, 1);
+  return Array.from({ length: count }, (_, k) =>
+    Object.fromEntries(columns.map(([name, column]) => [name, column[k] as Plain])),
+  );
+}
+
+function nest(flat: Plain[], [length, ...rest]: number[]): Plain {
+  if (length === undefined) return flat[0] as Plain;
+  return rest.length === 0 ? flat : cut(flat, length).map((part) => nest(part, rest));
+}
+
+function cut(list: Plain[], parts: number): Plain[][] {
+  const size = list.length / parts;
+  return Array.from({ length: parts }, (_, k) => list.slice(k * size, (k + 1) * size));
+}

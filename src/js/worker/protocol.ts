@@ -1,0 +1,26 @@
+// The calls that cross between a page and a file's worker. A ticket names one running call.
+import type { Binary, Call, FileInfo, Hints, TableInfo } from "../engine/engine.js";
+import { type Fault, toDeckleError } from "../error.js";
+import type { Origin } from "../source/origin.js";
+import type { Progress } from "../types.js";
+
+export interface WorkerSide {
+  open(ticket: number, origin: Origin, hints: Hints): Promise<FileInfo>;
+  run(ticket: number, call: Call): Promise<unknown>;
+  derive(ticket: number, call: Call): Promise<TableInfo[]>;
+  abort(ticket: number): void;
+  closeTable(id: number): void;
+}
+
+export interface PageSide {
+  /** The page compiles each binary once, for all of its workers. */
+  compile(binary: Binary): Promise<WebAssembly.Module>;
+  progress(ticket: number, progress: Progress): void;
+  output(ticket: number, chunks: Uint8Array[]): Promise<void>;
+}
+
+/** Throws an error as plain data, since a cloned `Error` loses its code. */
+export function throwFault(thrown: unknown): never {
+  const { code, path, message } = toDeckleError(thrown);
+  throw { code, path, message } satisfies Fault;
+}
