@@ -1,0 +1,64 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { info } from "./info.js";
+import { DEFAULT_PORT, serve } from "./serve.js";
+import { printable } from "./terminal.js";
+
+const USAGE = `Usage:
+  deckle [FILE...] [--port N]           serve the page on this machine, with the files open
+  deckle info FILE [--json] [--values]  print a file's tables, columns and findings
+
+Options:
+  -p, --port N   the port, or 0 for any (default: ${DEFAULT_PORT}, or any if that is taken)
+      --json     print the report as JSON
+      --values   also scan the data for NaN and infinities
+  -h, --help     print this help
+  -v, --version  print the version
+
+Exit status: 0 for success, 1 if a file cannot be read or is unsound, 2 for wrong usage.`;
+
+/** Reads the command line, and gives the work that it asks for. Throws if it is wrong. */
+function parse(): () => unknown {
+  const { values: options, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      port: { type: "string", short: "p" },
+      json: { type: "boolean" },
+      values: { type: "boolean" },
+      help: { type: "boolean", short: "h" },
+      version: { type: "boolean", short: "v" },
+    },
+  });
+  const { port, json, values } = options;
+  if (options.help) return () => console.log(USAGE);
+  if (options.version) return () => console.log(version());
+
+  if (positionals[0] === "info") {
+    const [, file, ...others] = positionals;
+    if (file === undefined || others.length > 0) throw new Error("`info` takes one file.");
+    if (port !== undefined) throw new Error("--port does not go with `info`.");
+    return async () => {
+      process.exitCode = (await info(file, { json, values })) ? 0 : 1;
+    };
+  }
+  if (json || values) throw new Error("--json and --values go with `deckle info FILE`.");
+  if (port !== undefined && !(/^\d+$/.test(port) && Number(port) <= 65535)) {
+    throw new Error(`--port takes a number from 0 to 65535, not "${port}".`);
+  }
+  return () => serve(positionals, port === undefined ? undefined : Number(port));
+}
+
+function version(): string {
+  return JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")).version;
+}
+
+let work: (() => unknown) | undefined;
+try {
+  work = parse();
+  await work();
+} catch (error) {
+  console.error(`deckle: ${printable((error as Error).message)}`);
+  if (!work) console.error("Try `deckle --help`.");
+  process.exitCode = work ? 1 : 2;
+}
