@@ -1,0 +1,17 @@
+//! Open, select from and export machine-learning dataset files.
+
+#[macro_use]
+pub mod error;
+pub mod limits;
+
+pub mod source;
+
+pub mod array;
+
+pub mod tree;
+
+pub mod format;
+
+pub mod wasm;
+
+pub use error::{Code, Error, Finding, Result};

@@ -1,0 +1,37 @@
+//! The backend for bytes that the host cannot give at once, such as a URL's.
+
+use std::ops::Range;
+
+use super::{Backend, task};
+use crate::Result;
+
+/// Answers from what the host has supplied to the running task, and asks for whatever is missing.
+pub struct Deferred {
+    pub size: u64,
+    pub gap: u64,
+}
+
+impl Backend for Deferred {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn gap(&self) -> u64 {
+        self.gap
+    }
+
+    fn prepare(&self, ranges: &[Range<u64>]) -> Result<()> {
+        task::exchange(|exchange| exchange.require(ranges))
+    }
+
+    fn read_at(&self, offset: u64, into: &mut [u8]) -> Result<()> {
+        let range = offset..offset + into.len() as u64;
+        task::exchange(|exchange| match exchange.supplied(&range) {
+            Some(bytes) => {
+                into.copy_from_slice(bytes);
+                Ok(())
+            }
+            None => exchange.require(&[range]),
+        })
+    }
+}

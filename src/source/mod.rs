@@ -1,0 +1,170 @@
+//! Bytes by `u64` range, wherever they are kept.
+
+mod cache;
+mod deferred;
+pub mod task;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::{Result, limits};
+use cache::BlockCache;
+pub use deferred::Deferred;
+
+/// Merging stops here, so that the gaps read along never take much memory.
+const MERGED_BYTES: u64 = 8 << 20;
+
+/// A place that holds bytes.
+pub trait Backend: Send + Sync {
+    /// The number of bytes.
+    fn size(&self) -> u64;
+
+    /// Fills `into` from `offset`. The range is within [`size`](Backend::size).
+    fn read_at(&self, offset: u64, into: &mut [u8]) -> Result<()>;
+
+    /// How many unwanted bytes cost as much as one more read. At 0, nothing is merged or cached.
+    fn gap(&self) -> u64 {
+        0
+    }
+
+    /// Announces the reads that follow, for a backend that fetches them together.
+    fn prepare(&self, _ranges: &[Range<u64>]) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// The in-memory buffer.
+impl Backend for Vec<u8> {
+    fn size(&self) -> u64 {
+        self.len() as u64
+    }
+
+    fn read_at(&self, offset: u64, into: &mut [u8]) -> Result<()> {
+        into.copy_from_slice(&self[offset as usize..][..into.len()]);
+        Ok(())
+    }
+}
+
+/// A window on a [`Backend`] that checks bounds, caches small reads and merges near ones.
+#[derive(Clone)]
+pub struct Source {
+    backend: Arc<dyn Backend>,
+    cache: Arc<BlockCache>,
+    window: Range<u64>,
+}
+
+impl Source {
+    /// All of a backend's bytes.
+    pub fn new(backend: impl Backend + 'static) -> Source {
+        Source { window: 0..backend.size(), backend: Arc::new(backend), cache: Arc::default() }
+    }
+
+    pub(crate) fn size(&self) -> u64 {
+        self.window.end - self.window.start
+    }
+
+    /// `len` bytes from `offset`, as a source of their own.
+    pub(crate) fn slice(&self, offset: u64, len: u64) -> Result<Source> {
+        let window = self.locate(&(offset..offset.saturating_add(len)))?;
+        Ok(Source { window, ..self.clone() })
+    }
+
+    /// Exactly `len` bytes from `offset`.
+    pub(crate) fn read(&self, offset: u64, len: u64) -> Result<Vec<u8>> {
+        self.read_ranges(std::slice::from_ref(&(offset..offset.saturating_add(len))))
+    }
+
+    /// `len` bytes from `offset`, or as many as there are.
+    pub(crate) fn read_up_to(&self, offset: u64, len: u64) -> Result<Vec<u8>> {
+        let offset = offset.min(self.size());
+        self.read(offset, len.min(self.size() - offset))
+    }
+
+    /// Fills `into` from `offset`.
+    pub(crate) fn read_into(&self, offset: u64, into: &mut [u8]) -> Result<()> {
+        let range = self.locate(&(offset..offset.saturating_add(into.len() as u64)))?;
+        self.fill(range.start, into)
+    }
+
+    /// The bytes of all `ranges`, end to end. Ascending neighbours share one read.
+    pub(crate) fn read_ranges(&self, ranges: &[Range<u64>]) -> Result<Vec<u8>> {
+        let wanted = ranges.iter().filter(|range| !range.is_empty());
+        let ranges = wanted.map(|range| self.locate(range)).collect::<Result<Vec<_>>>()?;
+        let total = ranges.iter().fold(0u64, |sum, range| sum.saturating_add(length(range)));
+        let mut bytes = vec![0; limits::allocation(total, 1)?];
+        if let [only] = &ranges[..] {
+            return self.fill(only.start, &mut bytes).map(|()| bytes);
+        }
+
+        let batches = merge(&ranges, self.backend.gap());
+        self.backend.prepare(&batches.iter().map(|batch| span(batch)).collect::<Vec<_>>())?;
+        let mut rest = &mut bytes[..];
+        let mut scratch = Vec::new();
+        for batch in batches {
+            let span = span(batch);
+            let needed: u64 = batch.iter().map(length).sum();
+            let (mut into, after) = rest.split_at_mut(needed as usize);
+            rest = after;
+            if needed == length(&span) {
+                self.backend.read_at(span.start, into)?;
+                continue;
+            }
+            scratch.resize(scratch.len().max(length(&span) as usize), 0);
+            self.backend.read_at(span.start, &mut scratch[..length(&span) as usize])?;
+            for range in batch {
+                let (piece, after) = into.split_at_mut(length(range) as usize);
+                piece.copy_from_slice(
+                    &scratch[(range.start - span.start) as usize..][..piece.len()],
+                );
+                into = after;
+            }
+        }
+        Ok(bytes)
+    }
+
+    fn fill(&self, offset: u64, into: &mut [u8]) -> Result<()> {
+        if self.backend.gap() > 0 && BlockCache::suits(into.len()) {
+            self.cache.read_at(&*self.backend, offset, into)
+        } else {
+            self.backend.read_at(offset, into)
+        }
+    }
+
+    fn locate(&self, range: &Range<u64>) -> Result<Range<u64>> {
+        ensure!(
+            range.end <= self.size(),
+            Truncated,
+            "The file is truncated or damaged: it needs {} bytes here, and has {}. Copy or download it again.",
+            range.end,
+            self.size()
+        );
+        Ok(self.window.start + range.start..self.window.start + range.end)
+    }
+}
+
+fn length(range: &Range<u64>) -> u64 {
+    range.end - range.start
+}
+
+fn span(batch: &[Range<u64>]) -> Range<u64> {
+    batch[0].start..batch[batch.len() - 1].end
+}
+
+/// Cuts `ranges` into batches, each of which is cheapest to fetch in one read.
+fn merge(ranges: &[Range<u64>], gap: u64) -> Vec<&[Range<u64>]> {
+    let mut batches = Vec::new();
+    let mut rest = ranges;
+    while let Some(first) = rest.first() {
+        let joins = |pair: &&[Range<u64>]| {
+            pair[1].start.checked_sub(pair[0].end).is_some_and(|between| between <= gap)
+                && pair[1].end - first.start <= MERGED_BYTES
+        };
+        let (batch, after) = rest.split_at(1 + rest.windows(2).take_while(joins).count());
+        batches.push(batch);
+        rest = after;
+    }
+    batches
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,182 @@
+//! Long work as a series of bounded, repeatable steps.
+//!
+//! Reading is synchronous. `async` serves only to let a long loop stop between steps, so that the
+//! host can fetch bytes, show progress or cancel. There is no executor: the host polls a [`Task`].
+
+use std::cell::RefCell;
+use std::future::poll_fn;
+use std::mem::{replace, swap, take};
+use std::ops::Range;
+use std::pin::Pin;
+use std::rc::{Rc, Weak};
+use std::task::{Context, Poll, Waker};
+
+use crate::{Error, Result};
+
+/// Work in progress, boxed for recursion or for a trait's method.
+pub type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + 'a>>;
+
+/// How far the work has come, in units of its own.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct Progress {
+    pub done: u64,
+    pub total: u64,
+}
+
+/// What passes between a task and its host.
+#[derive(Default)]
+pub(super) struct Exchange {
+    /// In order of offset, and kept until the step that asked for it gets through.
+    supplied: Vec<(u64, Vec<u8>)>,
+    missing: Vec<Range<u64>>,
+    paused: bool,
+    stage: Weak<()>,
+    progress: Option<Progress>,
+}
+
+thread_local! {
+    // Reads happen deep inside libraries that can pass neither a context down nor our error up.
+    static RUNNING: RefCell<Exchange> = RefCell::default();
+}
+
+pub(super) fn exchange<T>(with: impl FnOnce(&mut Exchange) -> T) -> T {
+    RUNNING.with_borrow_mut(with)
+}
+
+impl Exchange {
+    pub fn supplied(&self, range: &Range<u64>) -> Option<&[u8]> {
+        let before = self.supplied.partition_point(|(offset, _)| *offset <= range.start);
+        self.supplied[..before].iter().rev().find_map(|(offset, bytes)| {
+            bytes.get(
+                usize::try_from(range.start - offset).ok()?
+                    ..usize::try_from(range.end - offset).ok()?,
+            )
+        })
+    }
+
+    pub fn require(&mut self, ranges: &[Range<u64>]) -> Result<()> {
+        let absent = |range: &&Range<u64>| !range.is_empty() && self.supplied(range).is_none();
+        let missing: Vec<_> = ranges.iter().filter(absent).cloned().collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
+        self.missing.extend(missing);
+        Err(unfinished())
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.paused || !self.missing.is_empty()
+    }
+}
+
+fn unfinished() -> Error {
+    error!(Io, "The bytes have not arrived yet.")
+}
+
+/// Runs one bounded piece of work, then lets the host in.
+///
+/// If `work` meets missing bytes or [`pause`]s, it is repeated, whatever it returned. So it must
+/// change nothing before its last read, and must never cache a failure.
+pub async fn step<T>(mut work: impl FnMut() -> Result<T>) -> Result<T> {
+    loop {
+        let result = work();
+        if !end_step().await {
+            return result;
+        }
+    }
+}
+
+/// Lets the host in, and tells whether the step has to be repeated.
+async fn end_step() -> bool {
+    let repeat = exchange(|exchange| {
+        if exchange.missing.is_empty() {
+            exchange.supplied.clear();
+        }
+        exchange.is_interrupted()
+    });
+    let mut yielded = false;
+    poll_fn(|_| if replace(&mut yielded, true) { Poll::Ready(repeat) } else { Poll::Pending }).await
+}
+
+/// Ends a step that has grown long. Only for work that keeps what it has done for the repeat.
+pub fn pause() -> Error {
+    exchange(|exchange| exchange.paused = true);
+    unfinished()
+}
+
+/// Whether the running step will be repeated, so that nothing it has learnt should be kept.
+pub fn is_interrupted() -> bool {
+    exchange(|exchange| exchange.is_interrupted())
+}
+
+/// A loop that reports its progress. While one runs, those inside it stay silent.
+pub struct Stage(Option<Rc<()>>);
+
+impl Stage {
+    pub fn begin() -> Stage {
+        exchange(|exchange| {
+            let outermost = (exchange.stage.strong_count() == 0).then(|| Rc::new(()));
+            outermost.iter().for_each(|stage| exchange.stage = Rc::downgrade(stage));
+            Stage(outermost)
+        })
+    }
+
+    pub fn report(&self, done: u64, total: u64) {
+        if self.0.is_some() {
+            exchange(|exchange| exchange.progress = Some(Progress { done, total }));
+        }
+    }
+}
+
+/// What one step came to.
+pub enum Step<T> {
+    Done(Result<T>),
+    /// The host should [`supply`](Task::supply) the missing ranges, if any, and step again.
+    Continue {
+        missing: Vec<Range<u64>>,
+        progress: Option<Progress>,
+    },
+}
+
+/// Work that the host advances a step at a time. Dropping it cancels it.
+pub struct Task<'a, T> {
+    work: Pending<'a, T>,
+    exchange: Exchange,
+}
+
+impl<'a, T> Task<'a, T> {
+    pub fn new(work: Pending<'a, T>) -> Self {
+        Task { work, exchange: Exchange::default() }
+    }
+
+    pub fn step(&mut self) -> Step<T> {
+        exchange(|running| swap(running, &mut self.exchange));
+        let poll = self.work.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+        exchange(|running| swap(running, &mut self.exchange));
+        self.exchange.paused = false;
+        let mut missing = take(&mut self.exchange.missing);
+        missing.sort_unstable_by_key(|range| range.start);
+        missing.dedup();
+        match poll {
+            Poll::Ready(result) => Step::Done(result),
+            Poll::Pending => Step::Continue { missing, progress: self.exchange.progress.take() },
+        }
+    }
+
+    pub fn supply(&mut self, offset: u64, bytes: Vec<u8>) {
+        let supplied = &mut self.exchange.supplied;
+        supplied.insert(supplied.partition_point(|(other, _)| *other <= offset), (offset, bytes));
+    }
+}
+
+/// Runs one of this crate's `async` functions to its end.
+pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let mut task = Task::new(Box::pin(work));
+    loop {
+        match task.step() {
+            Step::Done(result) => return result,
+            Step::Continue { missing, .. } if !missing.is_empty() => return Err(unfinished()),
+            Step::Continue { .. } => {}
+        }
+    }
+}
