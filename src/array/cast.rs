@@ -1,0 +1,293 @@
+//! From stored bytes to numbers, and from one dtype to another.
+
+use std::cmp::Ordering;
+
+use half::{bf16, f16};
+
+use super::{DType, Dense};
+use crate::{Result, limits};
+
+/// Any real element, without loss.
+#[derive(Clone, Copy, Debug)]
+pub enum Number {
+    Int(i128),
+    Float(f64),
+}
+
+impl Number {
+    /// The nearest float.
+    pub fn to_f64(self) -> f64 {
+        match self {
+            Number::Int(int) => int as f64,
+            Number::Float(float) => float,
+        }
+    }
+}
+
+impl std::ops::Add for Number {
+    type Output = Number;
+
+    fn add(self, other: Number) -> Number {
+        match (self, other) {
+            (Number::Int(left), Number::Int(right)) => Number::Int(left.wrapping_add(right)),
+            _ => Number::Float(self.to_f64() + other.to_f64()),
+        }
+    }
+}
+
+impl PartialEq for Number {
+    fn eq(&self, other: &Number) -> bool {
+        self.partial_cmp(other) == Some(Ordering::Equal)
+    }
+}
+
+/// Exact, even between a float and an integer that no float equals.
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Number) -> Option<Ordering> {
+        match (*self, *other) {
+            (Number::Int(left), Number::Int(right)) => Some(left.cmp(&right)),
+            (Number::Float(left), Number::Float(right)) => left.partial_cmp(&right),
+            (Number::Int(int), Number::Float(float)) => {
+                Some((int as f64).partial_cmp(&float)?.then_with(|| int.cmp(&(float as i128))))
+            }
+            (Number::Float(_), Number::Int(_)) => other.partial_cmp(self).map(Ordering::reverse),
+        }
+    }
+}
+
+/// A Rust number that is the element of some dtype.
+pub trait Element: Copy {
+    /// That dtype.
+    const DTYPE: DType;
+    /// Reads little-endian bytes of the right length.
+    fn load(bytes: &[u8]) -> Self;
+    /// Writes little-endian bytes of the right length.
+    fn store(self, bytes: &mut [u8]);
+}
+
+macro_rules! elements {
+    ($($number:ty => $dtype:ident),*) => {$(
+        impl Element for $number {
+            const DTYPE: DType = DType::$dtype;
+
+            #[inline(always)]
+            fn load(bytes: &[u8]) -> Self {
+                Self::from_le_bytes(bytes.try_into().expect("one element's bytes"))
+            }
+
+            #[inline(always)]
+            fn store(self, bytes: &mut [u8]) {
+                bytes.copy_from_slice(&self.to_le_bytes());
+            }
+        }
+    )*};
+}
+
+elements!(i8 => Int8, i16 => Int16, i32 => Int32, i64 => Int64);
+elements!(u8 => UInt8, u16 => UInt16, u32 => UInt32, u64 => UInt64);
+elements!(f16 => Float16, bf16 => BFloat16, f32 => Float32, f64 => Float64);
+
+#[inline(always)]
+fn convert<T: Element, U>(bytes: &[u8], into: &mut Vec<U>, change: impl Fn(T) -> U) {
+    into.extend(bytes.chunks_exact(size_of::<T>()).map(|element| change(T::load(element))));
+}
+
+/// Appends integer-like elements, converted with `as`.
+macro_rules! convert_integers {
+    ($dtype:expr, $bytes:expr, $into:expr, $target:ty) => {
+        match $dtype {
+            DType::Bool | DType::UInt8 => convert($bytes, $into, |int: u8| int as $target),
+            DType::UInt16 => convert($bytes, $into, |int: u16| int as $target),
+            DType::UInt32 => convert($bytes, $into, |int: u32| int as $target),
+            DType::UInt64 => convert($bytes, $into, |int: u64| int as $target),
+            DType::Int8 => convert($bytes, $into, |int: i8| int as $target),
+            DType::Int16 => convert($bytes, $into, |int: i16| int as $target),
+            DType::Int32 => convert($bytes, $into, |int: i32| int as $target),
+            _ => convert($bytes, $into, |int: i64| int as $target),
+        }
+    };
+}
+
+impl DType {
+    /// Appends the nearest float of each element in `bytes`, or of each part of a complex one.
+    pub(crate) fn widen(self, bytes: &[u8], into: &mut Vec<f64>) {
+        match self.part() {
+            DType::Float16 => convert(bytes, into, |float: f16| f64::from(float.to_f32())),
+            DType::BFloat16 => convert(bytes, into, |float: bf16| f64::from(float.to_f32())),
+            DType::Float32 => convert(bytes, into, |float: f32| f64::from(float)),
+            DType::Float64 => convert(bytes, into, |float: f64| float),
+            integer => convert_integers!(integer, bytes, into, f64),
+        }
+    }
+
+    /// One element, or one part of a complex one.
+    #[inline]
+    pub(crate) fn load(self, bytes: &[u8]) -> Number {
+        match self.part() {
+            DType::Float16 => Number::Float(f16::load(bytes).to_f64()),
+            DType::BFloat16 => Number::Float(bf16::load(bytes).to_f64()),
+            DType::Float32 => Number::Float(f32::load(bytes).into()),
+            DType::Float64 => Number::Float(f64::load(bytes)),
+            DType::Bool | DType::UInt8 => Number::Int(bytes[0].into()),
+            DType::UInt16 => Number::Int(u16::load(bytes).into()),
+            DType::UInt32 => Number::Int(u32::load(bytes).into()),
+            DType::UInt64 => Number::Int(u64::load(bytes).into()),
+            DType::Int8 => Number::Int(i8::load(bytes).into()),
+            DType::Int16 => Number::Int(i16::load(bytes).into()),
+            DType::Int32 => Number::Int(i32::load(bytes).into()),
+            _ => Number::Int(i64::load(bytes).into()),
+        }
+    }
+
+    /// Writes a number as NumPy's `astype` would: floats round to even, and integers wrap.
+    pub(crate) fn store(self, number: Number, slot: &mut [u8]) {
+        match (self.part(), number) {
+            (DType::Bool, _) => slot[0] = u8::from(number != Number::Int(0)),
+            (DType::Float16, _) => f16::from_f32(round_to_odd(number.to_f64())).store(slot),
+            (DType::BFloat16, _) => bf16::from_f32(round_to_odd(number.to_f64())).store(slot),
+            (DType::Float32, Number::Int(int)) => (int as f32).store(slot),
+            (DType::Float32, Number::Float(float)) => (float as f32).store(slot),
+            (DType::Float64, _) => number.to_f64().store(slot),
+            (_, Number::Int(int)) => slot.copy_from_slice(&int.to_le_bytes()[..slot.len()]),
+            (_, Number::Float(float)) => self.store(Number::Int(float as i128), slot),
+        }
+    }
+
+    /// Turns big-endian elements into little-endian ones.
+    pub(crate) fn swap_bytes(self, bytes: &mut [u8]) {
+        fn reverse<const SIZE: usize>(bytes: &mut [u8]) {
+            bytes.as_chunks_mut::<SIZE>().0.iter_mut().for_each(|element| element.reverse());
+        }
+        match self.part().size() {
+            2 => reverse::<2>(bytes),
+            4 => reverse::<4>(bytes),
+            8 => reverse::<8>(bytes),
+            _ => {}
+        }
+    }
+}
+
+/// Narrows so that rounding again, to 16 bits, gives what one direct rounding would.
+fn round_to_odd(float: f64) -> f32 {
+    let nearest = float as f32;
+    if f64::from(nearest) == float || !nearest.is_finite() || nearest.to_bits() & 1 == 1 {
+        nearest
+    } else if f64::from(nearest) < float {
+        nearest.next_up()
+    } else {
+        nearest.next_down()
+    }
+}
+
+impl Dense {
+    /// Each element as a float. Missing ones and `NaT` become NaN.
+    pub fn to_f64s(&self) -> Result<Vec<f64>> {
+        let dtype = self.dtype();
+        ensure!(dtype.is_real() || dtype.is_time(), Argument, "Expected numbers, not {dtype}.");
+        limits::allocation(self.count() as u64, 8)?;
+        let mut floats = Vec::new();
+        dtype.widen(self.bytes(), &mut floats);
+        if self.valid().is_some() || dtype.is_time() {
+            let present = self.present();
+            floats
+                .iter_mut()
+                .zip(present)
+                .filter(|pair| pair.1 == 0)
+                .for_each(|pair| *pair.0 = f64::NAN);
+        }
+        Ok(floats)
+    }
+
+    /// The elements of an integer array. Floats are accepted if they are all whole.
+    pub fn to_i64s(&self) -> Result<Vec<i64>> {
+        let dtype = self.dtype();
+        if dtype.is_float() {
+            let whole = |float: f64| {
+                let fits = float.fract() == 0.0 && float.abs() <= limits::ROWS as f64;
+                ensure!(fits, Argument, "Expected integers, but found {float}.");
+                Ok(float as i64)
+            };
+            return self.to_f64s()?.into_iter().map(whole).collect();
+        }
+        ensure!(dtype.is_real() || dtype.is_time(), Argument, "Expected integers, not {dtype}.");
+        limits::allocation(self.count() as u64, 8)?;
+        let mut integers = Vec::new();
+        #[allow(clippy::unnecessary_cast)]
+        {
+            convert_integers!(dtype, self.bytes(), &mut integers, i64);
+        }
+        let wrapped = dtype == DType::UInt64 && integers.iter().any(|&int| int < 0);
+        ensure!(!wrapped, Argument, "An integer is too large for int64.");
+        Ok(integers)
+    }
+
+    /// The elements of an array of positions or counts, which can be neither negative nor missing.
+    pub fn to_u64s(&self) -> Result<Vec<u64>> {
+        ensure!(self.valid().is_none(), Argument, "A position or count is missing.");
+        let integers = self.to_i64s()?;
+        if let Some(negative) = integers.iter().find(|&&int| int < 0) {
+            bail!(Argument, "A position or count cannot be negative, but one is {negative}.");
+        }
+        Ok(integers.into_iter().map(|int| int as u64).collect())
+    }
+
+    /// Each element of a real array, or each part of a complex one. The mask is not applied.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = Number> + '_ {
+        let dtype = self.dtype();
+        self.bytes().chunks_exact(dtype.part().size().max(1)).map(move |bytes| dtype.load(bytes))
+    }
+
+    /// A one-axis array of `numbers`, stored as `dtype`.
+    pub(crate) fn collect(
+        dtype: DType,
+        numbers: &mut dyn Iterator<Item = Number>,
+    ) -> Result<Dense> {
+        let size = dtype.part().size();
+        ensure!(size > 0, Argument, "Numbers cannot be stored as {dtype}.");
+        let mut bytes =
+            Vec::with_capacity(limits::allocation(numbers.size_hint().0 as u64, size as u64)?);
+        for number in numbers {
+            let start = bytes.len();
+            bytes.resize(start + size, 0);
+            dtype.store(number, &mut bytes[start..]);
+        }
+        Dense::from_bytes(dtype, vec![bytes.len() / dtype.size()], bytes)
+    }
+
+    /// One byte for each element: 0 where it is null, NaN or `NaT`.
+    pub(crate) fn present(&self) -> Vec<u8> {
+        let mut present = self.valid().map_or_else(|| vec![1; self.count()], <[u8]>::to_vec);
+        let dtype = self.dtype();
+        if dtype.is_float() || dtype.is_time() {
+            for (flag, number) in present.iter_mut().zip(self.numbers()) {
+                match number {
+                    Number::Float(float) if float.is_nan() => *flag = 0,
+                    Number::Int(count) if count == i64::MIN.into() => *flag = 0,
+                    _ => {}
+                }
+            }
+        }
+        present
+    }
+
+    /// NumPy's `astype`.
+    pub fn cast(&self, dtype: DType) -> Result<Dense> {
+        let own = self.dtype();
+        let is_complex = |dtype: DType| dtype.part() != dtype;
+        let flat = match self.strings() {
+            _ if own == dtype => return Ok(self.clone()),
+            Some(strings) if dtype == DType::Bytes => Dense::from_binary(strings.clone()),
+            _ if own.is_string()
+                || (own.is_time() && dtype.is_time())
+                || (is_complex(own) && !is_complex(dtype)) =>
+            {
+                bail!(Argument, "Values of type {own} cannot be cast to {dtype}.")
+            }
+            _ if is_complex(dtype) && !is_complex(own) => {
+                Dense::collect(dtype, &mut self.numbers().flat_map(|real| [real, Number::Int(0)]))?
+            }
+            _ => Dense::collect(dtype, &mut self.numbers())?,
+        };
+        flat.reshape(self.shape().to_vec())?.with_valid(self.valid().map(<[u8]>::to_vec))
+    }
+}

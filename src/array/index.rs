@@ -1,0 +1,75 @@
+//! The one index rule, for any axis of anything.
+
+use super::{Rows, Runs};
+use crate::Result;
+
+/// Positions on one axis. Negative ones count from the end.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Index {
+    /// One position.
+    At(i64),
+    /// Positions, with their order and repeats kept.
+    List(Vec<i64>),
+    /// One flag for each position.
+    Mask(Vec<bool>),
+    /// Python's `start:stop:step`.
+    Slice(Slice),
+}
+
+/// A slice with Python's rules: open ends, clamping, and any step but zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Slice {
+    pub start: Option<i64>,
+    pub stop: Option<i64>,
+    pub step: Option<i64>,
+}
+
+impl Index {
+    /// Every position.
+    pub const ALL: Index = Index::Slice(Slice { start: None, stop: None, step: None });
+
+    /// The positions that this chooses on an axis of `len`.
+    pub fn resolve(&self, len: u64) -> Result<Rows> {
+        match self {
+            Index::At(index) => Ok(Rows::stride(position(*index, len)?, 1, 1)),
+            Index::List(indices) => {
+                let rows = indices.iter().map(|&index| position(index, len));
+                Ok(rows.collect::<Result<Vec<_>>>()?.into())
+            }
+            Index::Mask(mask) => {
+                let given = mask.len() as u64;
+                ensure!(
+                    given == len,
+                    Index,
+                    "The mask has {given} entries, but the axis has {len}."
+                );
+                Ok((0..len).filter(|&row| mask[row as usize]).collect::<Runs>().into())
+            }
+            Index::Slice(slice) => slice.resolve(len),
+        }
+    }
+}
+
+fn position(index: i64, len: u64) -> Result<u64> {
+    let position = if index < 0 { len.checked_add_signed(index) } else { Some(index as u64) };
+    position.filter(|&position| position < len).ok_or_else(|| match len {
+        0 => error!(Index, "Index {index} is out of range: the axis is empty."),
+        _ => error!(Index, "Index {index} is out of range for length {len}. Use 0 to {}.", len - 1),
+    })
+}
+
+impl Slice {
+    /// The positions that this chooses on an axis of `len`.
+    pub fn resolve(&self, len: u64) -> Result<Rows> {
+        let step = self.step.unwrap_or(1);
+        ensure!(step != 0, Index, "A slice's step cannot be zero.");
+        let len = len as i64;
+        let (lowest, highest) = if step > 0 { (0, len) } else { (-1, len - 1) };
+        let clamp =
+            |bound: i64| (if bound < 0 { bound + len } else { bound }).clamp(lowest, highest);
+        let (first, last) = if step > 0 { (lowest, highest) } else { (highest, lowest) };
+        let (start, stop) = (self.start.map_or(first, clamp), self.stop.map_or(last, clamp));
+        let distance = ((stop - start) * step.signum()).max(0) as u64;
+        Ok(Rows::stride(start.max(0) as u64, step, distance.div_ceil(step.unsigned_abs())))
+    }
+}

@@ -1,0 +1,49 @@
+//! Values in memory, and the one way to choose among them.
+
+mod cast;
+mod categorical;
+mod dense;
+mod dictionary;
+mod dtype;
+mod index;
+mod infer;
+mod labels;
+mod near;
+mod object;
+mod offsets;
+mod ragged;
+mod record;
+mod rows;
+mod runs;
+mod sparse;
+mod strided;
+mod strings;
+mod time;
+mod values;
+
+pub use cast::{Element, Number};
+pub use categorical::Categorical;
+pub use dense::Dense;
+pub(crate) use dictionary::Dictionary;
+pub use dtype::{DType, TimeUnit};
+pub use index::{Index, Slice};
+pub use labels::{Axis, Label, Labels};
+pub(crate) use near::unknown_name;
+pub use object::Object;
+pub use offsets::Offsets;
+pub use ragged::Ragged;
+pub use record::Record;
+pub use rows::Rows;
+pub use runs::Runs;
+pub use sparse::Sparse;
+pub(crate) use strings::Strings;
+pub(crate) use time::{format_time, parse_time};
+pub use values::Values;
+
+/// The number of elements in a shape. It saturates, so that a file's claim meets a limit.
+pub(crate) fn volume(shape: &[u64]) -> u64 {
+    shape.iter().fold(1, |product, &len| product.saturating_mul(len))
+}
+
+#[cfg(test)]
+mod tests;

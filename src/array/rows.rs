@@ -1,0 +1,178 @@
+//! A selection of rows, kept compactly and looked up by position.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::Runs;
+use crate::{Result, limits};
+
+/// Source rows in a chosen order. Cloning is cheap.
+#[derive(Clone, Debug)]
+pub struct Rows(Kept);
+
+#[derive(Clone, Debug)]
+enum Kept {
+    /// A slice, which takes no memory however many rows it has.
+    Stride {
+        start: u64,
+        step: i64,
+        len: u64,
+    },
+    List(Rc<Vec<u64>>),
+    /// Long runs, each beside the number of rows up to its end.
+    Runs(Rc<Vec<(Range<u64>, u64)>>),
+}
+
+impl Rows {
+    /// The rows `0..len`.
+    pub fn all(len: u64) -> Rows {
+        Rows::stride(0, 1, len)
+    }
+
+    pub(crate) fn stride(start: u64, step: i64, len: u64) -> Rows {
+        Rows(Kept::Stride { start, step: if len > 1 { step } else { 1 }, len })
+    }
+
+    /// The number of rows.
+    pub fn count(&self) -> u64 {
+        match &self.0 {
+            Kept::Stride { len, .. } => *len,
+            Kept::List(rows) => rows.len() as u64,
+            Kept::Runs(runs) => runs.last().map_or(0, |(_, through)| *through),
+        }
+    }
+
+    /// The source row at a position below [`count`](Rows::count).
+    pub(crate) fn get(&self, position: u64) -> u64 {
+        match &self.0 {
+            Kept::Stride { start, step, .. } => start.wrapping_add_signed(position as i64 * step),
+            Kept::List(rows) => rows[position as usize],
+            Kept::Runs(runs) => {
+                let (run, through) =
+                    &runs[runs.partition_point(|(_, through)| *through <= position)];
+                run.end - (through - position)
+            }
+        }
+    }
+
+    /// Each source row in turn.
+    pub fn iter(&self) -> impl Iterator<Item = u64> + '_ {
+        (0..self.count()).map(|position| self.get(position))
+    }
+
+    /// The source rows as a list, if that fits in memory.
+    pub fn to_vec(&self) -> Result<Vec<u64>> {
+        limits::allocation(self.count(), 8)?;
+        Ok(self.iter().collect())
+    }
+
+    /// All the source rows, as runs.
+    pub fn runs(&self) -> Runs {
+        self.runs_at(&(0..self.count()).into())
+    }
+
+    /// The source rows at some positions.
+    pub(crate) fn runs_at(&self, positions: &Runs) -> Runs {
+        let mut chosen = Runs::default();
+        for Range { mut start, end } in positions.ranges().iter().cloned() {
+            match &self.0 {
+                Kept::Stride { start: first, step: 1, .. } => {
+                    chosen.push(first + start..first + end)
+                }
+                Kept::Runs(runs) => {
+                    let first = runs.partition_point(|(_, through)| *through <= start);
+                    for (run, through) in &runs[first..] {
+                        let stop = end.min(*through);
+                        chosen.push(run.end - (through - start)..run.end - (through - stop));
+                        start = stop;
+                        if start == end {
+                            break;
+                        }
+                    }
+                }
+                _ => (start..end).map(|at| self.get(at)).for_each(|row| chosen.push(row..row + 1)),
+            }
+        }
+        chosen
+    }
+
+    /// A selection from this selection.
+    pub(crate) fn take(&self, positions: &Rows) -> Rows {
+        match (&self.0, &positions.0) {
+            (Kept::Stride { start: 0, step: 1, .. }, _) => positions.clone(),
+            _ if positions.is_all(self.count()) => self.clone(),
+            _ if positions.count() == 0 => Rows::all(0),
+            (Kept::Stride { step: outer, .. }, Kept::Stride { start, step, len }) => {
+                Rows::stride(self.get(*start), outer * step, *len)
+            }
+            (Kept::List(_), _) | (_, Kept::List(_)) => {
+                positions.iter().map(|position| self.get(position)).collect::<Vec<_>>().into()
+            }
+            _ => self.runs_at(&positions.runs()).into(),
+        }
+    }
+
+    /// Whether these are exactly the rows `0..len`.
+    pub(crate) fn is_all(&self, len: u64) -> bool {
+        matches!(self.0, Kept::Stride { start: 0, step: 1, len: own } if own == len)
+    }
+
+    /// Whether reading these rows in order never has to go back in the file.
+    pub(crate) fn is_forward(&self) -> bool {
+        match &self.0 {
+            Kept::Stride { step, .. } => *step > 0,
+            Kept::List(rows) => rows.is_sorted(),
+            Kept::Runs(runs) => runs.is_sorted_by(|before, after| before.0.start <= after.0.start),
+        }
+    }
+
+    /// The same rows, repeats included, in the file's order.
+    pub(crate) fn forward(&self) -> Rows {
+        match &self.0 {
+            _ if self.is_forward() => self.clone(),
+            Kept::Stride { step, len, .. } => Rows::stride(self.get(len - 1), -step, *len),
+            Kept::List(rows) => {
+                let mut rows = rows.to_vec();
+                rows.sort_unstable();
+                rows.into()
+            }
+            Kept::Runs(runs) => {
+                let mut runs: Vec<_> = runs.iter().map(|(run, _)| run.clone()).collect();
+                runs.sort_unstable_by_key(|run| run.start);
+                runs.into_iter().collect::<Runs>().into()
+            }
+        }
+    }
+}
+
+impl From<Vec<u64>> for Rows {
+    fn from(rows: Vec<u64>) -> Rows {
+        Rows(Kept::List(Rc::new(rows)))
+    }
+}
+
+impl From<Range<u64>> for Rows {
+    fn from(range: Range<u64>) -> Rows {
+        Rows::stride(range.start, 1, range.end.saturating_sub(range.start))
+    }
+}
+
+impl From<Runs> for Rows {
+    fn from(runs: Runs) -> Rows {
+        match runs.ranges() {
+            [only] => only.clone().into(),
+            // A run takes three times the memory of a listed row.
+            short if runs.count() <= 3 * short.len() as u64 => {
+                runs.positions().collect::<Vec<_>>().into()
+            }
+            long => {
+                let mut through = 0;
+                let counted = long.iter().map(|run| {
+                    through += run.end - run.start;
+                    (run.clone(), through)
+                });
+                Rows(Kept::Runs(Rc::new(counted.collect())))
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Chosen positions as runs, which is how every `take` and every read wants them.
+
+use std::ops::Range;
+
+/// Positions in any order, repeats allowed, with consecutive ones merged.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Runs {
+    ranges: Vec<Range<u64>>,
+    count: u64,
+}
+
+impl Runs {
+    /// Appends a range, joining it to the last one if it follows on.
+    #[inline]
+    pub fn push(&mut self, range: Range<u64>) {
+        if range.is_empty() {
+            return;
+        }
+        self.count = self.count.saturating_add(range.end - range.start);
+        match self.ranges.last_mut() {
+            Some(last) if last.end == range.start => last.end = range.end,
+            _ => self.ranges.push(range),
+        }
+    }
+
+    /// The number of positions.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// The runs, none of them empty.
+    pub fn ranges(&self) -> &[Range<u64>] {
+        &self.ranges
+    }
+
+    /// Each position in turn.
+    pub fn positions(&self) -> impl Iterator<Item = u64> + '_ {
+        self.ranges.iter().cloned().flatten()
+    }
+
+    /// The runs, for slicing something in memory.
+    pub(crate) fn slices(&self) -> impl Iterator<Item = Range<usize>> + '_ {
+        self.ranges.iter().map(|range| range.start as usize..range.end as usize)
+    }
+
+    /// Whether these are exactly the positions `0..len`.
+    pub(crate) fn is_all(&self, len: u64) -> bool {
+        self.count == len && self.ranges.len() <= 1 && self.end() == len
+    }
+
+    /// Whether each position is past the one before.
+    pub(crate) fn is_ascending(&self) -> bool {
+        self.ranges.is_sorted_by(|before, after| before.end <= after.start)
+    }
+
+    /// One past the highest position.
+    pub(crate) fn end(&self) -> u64 {
+        self.ranges.iter().map(|range| range.end).max().unwrap_or(0)
+    }
+
+    /// The places of these positions when each takes up `width`, counted from `base`.
+    pub(crate) fn scaled(&self, width: u64, base: u64) -> Runs {
+        let place = |position: u64| position.saturating_mul(width).saturating_add(base);
+        self.ranges.iter().map(|range| place(range.start)..place(range.end)).collect()
+    }
+
+    /// Copies the chosen rows of `items`, which has `width` of them in each row.
+    pub(crate) fn gather<T: Copy>(&self, items: &[T], width: usize) -> Vec<T> {
+        let mut chosen = Vec::with_capacity(self.count as usize * width);
+        for rows in self.slices() {
+            chosen.extend_from_slice(&items[rows.start * width..rows.end * width]);
+        }
+        chosen
+    }
+
+    /// These positions in ascending order and each once, and how to get the original order back.
+    pub(crate) fn ascending(&self) -> (Runs, Option<Runs>) {
+        if self.is_ascending() {
+            return (self.clone(), None);
+        }
+        let mut sorted = self.ranges.clone();
+        sorted.sort_unstable_by_key(|range| range.start);
+        let mut distinct = Runs::default();
+        for range in sorted {
+            let covered = distinct.ranges.last().map_or(0, |last| last.end);
+            distinct.push(range.start.max(covered)..range.end);
+        }
+        let mut before = 0;
+        let first_places: Vec<u64> = (distinct.ranges.iter())
+            .map(|range| {
+                before += range.end - range.start;
+                before - (range.end - range.start)
+            })
+            .collect();
+        let restore = self.ranges.iter().map(|range| {
+            let holder = distinct.ranges.partition_point(|other| other.end <= range.start);
+            let start = first_places[holder] + range.start - distinct.ranges[holder].start;
+            start..start + (range.end - range.start)
+        });
+        let restore = restore.collect();
+        (distinct, Some(restore))
+    }
+}
+
+impl From<Range<u64>> for Runs {
+    fn from(range: Range<u64>) -> Runs {
+        let mut runs = Runs::default();
+        runs.push(range);
+        runs
+    }
+}
+
+impl FromIterator<Range<u64>> for Runs {
+    fn from_iter<I: IntoIterator<Item = Range<u64>>>(ranges: I) -> Runs {
+        let mut runs = Runs::default();
+        ranges.into_iter().for_each(|range| runs.push(range));
+        runs
+    }
+}
+
+impl FromIterator<u64> for Runs {
+    fn from_iter<I: IntoIterator<Item = u64>>(positions: I) -> Runs {
+        positions.into_iter().map(|position| position..position + 1).collect()
+    }
+}

@@ -1,0 +1,64 @@
+//! Strings of any length, end to end in one buffer.
+
+use super::{Offsets, Runs};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Strings {
+    offsets: Offsets,
+    bytes: Vec<u8>,
+}
+
+impl Strings {
+    #[inline]
+    pub fn push(&mut self, string: &[u8]) {
+        self.bytes.extend_from_slice(string);
+        self.offsets.push(string.len() as u64);
+    }
+
+    pub fn count(&self) -> usize {
+        self.offsets.groups()
+    }
+
+    #[inline]
+    pub fn get(&self, position: usize) -> &[u8] {
+        &self.bytes[self.offsets.span(position)]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        self.offsets.spans().map(|span| &self.bytes[span])
+    }
+
+    pub fn offsets(&self) -> &Offsets {
+        &self.offsets
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Whether every string is valid UTF-8.
+    pub fn is_text(&self) -> bool {
+        str::from_utf8(&self.bytes).is_ok_and(|all| {
+            self.offsets.pointers().iter().all(|&pointer| all.is_char_boundary(pointer as usize))
+        })
+    }
+
+    pub fn take(&self, positions: &Runs) -> crate::Result<Strings> {
+        let (offsets, bytes) = self.offsets.take(positions);
+        crate::limits::allocation(bytes.count(), 1)?;
+        Ok(Strings { offsets, bytes: bytes.gather(&self.bytes, 1) })
+    }
+
+    pub fn append(&mut self, other: &Strings) {
+        self.offsets.append(&other.offsets);
+        self.bytes.extend_from_slice(&other.bytes);
+    }
+}
+
+impl<S: AsRef<[u8]>> FromIterator<S> for Strings {
+    fn from_iter<I: IntoIterator<Item = S>>(strings: I) -> Strings {
+        let mut all = Strings::default();
+        strings.into_iter().for_each(|string| all.push(string.as_ref()));
+        all
+    }
+}
