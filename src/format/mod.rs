@@ -1,0 +1,99 @@
+//! Bytes to a tree of lazy nodes and back, one module a format. Conventions are not known here.
+
+mod detect;
+
+use std::io::Write;
+
+use serde::Deserialize;
+
+use crate::source::Source;
+use crate::source::task::step;
+use crate::tree::Node;
+use crate::{Finding, Result};
+
+/// A file format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    Hdf5,
+    Npy,
+    Npz,
+    Pickle,
+    Torch,
+    Safetensors,
+    Csv,
+    Tsv,
+    Jsonl,
+    Json,
+    Parquet,
+    Arrow,
+}
+
+/// Each format's name and suffixes, the usual one first.
+const FORMATS: [(Format, &str, &[&str]); 12] = [
+    (Format::Hdf5, "hdf5", &["h5", "h5ad"]),
+    (Format::Npy, "npy", &["npy"]),
+    (Format::Npz, "npz", &["npz"]),
+    (Format::Pickle, "pickle", &["pkl"]),
+    (Format::Torch, "torch", &["pt", "pth"]),
+    (Format::Safetensors, "safetensors", &["safetensors"]),
+    (Format::Csv, "csv", &["csv"]),
+    (Format::Tsv, "tsv", &["tsv"]),
+    (Format::Jsonl, "jsonl", &["jsonl", "ndjson"]),
+    (Format::Json, "json", &["json"]),
+    (Format::Parquet, "parquet", &["parquet"]),
+    (Format::Arrow, "arrow", &["arrow", "feather"]),
+];
+
+impl Format {
+    /// The name, as JavaScript sees it.
+    pub fn name(self) -> &'static str {
+        FORMATS[self as usize].1
+    }
+
+    /// The usual file suffix, without the dot.
+    pub fn suffix(self) -> &'static str {
+        FORMATS[self as usize].2[0]
+    }
+
+    /// The format with this name or suffix.
+    pub fn named(name: &str) -> Result<Format> {
+        let wanted = name.trim_start_matches('.').to_ascii_lowercase();
+        let found = FORMATS.iter().find(|row| row.1 == wanted || row.2.contains(&wanted.as_str()));
+        found.map(|row| row.0).ok_or_else(|| {
+            let names: Vec<&str> = FORMATS.iter().map(|row| row.1).collect();
+            error!(Argument, "\"{name}\" is not a format. Use one of: {}.", names.join(", "))
+        })
+    }
+}
+
+/// How to read a file. Whatever is left out is told from the content.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[non_exhaustive]
+pub struct OpenOptions {
+    /// The file's name, as a hint for text.
+    pub name: Option<String>,
+}
+
+/// Tells the format from the content, and reads as much as it takes to know the tree's root.
+pub async fn open(source: Source, _options: &OpenOptions) -> Result<(Format, Node)> {
+    match step(|| detect::signature(&source)).await? {
+        signature => bail!(Unsupported, "{signature:?} files cannot be read."),
+    }
+}
+
+/// Where an export goes.
+pub struct Sink<'a> {
+    pub out: &'a mut (dyn Write + Send),
+    /// Whether delimited text guards cells that a spreadsheet would take for formulas.
+    pub escape_formulas: bool,
+    /// Whatever the format could not hold.
+    pub warnings: Vec<Finding>,
+}
+
+/// Writes a tree, reading its arrays a part at a time. A tabular format takes one record array.
+pub async fn write(format: Format, _root: &Node, _sink: &mut Sink<'_>) -> Result<()> {
+    match format {
+        format => bail!(Unsupported, "{format:?} files cannot be written."),
+    }
+}

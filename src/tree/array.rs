@@ -1,0 +1,186 @@
+//! The lazy array: a form, a way to read rows, and a selection of them.
+
+use std::rc::Rc;
+
+use super::{Form, Groups, Path};
+use crate::array::{Axis, Dense, Rows, Runs, Values};
+use crate::{Result, limits};
+
+/// A way to read rows. Only `read` is needed; the rest lets a reader do less work.
+///
+/// `rows` are always within bounds, ascending, distinct and not empty, and their values fit in
+/// memory as far as the form can tell. An array without axes is read as its one row.
+pub trait Lazy {
+    fn read(&self, rows: &Runs) -> Result<Values>;
+
+    /// The rows, with only some positions of axis 1, which are also ascending and distinct.
+    fn read_columns(&self, rows: &Runs, columns: &Runs) -> Result<Values> {
+        self.read(rows)?.take_axis(1, columns)
+    }
+
+    /// The bytes that `read_columns` holds for each row, if fewer than a whole row's.
+    fn column_bytes(&self, _columns: &Runs) -> Option<u64> {
+        None
+    }
+
+    /// The average bytes of a row in memory, where the form cannot tell.
+    fn row_bytes(&self) -> Option<u64> {
+        None
+    }
+
+    /// A record's field, if it can be read alone.
+    fn field(&self, _position: usize) -> Option<Array> {
+        None
+    }
+
+    /// Ragged rows as spans of an item array, if the items can be read alone.
+    fn groups(&self) -> Option<Groups> {
+        None
+    }
+}
+
+impl<F: Fn(&Runs) -> Result<Values>> Lazy for F {
+    fn read(&self, rows: &Runs) -> Result<Values> {
+        self(rows)
+    }
+}
+
+/// Rows that are read on demand. Cloning and selecting are cheap.
+#[derive(Clone)]
+pub struct Array {
+    form: Rc<Form>,
+    pub(super) lazy: Rc<dyn Lazy>,
+    /// Which of `lazy`'s rows this array's are.
+    pub(super) rows: Rows,
+    path: Option<Path>,
+}
+
+impl Array {
+    pub(crate) fn new(form: Form, lazy: impl Lazy + 'static) -> Array {
+        Array { rows: Rows::all(form.rows()), form: Rc::new(form), lazy: Rc::new(lazy), path: None }
+    }
+
+    /// The shape and type.
+    pub fn form(&self) -> &Form {
+        &self.form
+    }
+
+    /// The number of rows.
+    pub(crate) fn len(&self) -> u64 {
+        self.form.rows()
+    }
+
+    /// Where the array is stored, for errors and findings.
+    pub(crate) fn path(&self) -> Path {
+        self.path.clone().unwrap_or_default()
+    }
+
+    pub(crate) fn at(self, path: &Path) -> Array {
+        Array { path: Some(path.clone()), ..self }
+    }
+
+    /// Gives an error this array's path.
+    pub(crate) fn blame(&self, error: crate::Error) -> crate::Error {
+        match &self.path {
+            Some(path) => error.at(path),
+            None => error,
+        }
+    }
+
+    /// Names and labels the axes. Fails unless each axis has as many labels as positions.
+    pub(crate) fn with_axes(self, axes: Vec<Axis>) -> Result<Array> {
+        let counts = axes
+            .iter()
+            .map(|axis| axis.labels.as_ref().map(|labels| labels.as_slice().len() as u64));
+        for (count, &len) in counts.zip(&self.form.shape) {
+            let count = count.unwrap_or(len);
+            ensure!(
+                count == len,
+                Argument,
+                "There are {count} labels for an axis of length {len}."
+            );
+        }
+        ensure!(axes.len() == self.form.shape.len(), Argument, "Each axis needs a description.");
+        Ok(Array { form: Rc::new(Form { axes, ..Form::clone(&self.form) }), ..self })
+    }
+
+    /// A view of some rows, which must exist.
+    pub(crate) fn take(&self, rows: &Rows) -> Array {
+        if rows.is_all(self.len()) {
+            return self.clone();
+        }
+        Array {
+            form: Rc::new(self.form.taken(0, rows.count(), &|| rows.runs())),
+            rows: self.rows.take(rows),
+            ..self.clone()
+        }
+    }
+
+    /// A view in which `lazy`, of the given form but unselected, stands in for this array's reader.
+    pub(super) fn through(&self, form: Form, lazy: Rc<dyn Lazy>) -> Array {
+        Array { form: Rc::new(form), lazy, rows: self.rows.clone(), path: self.path.clone() }
+    }
+
+    /// Reads rows in any order, at once. For many rows, [`load`](Array::load) works in steps.
+    pub(crate) fn read(&self, rows: &Runs) -> Result<Values> {
+        let read = || {
+            self.check_request(rows)?;
+            read_any(&*self.lazy, &self.form, &self.rows.runs_at(rows))
+        };
+        read().map_err(|error| self.blame(error))
+    }
+
+    /// Reads a small array whole.
+    pub(crate) fn read_all(&self) -> Result<Values> {
+        self.read(&(0..self.len()).into())
+    }
+
+    /// Reads rows that have to be rectangular.
+    pub(crate) fn read_dense(&self, rows: &Runs) -> Result<Dense> {
+        self.read(rows)?.into_dense().map_err(|error| self.corrupt(error))
+    }
+
+    /// Reads rows of positions or counts.
+    pub(crate) fn read_u64s(&self, rows: &Runs) -> Result<Vec<u64>> {
+        self.read_dense(rows)?.to_u64s().map_err(|error| self.corrupt(error))
+    }
+
+    /// What would be a bad argument from a caller is corruption when a file holds it.
+    pub(crate) fn corrupt(&self, error: crate::Error) -> crate::Error {
+        let is_bad_value = error.code() == crate::Code::Argument;
+        self.blame(if is_bad_value { error.with_code(crate::Code::Corrupt) } else { error })
+    }
+
+    fn check_request(&self, rows: &Runs) -> Result<()> {
+        ensure!(
+            rows.end() <= self.len(),
+            Corrupt,
+            "The file refers to row {} of an array that has {} rows.",
+            rows.end() - 1,
+            self.len()
+        );
+        self.check_size(rows.count())
+    }
+
+    /// Refuses, before anything is allocated, a count of rows that could not be held.
+    pub(crate) fn check_size(&self, rows: u64) -> Result<()> {
+        limits::allocation(rows, self.form.row_bytes(0, 0)).map(drop)
+    }
+
+    /// The average bytes of a row in memory.
+    pub(crate) fn row_bytes(&self) -> u64 {
+        self.lazy.row_bytes().unwrap_or_else(|| self.form.row_bytes(48, 16)).max(1)
+    }
+}
+
+/// Reads rows in any order from a reader that wants them ascending.
+fn read_any(lazy: &dyn Lazy, form: &Form, rows: &Runs) -> Result<Values> {
+    if rows.count() == 0 {
+        return form.empty();
+    }
+    if rows.is_ascending() {
+        return lazy.read(rows);
+    }
+    let (ascending, restore) = rows.ascending();
+    lazy.read(&ascending)?.take(&restore.unwrap_or_default())
+}

@@ -1,0 +1,269 @@
+//! Lazy ragged arrays: spans over an array of items.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::{Array, Content, Form, Lazy};
+use crate::array::{Dense, Index, Offsets, Ragged, Rows, Runs, Values};
+use crate::source::task::step;
+use crate::{Result, limits};
+
+/// Up to this many pointers are read and checked together, so that a fall anywhere is noticed.
+const CHECKED_WHOLE: u64 = 1 << 16;
+
+/// Which items each row owns. Columns that share their spans have the same items in each row.
+#[derive(Clone)]
+pub struct Spans(Rc<Stored>);
+
+enum Stored {
+    Pointers(Array, OnceCell<Offsets>),
+    /// A `[start, end)` pair for each row.
+    Ranges(Array),
+    Known(Offsets),
+}
+
+impl Spans {
+    pub(crate) fn pointers(pointers: Array) -> Result<Spans> {
+        let form = pointers.form();
+        if !matches!(form.shape[..], [len] if len > 0)
+            || !form.dtype().is_some_and(|dtype| dtype.is_real())
+        {
+            return Err(pointers
+                .blame(error!(Corrupt, "Pointers must be one or more integers on one axis.")));
+        }
+        Ok(Spans(Rc::new(Stored::Pointers(pointers, OnceCell::new()))))
+    }
+
+    pub(crate) fn ranges(ranges: Array) -> Result<Spans> {
+        if !matches!(ranges.form().shape[..], [_, 2]) {
+            return Err(
+                ranges.blame(error!(Corrupt, "Ranges must be a start and an end for each row."))
+            );
+        }
+        Ok(Spans(Rc::new(Stored::Ranges(ranges))))
+    }
+
+    pub(crate) fn known(offsets: Offsets) -> Spans {
+        Spans(Rc::new(Stored::Known(offsets)))
+    }
+
+    /// The number of rows.
+    pub(crate) fn len(&self) -> u64 {
+        match &*self.0 {
+            Stored::Pointers(pointers, _) => pointers.len() - 1,
+            Stored::Ranges(ranges) => ranges.len(),
+            Stored::Known(offsets) => offsets.groups() as u64,
+        }
+    }
+
+    pub(crate) fn is(&self, other: &Spans) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// The sizes of some rows, in any order, and the items that they own.
+    pub(crate) fn read(&self, rows: &Runs) -> Result<(Offsets, Runs)> {
+        let (mut offsets, mut items) = (Offsets::default(), Runs::default());
+        match &*self.0 {
+            Stored::Known(known) => return Ok(known.take(rows)),
+            Stored::Pointers(pointers, whole) if pointers.len() <= CHECKED_WHOLE => {
+                if whole.get().is_none() {
+                    let all = pointers.read_u64s(&(0..pointers.len()).into())?;
+                    _ = whole.set(Offsets::new(all).map_err(|error| pointers.corrupt(error))?);
+                }
+                return Ok(whole.get().map(|whole| whole.take(rows)).unwrap_or_default());
+            }
+            Stored::Pointers(pointers, _) => {
+                let fences = rows.ranges().iter().map(|run| run.start..run.end + 1).collect();
+                let mut rest = &pointers.read_u64s(&fences)?[..];
+                for run in rows.ranges() {
+                    let (own, after) = rest.split_at((run.end - run.start) as usize + 1);
+                    rest = after;
+                    Offsets::check_rising(own, run.start)
+                        .map_err(|error| pointers.corrupt(error))?;
+                    own.windows(2).for_each(|pair| offsets.push(pair[1] - pair[0]));
+                    items.push(own[0]..own[own.len() - 1]);
+                }
+            }
+            Stored::Ranges(ranges) => {
+                for (&[start, end], row) in
+                    ranges.read_u64s(rows)?.as_chunks().0.iter().zip(rows.positions())
+                {
+                    if start > end {
+                        return Err(ranges.blame(error!(
+                            Corrupt,
+                            "The range of row {row} falls from {start} to {end}."
+                        )));
+                    }
+                    offsets.push(end - start);
+                    items.push(start..end);
+                }
+            }
+        }
+        Ok((offsets, items))
+    }
+
+    /// As [`read`](Spans::read), for an item array that must hold what the rows own.
+    pub(crate) fn read_within(&self, rows: &Runs, array: &Array) -> Result<(Offsets, Runs)> {
+        let (offsets, items) = self.read(rows)?;
+        let (end, len) = (items.end(), array.len());
+        if end > len {
+            return Err(array.blame(error!(
+                Corrupt,
+                "The pointers overrun: they reach item {end}, but there are only {len}."
+            )));
+        }
+        Ok((offsets, items))
+    }
+}
+
+/// Ragged rows as spans of items.
+#[derive(Clone)]
+pub struct Groups {
+    pub spans: Spans,
+    pub items: Array,
+}
+
+impl Lazy for Groups {
+    fn read(&self, rows: &Runs) -> Result<Values> {
+        let (offsets, items) = self.spans.read_within(rows, &self.items)?;
+        Ok(Ragged::new(offsets, self.items.read(&items)?)?.into())
+    }
+
+    fn row_bytes(&self) -> Option<u64> {
+        Some(8 + self.items.row_bytes().saturating_mul(self.items.len()) / self.spans.len().max(1))
+    }
+
+    fn groups(&self) -> Option<Groups> {
+        Some(self.clone())
+    }
+}
+
+impl Array {
+    /// Rows that each own a span of `items`.
+    pub(crate) fn ragged(spans: &Spans, items: Array) -> Result<Array> {
+        if items.form().shape.is_empty() {
+            return Err(
+                items.blame(error!(Corrupt, "A scalar cannot be the items of ragged rows."))
+            );
+        }
+        let form = Form::new(vec![spans.len()], Content::Ragged(items.form().inside(1).into()));
+        Ok(Array::new(form, Groups { spans: spans.clone(), items }))
+    }
+
+    /// The spans and items under a ragged array, before any selection of its rows.
+    pub(crate) fn groups(&self) -> Option<Groups> {
+        self.lazy.groups()
+    }
+
+    /// The item count of each row of a ragged array, as int64. Missing rows stay missing.
+    pub(crate) fn sizes(&self) -> Array {
+        let form = Form::dense(crate::array::DType::Int64, vec![self.len()]);
+        let counts = |offsets: &Offsets| {
+            Dense::from_numbers(&offsets.sizes().map(|size| size as i64).collect::<Vec<_>>())
+        };
+        match self.groups() {
+            Some(groups) => {
+                let read = move |rows: &Runs| {
+                    Ok(counts(&groups.spans.read_within(rows, &groups.items)?.0).into())
+                };
+                self.through(form, Rc::new(read))
+            }
+            None => self.map(form, move |values| match values {
+                Values::Ragged(rows) => {
+                    Ok(counts(rows.offsets()).with_valid(rows.valid().map(<[u8]>::to_vec))?.into())
+                }
+                Values::Sparse(matrix) => Ok(counts(matrix.offsets()).into()),
+                other => {
+                    bail!(Argument, "Only ragged rows have sizes, and these are {}.", other.kind())
+                }
+            }),
+        }
+    }
+
+    /// Applies an index within each row of a ragged array, reading no other items if it can.
+    pub(super) fn select_within(&self, index: &Index) -> Array {
+        let (index, form) = (index.clone(), self.form().clone());
+        let Some(Groups { spans, items }) = self.groups() else {
+            return self.map(form, move |values| match values {
+                Values::Ragged(ragged) => Ok(ragged.take_within(&index)?.into()),
+                other => Ok(other),
+            });
+        };
+        let read = move |rows: &Runs| {
+            let (offsets, owned) = spans.read_within(rows, &items)?;
+            let (offsets, chosen) = offsets.take_within(&owned, &index)?;
+            Ok(Ragged::new(offsets, items.read(&chosen)?)?.into())
+        };
+        self.through(form, Rc::new(read))
+    }
+
+    /// Where the items of a ragged array's rows are: their offsets, and their places under
+    /// [`groups`](Array::groups) if it has any.
+    pub(crate) async fn locate_items(&self) -> Result<(Offsets, Option<Rows>)> {
+        limits::allocation(self.len(), 8)?;
+        let (mut offsets, mut items) = (Offsets::default(), Runs::default());
+        let groups = self.groups();
+        for part in self.sizes().parts() {
+            match &groups {
+                Some(groups) => {
+                    let (sizes, owned) =
+                        step(|| groups.spans.read_within(&part.rows.runs(), &groups.items)).await?;
+                    offsets.append(&sizes);
+                    owned.ranges().iter().for_each(|run| items.push(run.clone()));
+                }
+                None => part
+                    .load_dense()
+                    .await?
+                    .to_i64s()?
+                    .into_iter()
+                    .for_each(|size| offsets.push(size as u64)),
+            }
+        }
+        Ok((offsets, groups.map(|_| items.into())))
+    }
+
+    /// The items of a ragged array's rows, end to end, and the offsets that divide them.
+    pub(crate) async fn flatten(&self) -> Result<(Offsets, Array)> {
+        let (offsets, places) = self.locate_items().await?;
+        let items = self.items_at(&offsets, places.as_ref())?;
+        Ok((offsets, items))
+    }
+
+    /// The items that [`locate_items`](Array::locate_items) found.
+    pub(crate) fn items_at(&self, offsets: &Offsets, places: Option<&Rows>) -> Result<Array> {
+        let Some(form) = self.form().items(offsets.items()) else {
+            bail!(Argument, "Only ragged rows have items, and these are {}.", self.form().kind());
+        };
+        if let (Some(groups), Some(places)) = (self.groups(), places) {
+            if places.runs().end() > groups.items.len() {
+                return Err(groups
+                    .items
+                    .blame(error!(Corrupt, "The pointers overrun these items.")));
+            }
+            return Ok(groups.items.take(places));
+        }
+        let (rows, offsets) = (self.clone(), offsets.clone());
+        Ok(Array::new(form, move |items: &Runs| read_through_rows(&rows, &offsets, items)))
+    }
+}
+
+/// Reads items that have no address of their own, by reading the rows that own them.
+fn read_through_rows(rows: &Array, offsets: &Offsets, items: &Runs) -> Result<Values> {
+    let owners = |run: &std::ops::Range<u64>| {
+        offsets.owner(run.start) as u64..offsets.owner(run.end - 1) as u64 + 1
+    };
+    let (mut owning, mut places, mut before) = (Runs::default(), Runs::default(), 0);
+    for run in items.ranges() {
+        let (owners, pointers) = (owners(run), offsets.pointers());
+        let start = before + run.start - pointers[owners.start as usize];
+        places.push(start..start + (run.end - run.start));
+        before += pointers[owners.end as usize] - pointers[owners.start as usize];
+        owning.push(owners);
+    }
+    match rows.read(&owning)? {
+        Values::Ragged(ragged) if ragged.offsets().items() == before => {
+            ragged.into_items().take(&places)
+        }
+        _ => bail!(Corrupt, "The rows changed while they were being read."),
+    }
+}

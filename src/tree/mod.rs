@@ -1,0 +1,18 @@
+//! A file's content before it is read: a tree of groups and lazy arrays.
+//!
+//! Formats turn bytes into such a tree and back. Layouts find tables in one, and build another to
+//! export. Every lazy array is read through [`Array`], and the views here compose them.
+
+mod array;
+mod form;
+mod groups;
+mod node;
+mod path;
+mod scan;
+mod views;
+
+pub use array::{Array, Lazy};
+pub use form::{Content, Form};
+pub use groups::{Groups, Spans};
+pub use node::{Attributes, Group, Item, Node};
+pub use path::Path;

@@ -1,0 +1,177 @@
+//! Arrays made of other arrays.
+
+use std::rc::Rc;
+
+use super::{Array, Content, Form, Lazy};
+use crate::Result;
+use crate::array::{Index, Record, Rows, Runs, Values};
+
+impl From<Values> for Array {
+    fn from(values: Values) -> Array {
+        Array::new(Form::of(&values), InMemory(Rc::new(values)))
+    }
+}
+
+impl From<crate::array::Dense> for Array {
+    fn from(dense: crate::array::Dense) -> Array {
+        Values::from(dense).into()
+    }
+}
+
+struct InMemory(Rc<Values>);
+
+impl Lazy for InMemory {
+    fn read(&self, rows: &Runs) -> Result<Values> {
+        if rows.is_all(self.0.rows() as u64) {
+            Ok(Values::clone(&self.0))
+        } else {
+            self.0.take(rows)
+        }
+    }
+
+    fn row_bytes(&self) -> Option<u64> {
+        Some((self.0.memory() / self.0.rows().max(1)) as u64)
+    }
+
+    fn field(&self, position: usize) -> Option<Array> {
+        let Values::Record(record) = &*self.0 else { return None };
+        record.valid().is_none().then(|| record.fields()[position].1.clone().into())
+    }
+}
+
+impl Array {
+    /// A record of `len` rows, which every field must have.
+    pub(crate) fn record(len: u64, fields: Vec<(String, Array)>) -> Array {
+        let forms = fields.iter().map(|(name, field)| (name.clone(), field.form().inside(1)));
+        Array::new(Form::new(vec![len], Content::Record(forms.collect())), Fields(fields))
+    }
+
+    /// A record's field, by its position among the form's.
+    pub(crate) fn field(&self, position: usize) -> Array {
+        let form = self.form().fields()[position].1.repeated(&self.form().shape);
+        if let Some(field) = self.lazy.field(position) {
+            return field.take(&self.rows);
+        }
+        self.map(form, move |values| match values {
+            Values::Record(record) => {
+                let valid = record.valid().map(<[u8]>::to_vec);
+                let field = record.into_fields().swap_remove(position).1;
+                if let Some(valid) = valid { field.masked(&valid) } else { Ok(field) }
+            }
+            other => bail!(Corrupt, "Expected records, not {} values.", other.kind()),
+        })
+    }
+
+    /// A record's fields.
+    pub(crate) fn fields(&self) -> Vec<(String, Array)> {
+        let names = self.form().fields().iter().map(|(name, _)| name.clone());
+        names.enumerate().map(|(position, name)| (name, self.field(position))).collect()
+    }
+
+    /// Changes each block of rows, as it is read, into as many rows of `form`.
+    pub(crate) fn map(
+        &self,
+        form: Form,
+        change: impl Fn(Values) -> Result<Values> + 'static,
+    ) -> Array {
+        let mapped = Mapped {
+            inner: self.lazy.clone(),
+            row_bytes: self.row_bytes(),
+            change: Box::new(change),
+        };
+        self.through(form, Rc::new(mapped))
+    }
+
+    /// A view of some positions on any axis. On ragged rows, axis 1 counts within each row.
+    pub(crate) fn select_axis(&self, axis: usize, index: &Index) -> Result<Array> {
+        if *index == Index::ALL {
+            return Ok(self.clone());
+        }
+        if let (Content::Ragged(_), 1) = (&self.form().content, axis) {
+            return Ok(self.select_within(index));
+        }
+        let Some(len) = self.form().axis_len(axis) else {
+            let shape = &self.form().shape;
+            return Err(
+                self.blame(error!(Index, "There are too many indices for the shape {shape:?}."))
+            );
+        };
+        self.take_axis(axis, &index.resolve(len).map_err(|error| self.blame(error))?)
+    }
+
+    /// A view of some positions on a fixed axis, which must exist.
+    pub(crate) fn take_axis(&self, axis: usize, positions: &Rows) -> Result<Array> {
+        if axis == 0 {
+            return Ok(self.take(positions));
+        }
+        crate::limits::allocation(positions.count(), 16)?;
+        let positions = positions.runs();
+        let form = self.form().taken(axis, positions.count(), &|| positions.clone());
+        if axis > 1 {
+            return Ok(self.map(form, move |values| values.take_axis(axis, &positions)));
+        }
+        let (ascending, restore) = positions.ascending();
+        let row_bytes = self.lazy.column_bytes(&ascending).unwrap_or_else(|| self.row_bytes());
+        let columns = Columns { inner: self.lazy.clone(), ascending, restore, row_bytes };
+        Ok(self.through(form, Rc::new(columns)))
+    }
+}
+
+struct Fields(Vec<(String, Array)>);
+
+impl Lazy for Fields {
+    fn read(&self, rows: &Runs) -> Result<Values> {
+        // All are tried before any fails, so that a slow source learns of every field's bytes at once.
+        let fields: Vec<_> =
+            self.0.iter().map(|(name, field)| Ok((name.clone(), field.read(rows)?))).collect();
+        Ok(Record::new(vec![rows.count() as usize], fields.into_iter().collect::<Result<_>>()?)?
+            .into())
+    }
+
+    fn row_bytes(&self) -> Option<u64> {
+        Some(self.0.iter().fold(0, |sum, (_, field)| sum.saturating_add(field.row_bytes())))
+    }
+
+    fn field(&self, position: usize) -> Option<Array> {
+        Some(self.0[position].1.clone())
+    }
+}
+
+struct Mapped {
+    inner: Rc<dyn Lazy>,
+    row_bytes: u64,
+    change: Box<dyn Fn(Values) -> Result<Values>>,
+}
+
+impl Lazy for Mapped {
+    fn read(&self, rows: &Runs) -> Result<Values> {
+        crate::limits::allocation(rows.count(), self.row_bytes)?;
+        (self.change)(self.inner.read(rows)?)
+    }
+
+    fn row_bytes(&self) -> Option<u64> {
+        Some(self.row_bytes)
+    }
+}
+
+struct Columns {
+    inner: Rc<dyn Lazy>,
+    ascending: Runs,
+    restore: Option<Runs>,
+    row_bytes: u64,
+}
+
+impl Lazy for Columns {
+    fn read(&self, rows: &Runs) -> Result<Values> {
+        crate::limits::allocation(rows.count(), self.row_bytes)?;
+        let values = self.inner.read_columns(rows, &self.ascending)?;
+        match &self.restore {
+            Some(restore) => values.take_axis(1, restore),
+            None => Ok(values),
+        }
+    }
+
+    fn row_bytes(&self) -> Option<u64> {
+        Some(self.row_bytes)
+    }
+}

@@ -1,0 +1,89 @@
+//! A task, as JavaScript steps it.
+
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use js_sys::{Array, Float64Array, Uint8Array};
+use wasm_bindgen::prelude::*;
+
+use super::to_js;
+use crate::Result;
+use crate::source::task::{Step, Task};
+
+/// Work that advances a step at a time. Freeing it cancels it.
+#[wasm_bindgen]
+pub struct Job {
+    task: Option<Task<'static, JsValue>>,
+    output: Output,
+}
+
+impl Job {
+    pub fn new(work: impl Future<Output = Result<JsValue>> + 'static) -> Job {
+        Job::writing(|_| work)
+    }
+
+    /// A job whose written bytes go to the host after each step.
+    pub fn writing<F: Future<Output = Result<JsValue>> + 'static>(
+        work: impl FnOnce(Output) -> F,
+    ) -> Job {
+        let output = Output::default();
+        Job { task: Some(Task::new(Box::pin(work(output.clone())))), output }
+    }
+}
+
+#[wasm_bindgen]
+impl Job {
+    /// Gives `{ done, value?, missing?, progress?, output? }`, or throws `{ code, path, message }`.
+    pub fn step(&mut self) -> Result<JsValue> {
+        let mut task = self.task.take().ok_or_else(|| error!(Closed, "This job has ended."))?;
+        let mut answer = match task.step() {
+            Step::Done(value) => vec![("done", true.into()), ("value", value?)],
+            Step::Continue { missing, progress } => {
+                self.task = Some(task);
+                let bounds: Vec<f64> = missing
+                    .iter()
+                    .flat_map(|range| [range.start as f64, range.end as f64])
+                    .collect();
+                let mut answer = vec![("done", false.into())];
+                answer.extend(
+                    (!bounds.is_empty())
+                        .then(|| ("missing", Float64Array::from(&bounds[..]).into())),
+                );
+                answer.extend(progress.map(|progress| ("progress", to_js::plain(&progress))));
+                answer
+            }
+        };
+        let output = std::mem::take(&mut *self.output.chunks());
+        if !output.is_empty() {
+            answer.push(("output", Array::of1(&Uint8Array::from(&output[..])).into()));
+        }
+        Ok(to_js::object(&answer))
+    }
+
+    /// Hands over the bytes of a missing range.
+    pub fn supply(&mut self, offset: f64, bytes: Vec<u8>) {
+        if let Some(task) = &mut self.task {
+            task.supply(offset as u64, bytes);
+        }
+    }
+}
+
+/// What a job has written since its last step.
+#[derive(Clone, Default)]
+pub struct Output(Arc<Mutex<Vec<u8>>>);
+
+impl Output {
+    fn chunks(&self) -> std::sync::MutexGuard<'_, Vec<u8>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.chunks().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

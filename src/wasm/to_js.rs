@@ -1,0 +1,203 @@
+//! Results as fresh JavaScript values. Nothing here is a view, since views die when memory grows.
+
+use js_sys::{
+    Array, BigInt64Array, BigUint64Array, Float32Array, Float64Array, Int8Array, Int16Array,
+    Int32Array, Uint8Array, Uint16Array, Uint32Array,
+};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::array::{Axis, DType, Dense, Label, Object, Offsets, Strings, Values};
+use crate::tree::{Form, Path};
+use crate::{Error, Result, limits};
+
+/// Strings cross in batches of about this size: one call for each string would be much slower.
+const TEXT_BATCH_BYTES: usize = 1 << 20;
+
+impl From<Error> for JsValue {
+    fn from(error: Error) -> JsValue {
+        let path = error.path().map_or(JsValue::UNDEFINED, JsValue::from);
+        object(&[
+            ("code", error.code().name().into()),
+            ("path", path),
+            ("message", error.to_string().into()),
+        ])
+    }
+}
+
+/// A plain object, without the entries that are `undefined`. A key such as `__proto__` stays a key.
+pub fn object(entries: &[(&str, JsValue)]) -> JsValue {
+    let defined = entries.iter().filter(|(_, value)| !value.is_undefined());
+    let pairs: Array = defined.map(|(name, value)| Array::of2(&(*name).into(), value)).collect();
+    js_sys::Object::from_entries(&pairs).unwrap_throw().into()
+}
+
+pub fn list(items: impl IntoIterator<Item = JsValue>) -> JsValue {
+    items.into_iter().collect::<Array>().into()
+}
+
+/// Small results that hold no bulk data.
+pub fn plain(value: &impl Serialize) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_throw()
+}
+
+/// Text, unless a segment would be lost in it.
+pub fn path(path: &Path) -> JsValue {
+    if path.segments().iter().any(|name| name.contains('/') || name.is_empty()) {
+        list(path.segments().iter().map(JsValue::from))
+    } else {
+        path.to_string().into()
+    }
+}
+
+/// A number where that is exact, and a `bigint` otherwise.
+pub fn integer(int: i128) -> JsValue {
+    if int.unsigned_abs() < limits::ROWS.into() { (int as f64).into() } else { int.into() }
+}
+
+/// Row numbers, pointers or counts.
+pub fn positions(positions: impl IntoIterator<Item = u64>) -> JsValue {
+    Float64Array::from(
+        &positions.into_iter().map(|position| position as f64).collect::<Vec<_>>()[..],
+    )
+    .into()
+}
+
+pub fn label(label: &Label) -> JsValue {
+    match label {
+        Label::Int(int) => integer((*int).into()),
+        Label::Text(text) => text.into(),
+    }
+}
+
+/// Loose data, in which arrays become `Values`.
+pub fn loose(value: &Object) -> Result<JsValue> {
+    Ok(match value {
+        Object::None => JsValue::NULL,
+        Object::Bool(flag) => (*flag).into(),
+        Object::Int(int) => integer(*int),
+        Object::Float(float) => (*float).into(),
+        Object::Text(text) => text.into(),
+        Object::Bytes(bytes) => Uint8Array::from(&bytes[..]).into(),
+        Object::List(items) => list(items.iter().map(loose).collect::<Result<Vec<_>>>()?),
+        Object::Dict(entries) => {
+            let entries = entries.iter().map(|(name, value)| Ok((name.as_str(), loose(value)?)));
+            object(&entries.collect::<Result<Vec<_>>>()?)
+        }
+        Object::Array(array) => values(array),
+    })
+}
+
+/// `kind`, `dtype`, `shape` and `axes`, and a ragged form's `items`.
+pub fn form_entries(form: &Form) -> Vec<(&'static str, JsValue)> {
+    let mut entries = heading(form, form);
+    entries.extend(form.items(0).map(|items| ("items", object(&form_entries(&items)))));
+    entries
+}
+
+fn heading(form: &Form, labelled: &Form) -> Vec<(&'static str, JsValue)> {
+    let axis = |axis: &Axis| {
+        let labels = axis.labels.as_ref().map(|labels| list(labels.as_slice().iter().map(label)));
+        let name = axis.name.as_ref().map_or(JsValue::NULL, JsValue::from);
+        object(&[("name", name), ("labels", labels.unwrap_or(JsValue::NULL))])
+    };
+    let is_described = labelled.axes.iter().any(|axis| *axis != Axis::default());
+    vec![
+        ("kind", form.kind().into()),
+        ("dtype", form.dtype().map_or("object".into(), |dtype| dtype.to_string().into())),
+        ("shape", plain(&form.shape)),
+        ("axes", is_described.then(|| list(labelled.axes.iter().map(axis))).into()),
+    ]
+}
+
+pub fn values(values: &Values) -> JsValue {
+    labelled_values(values, &Form::of(values))
+}
+
+/// Values, with the axes of the form that they were read from.
+pub fn labelled_values(source: &Values, form: &Form) -> JsValue {
+    let mask = |valid: Option<&[u8]>| ("valid", valid.map(Uint8Array::from).into());
+    let pointers = |offsets: &Offsets| ("pointers", positions(offsets.pointers().iter().copied()));
+    let within = |part: &Values, form: Option<Form>| {
+        form.map_or_else(|| values(part), |form| labelled_values(part, &form))
+    };
+    let mut entries = heading(&Form::of(source), form);
+    entries.extend(match source {
+        Values::Dense(dense) => vec![("data", data(dense)), mask(dense.valid())],
+        Values::Ragged(ragged) => {
+            vec![
+                pointers(ragged.offsets()),
+                ("values", within(ragged.items(), form.items(0))),
+                mask(ragged.valid()),
+            ]
+        }
+        Values::Sparse(sparse) => vec![
+            pointers(sparse.offsets()),
+            ("indices", Uint32Array::from(sparse.indices()).into()),
+            ("data", data(sparse.data())),
+        ],
+        Values::Categorical(categorical) => {
+            vec![
+                ("codes", data(categorical.codes())),
+                ("categories", values(&categorical.categories().clone().into())),
+            ]
+        }
+        Values::Record(record) => {
+            let inner =
+                |at: usize| form.fields().get(at).map(|(_, field)| field.repeated(&form.shape));
+            let fields = record.fields().iter().enumerate();
+            let fields: Vec<_> = fields
+                .map(|(at, (name, field))| (name.as_str(), within(field, inner(at))))
+                .collect();
+            vec![("fields", object(&fields)), mask(record.valid())]
+        }
+    });
+    object(&entries)
+}
+
+/// The elements alone, as a typed array or an array of strings.
+pub fn data(dense: &Dense) -> JsValue {
+    let buffer = || Uint8Array::from(dense.bytes()).buffer();
+    match (dense.dtype().part(), dense.strings()) {
+        (DType::Str, Some(strings)) => text(strings),
+        (_, Some(strings)) => list(strings.iter().map(|bytes| Uint8Array::from(bytes).into())),
+        (DType::Float16, _) => widened(dense, |bits| half::f16::from_le_bytes(bits).to_f32()),
+        (DType::BFloat16, _) => widened(dense, |bits| half::bf16::from_le_bytes(bits).to_f32()),
+        (DType::Bool | DType::UInt8, _) => Uint8Array::new(&buffer()).into(),
+        (DType::UInt16, _) => Uint16Array::new(&buffer()).into(),
+        (DType::UInt32, _) => Uint32Array::new(&buffer()).into(),
+        (DType::UInt64, _) => BigUint64Array::new(&buffer()).into(),
+        (DType::Int8, _) => Int8Array::new(&buffer()).into(),
+        (DType::Int16, _) => Int16Array::new(&buffer()).into(),
+        (DType::Int32, _) => Int32Array::new(&buffer()).into(),
+        (DType::Float32, _) => Float32Array::new(&buffer()).into(),
+        (DType::Float64, _) => Float64Array::new(&buffer()).into(),
+        _ => BigInt64Array::new(&buffer()).into(),
+    }
+}
+
+fn widened(dense: &Dense, widen: fn([u8; 2]) -> f32) -> JsValue {
+    let floats: Vec<f32> = dense.bytes().as_chunks().0.iter().map(|bits| widen(*bits)).collect();
+    Float32Array::from(&floats[..]).into()
+}
+
+fn text(strings: &Strings) -> JsValue {
+    const SEPARATOR: &str = "\0";
+    if strings.bytes().contains(&0) {
+        return list(strings.iter().map(|bytes| JsValue::from(&*String::from_utf8_lossy(bytes))));
+    }
+    let batches = Array::new();
+    let mut joined = Vec::new();
+    for (position, string) in strings.iter().enumerate() {
+        joined.extend_from_slice(string);
+        joined.extend_from_slice(SEPARATOR.as_bytes());
+        if joined.len() >= TEXT_BATCH_BYTES || position + 1 == strings.count() {
+            let batch =
+                js_sys::JsString::from(str::from_utf8(&joined).unwrap_throw()).split(SEPARATOR);
+            batch.pop();
+            batches.push(&batch);
+            joined.clear();
+        }
+    }
+    batches.flat(1).into()
+}
