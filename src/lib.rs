@@ -8,6 +8,9 @@ pub mod source;
 
 pub mod array;
 
+pub mod sample;
+pub mod slice;
+
 pub mod tree;
 
 pub mod format;
