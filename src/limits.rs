@@ -11,6 +11,12 @@ pub const HEADER_BYTES: u64 = 100 << 20;
 /// The inflated bytes of one chunk or page.
 pub const CHUNK_BYTES: u64 = 1 << 29;
 
+/// The inflated bytes of a gzip file or of a zip's member, which are never in memory whole.
+pub const INFLATED_BYTES: u64 = 256 << 30;
+
+/// The most that deflate can make of one byte. A member that claims more is damaged.
+pub const DEFLATE_RATIO: u64 = 1032;
+
 /// The depth of groups, records, lists, types and filter expressions.
 pub const DEPTH: usize = 100;
 

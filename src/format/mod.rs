@@ -1,6 +1,7 @@
 //! Bytes to a tree of lazy nodes and back, one module a format. Conventions are not known here.
 
 mod detect;
+mod inflate;
 
 use std::io::Write;
 
@@ -77,9 +78,21 @@ pub struct OpenOptions {
 
 /// Tells the format from the content, and reads as much as it takes to know the tree's root.
 pub async fn open(source: Source, _options: &OpenOptions) -> Result<(Format, Node)> {
-    match step(|| detect::signature(&source)).await? {
+    let (source, signature) = unwrapped(source).await?;
+    match signature {
         signature => bail!(Unsupported, "{signature:?} files cannot be read."),
     }
+}
+
+/// What is inside any gzip. A server may have compressed a `.gz` file a second time.
+async fn unwrapped(mut source: Source) -> Result<(Source, detect::Signature)> {
+    for _ in 0..=2 {
+        match step(|| detect::signature(&source)).await? {
+            detect::Signature::Gzip => source = inflate::gunzip(source).await?,
+            signature => return Ok((source, signature)),
+        }
+    }
+    bail!(Limit, "This file is gzipped more than twice over. Unpack it first.")
 }
 
 /// Where an export goes.
