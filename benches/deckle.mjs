@@ -1,0 +1,82 @@
+// The jobs, done by deckle through its public API.
+import { open, ready, toList } from "deckle";
+
+/** @import { Table, Values } from "deckle" */
+/** @import { Finished, Part, Result } from "./answers.mjs" */
+/** @import { Task } from "./cells.mjs" */
+
+export const prepare = ready;
+
+/**
+ * @param {File | string} input
+ * @param {Task} task
+ * @returns {Promise<Finished>}
+ */
+export async function run(input, task) {
+  const started = performance.now();
+  const file = await open(input);
+  const openMs = performance.now() - started;
+  const result = await perform(await file.table(), task);
+  await file.close();
+  return { result, openMs };
+}
+
+/**
+ * @param {Table} table
+ * @param {Task} task
+ * @returns {Promise<() => Result>}
+ */
+async function perform(table, { job, rows, read, stats, columns = [], group = "" }) {
+  if (job === "stats") {
+    const { count, min, max, mean, std } = await table.stats(stats);
+    return () => ({ figures: [count, min, max, mean, std].map(Number) });
+  }
+  if (job === "columns") {
+    const three = await table.extract(columns);
+    const values = await readAll(
+      three,
+      three.columns.map(({ name }) => name),
+    );
+    return () => ({ parts: values.flatMap(byColumn) });
+  }
+  if (job === "group") {
+    const groups = await table.groupBy(group);
+    const labels = await groups.read(group);
+    const sizes = await groups.sizes(groups.columns.find(({ kind }) => kind === "ragged")?.name);
+    return () => ({ parts: [...partsOf(labels), sizes] });
+  }
+  const selected = await table.select(job === "first" ? { stop: 100 } : rows);
+  const values = await readAll(selected, read);
+  return () => ({ parts: values.flatMap(partsOf) });
+}
+
+/**
+ * @param {Table} table
+ * @param {string[]} names
+ */
+async function readAll(table, names) {
+  const values = [];
+  for (const name of names) values.push(await table.read(name));
+  return values;
+}
+
+/**
+ * @param {Values} values
+ * @returns {Part[]}
+ */
+function partsOf(values) {
+  if (values.kind === "ragged") return [values.pointers, ...partsOf(values.values)];
+  const data = /** @type {Part} */ ("data" in values ? values.data : toList(values));
+  return values.kind === "sparse" ? [values.pointers, values.indices, data] : [data];
+}
+
+/**
+ * @param {Values} values
+ * @returns {Part[]}
+ */
+function byColumn(values) {
+  const width = values.shape[1];
+  if (width === undefined) return partsOf(values);
+  const rows = /** @type {number[][]} */ (toList(values));
+  return Array.from({ length: width }, (_, k) => Float32Array.from(rows, (row) => Number(row[k])));
+}
