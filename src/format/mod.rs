@@ -2,6 +2,7 @@
 
 mod detect;
 mod inflate;
+mod packed;
 
 use std::io::Write;
 
