@@ -141,9 +141,13 @@ def read_csv(path: str, names: list[str], first: bool) -> Any:
 
 def sentences(task: Task) -> Result:
     job: str = task["job"]
-    names = {"stats": [task["stats"]], "columns": task["columns"], "group": [task["group"]]}
+    names: dict[str, list[str]] = {
+        "stats": [task["stats"]],
+        "columns": task["columns"],
+        "group": [task["group"]],
+    }
     read = read_csv if task["file"].endswith(".csv") else read_parquet
-    table = read(task["path"], names.get(job, task["read"]), job == "first")
+    table = read(task["path"], names.get(job) or task["read"], job == "first")
     if job == "stats":
         return figures(table[0].to_numpy())
     if job == "group":

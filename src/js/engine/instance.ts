@@ -26,6 +26,8 @@ export class Instance {
   readonly #bindings: Bindings;
   readonly #source: Source;
   readonly #session: Wasm.Session;
+  /** Why the source failed in the current step. A format's reader may reword that, or go on. */
+  #readError: unknown;
 
   static async create(binary: Binary, module: WebAssembly.Module, source: Source) {
     const instantiate = binary === "core" ? instantiateCore : instantiateArrow;
@@ -35,7 +37,15 @@ export class Instance {
   private constructor(bindings: Bindings, source: Source) {
     this.#bindings = bindings;
     this.#source = source;
-    this.#session = new bindings.Session(source.size, source.gap, source.read);
+    const read = (offset: number, into: Uint8Array) => {
+      try {
+        source.read?.(offset, into);
+      } catch (error) {
+        this.#readError = error;
+        throw error;
+      }
+    };
+    this.#session = new bindings.Session(source.size, source.gap, source.read && read);
   }
 
   async run(method: string, args: unknown[], { signal, onProgress, onOutput }: Hooks) {
@@ -45,7 +55,7 @@ export class Instance {
     const job = this.#enter(() => start.apply(this.#session, args));
     try {
       for (let turnEnd = performance.now() + TURN_MS; ; ) {
-        const step = this.#enter(() => job.step() as Step);
+        const step = this.#step(job);
         if (step.progress) onProgress?.(step.progress);
         if (step.output?.length) await onOutput?.(step.output);
         if (step.done) return step.value;
@@ -63,6 +73,17 @@ export class Instance {
 
   closeTable(id: number): void {
     this.#release(() => this.#session.closeTable(id));
+  }
+
+  #step(job: Wasm.Job): Step {
+    this.#readError = undefined;
+    try {
+      const step = this.#enter(() => job.step() as Step);
+      if (!this.#readError) return step;
+    } catch (error) {
+      if (!this.#readError) throw error;
+    }
+    throw this.#readError;
   }
 
   async #supply(job: Wasm.Job, ranges: Float64Array, callers: AbortSignal | undefined) {

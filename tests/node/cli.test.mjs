@@ -1,0 +1,154 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { after, before, describe, test } from "node:test";
+import { open } from "deckle";
+import { startCli } from "../support/cli.mjs";
+import { listen, python, root, tempDir } from "../support/index.mjs";
+import { assertIsSample, SAMPLE } from "../support/ragged.mjs";
+
+const CLI = join(root, "dist/cli.js");
+const deckle = (...args) => spawnSync(CLI, args, { encoding: "utf8", timeout: 120_000 });
+
+function hdf5(statements) {
+  const path = join(tempDir(), "made.h5");
+  python(`import h5py, sys\nwith h5py.File(sys.argv[1], "w") as f: ${statements}`, [path]);
+  return path;
+}
+
+describe("deckle info", () => {
+  test("prints tables and columns", () => {
+    const { status, stdout } = deckle("info", SAMPLE);
+    assert.equal(status, 0);
+    assert.match(stdout, /csr_data\.h5: hdf5, 1 table\n\n\/: ragged, 80 rows\n/);
+    assert.match(stdout, /\n {2}1 {2}ragged {2}list of float32\[3\]\n/);
+    assert.match(stdout, /No findings\.\n$/);
+  });
+
+  test("prints JSON", () => {
+    const { format, tables, findings } = JSON.parse(deckle("info", "--json", SAMPLE).stdout);
+    assert.deepEqual([format, tables[0].length, findings], ["hdf5", 80, []]);
+    assert.deepEqual(
+      tables[0].columns.map(({ name }) => name),
+      ["0", "1", "2"],
+    );
+  });
+
+  test("fails on an unsound file", () => {
+    const path = hdf5('f["pointers"], f["is_index_value"], f["0"] = [0, 3, 2, 4], [0], [1] * 4');
+    const { status, stdout } = deckle("info", path, "--json");
+    assert.equal(status, 1);
+    assert.match(JSON.parse(stdout).findings[0].message, /pointers/i);
+  });
+
+  test("scans values only when asked", () => {
+    const path = hdf5('f["x"] = [1.0, float("nan")]');
+    assert.deepEqual(
+      [deckle("info", path).status, deckle("info", path, "--values").status],
+      [0, 1],
+    );
+  });
+
+  test("fails on a file that cannot be read", () => {
+    const { status, stdout, stderr } = deckle("info", "--json", "absent.h5");
+    assert.equal(status, 1);
+    assert.equal(JSON.parse(stdout).error.code, "not-found");
+    assert.match(stderr, /^deckle: There is no file "absent\.h5"/);
+  });
+
+  test("keeps a name from commanding the terminal", () => {
+    const { stdout } = deckle("info", hdf5('f["a\\x1b[2J"], f["b"] = [1], [2]'));
+    assert.ok(stdout.includes("a\\u001b[2J") && !stdout.includes("\x1b"), stdout);
+  });
+});
+
+test("--help and --version succeed, and wrong usage exits with 2", () => {
+  assert.match(deckle("--help").stdout, /deckle info FILE/);
+  const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  assert.equal(deckle("--version").stdout, `${version}\n`);
+  for (const args of [["--colour"], ["info"], ["--port", "http"], ["--json", SAMPLE]]) {
+    const { status, stderr } = deckle(...args);
+    assert.deepEqual([status, stderr.includes("--help")], [2, true], String(args));
+  }
+});
+
+describe("deckle FILE...", () => {
+  const NAME = `a "b" <c> & 100% $&.html`;
+  let server;
+
+  before(async () => {
+    const cwd = join(tempDir(), ".cache");
+    mkdirSync(cwd);
+    copyFileSync(SAMPLE, join(cwd, NAME));
+    writeFileSync(join(cwd, "private.txt"), "private");
+    server = await startCli(CLI, [NAME, SAMPLE], { cwd });
+  });
+  after(() => server.close());
+
+  /** Unlike `fetch`, this sends a path and a Host header just as they are given. */
+  async function ask(path, options) {
+    const [response] = await once(request(server.url, { path, ...options }).end(), "response");
+    return { status: response.statusCode, headers: response.headers, body: await text(response) };
+  }
+
+  test("serves the page with the files named in it, and the page's own files", async () => {
+    assert.equal(new URL(server.url).hostname, "127.0.0.1");
+    const { body } = await ask("/");
+    const entities = { quot: '"', lt: "<", gt: ">", amp: "&" };
+    const json = /<meta name="deckle-files" content="([^"<>]*)">/
+      .exec(body)[1]
+      .replace(/&(\w+);/g, (_, name) => entities[name]);
+    assert.deepEqual(JSON.parse(json), [
+      { name: NAME, url: "files/0" },
+      { name: "csr_data.h5", url: "files/1" },
+    ]);
+    const script = await ask(
+      new URL(/<script[^>]* src="([^"]+)"/.exec(body)[1], server.url).pathname,
+    );
+    assert.match(script.headers["content-type"], /javascript/);
+  });
+
+  test("serves each file by range, as data", async () => {
+    const { status, headers, body } = await ask("/files/0", { headers: { range: "bytes=1-3" } });
+    assert.deepEqual([status, body], [206, "HDF"]);
+    assert.equal(headers["content-type"], "application/octet-stream");
+    assert.equal(headers["access-control-allow-origin"], undefined);
+    await assertIsSample(await open(`${server.url}files/1`));
+  });
+
+  test("serves no other file", async () => {
+    const outside = ["/../../package.json", "/%2e%2e/%2e%2e/package.json", "/files/../private.txt"];
+    for (const path of ["/files/2", "/private.txt", "/assets/", "/%", ...outside]) {
+      assert.ok([400, 403, 404].includes((await ask(path)).status), path);
+    }
+    assert.equal((await ask("/files/0", { method: "PUT" })).status, 405);
+  });
+
+  test("answers to loopback names only, on any port", async () => {
+    for (const [host, status] of [
+      ["localhost:9000", 200],
+      ["[::1]:9000", 200],
+      ["deckle.invalid", 403],
+      ["localhost.deckle.invalid", 403],
+    ]) {
+      assert.equal((await ask("/files/0", { headers: { host } })).status, status, host);
+    }
+  });
+
+  test("fails at once on a missing file or a port in use", async (t) => {
+    const taken = await listen(() => {});
+    t.after(taken.close);
+    for (const [args, message] of [
+      [["absent.h5"], /no file "absent\.h5"/],
+      [["--port", new URL(taken.url).port], /in use/],
+    ]) {
+      const { status, stderr } = deckle(...args);
+      assert.equal(status, 1);
+      assert.match(stderr, message);
+    }
+  });
+});

@@ -1,0 +1,140 @@
+// What only a browser can show of the package: its workers, and the rules between origins.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { after, before, describe, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { launchChromium, launchFirefox } from "../support/browsers.mjs";
+import { root, serveFolder, workload } from "../support/index.mjs";
+import { endlessFile, ITEMS, ROWS, SAMPLE } from "../support/ragged.mjs";
+
+const BYTES = [...readFileSync(SAMPLE)];
+const ENDLESS = [...readFileSync(endlessFile())];
+
+/** Opens a blank page that has the package as `deckle`, and the sample's bytes as `bytes`. */
+async function pageIn(t, browser, headers) {
+  const server = await serveFolder(root, headers);
+  const page = await browser.newPage();
+  t.after(() => page.close().finally(server.close));
+  await page.goto(`${server.url}tests/packaging/blank.html`);
+  await page.evaluate(async (bytes) => {
+    globalThis.deckle = await import("/dist/browser.js");
+    globalThis.bytes = Uint8Array.from(bytes);
+    globalThis.failure = (error) => (error instanceof deckle.DeckleError ? error.code : `${error}`);
+  }, BYTES);
+  return page;
+}
+
+async function dataServer(t, headers) {
+  const server = await serveFolder(dirname(workload("csr.h5")), headers);
+  t.after(server.close);
+  return server.url;
+}
+
+for (const launch of [launchChromium, launchFirefox]) {
+  describe(launch.name.replace("launch", ""), () => {
+    let browser;
+    before(async () => (browser = await launch()));
+    after(() => browser.close());
+
+    test("opens each kind of input, and leaves the caller's buffer alone", async (t) => {
+      const page = await pageIn(t, browser);
+      const answers = await page.evaluate(async (rows) => {
+        const view = Uint8Array.from([7, ...bytes]).subarray(1);
+        const url = "../fixtures/samples/csr_data.h5";
+        const answers = [];
+        for (const input of [bytes.buffer, bytes, view, new File([bytes], "a"), url]) {
+          const file = await deckle.open(input);
+          const copy = await deckle.open(await file.table().select(rows).export());
+          answers.push(deckle.toList(await copy.table().read("0")));
+          await Promise.all([file.close(), copy.close()]);
+        }
+        return answers;
+      }, ROWS);
+      assert.deepEqual(answers, Array(5).fill(ITEMS));
+    });
+
+    test("errors, progress, signals and closing cross to the worker and back", async (t) => {
+      const page = await pageIn(t, browser);
+      const codes = await page.evaluate(async (endless) => {
+        const file = await deckle.open(Uint8Array.from(endless));
+        const scan = (options) => file.check({ values: true, ...options }).catch(failure);
+        const controller = new AbortController();
+        return [
+          await deckle.open(bytes.subarray(0, 5000)).catch(failure),
+          await deckle.open(bytes, { wasm: { core: "absent.wasm" } }).catch(failure),
+          await file.read("/y").catch(failure),
+          await file.read("/x", () => 0).catch(failure),
+          await scan({ signal: controller.signal, onProgress: () => controller.abort() }),
+          (await file.read("/x", 0)).data[0],
+          await scan({ onProgress: () => file.close() }),
+        ];
+      }, ENDLESS);
+      assert.deepEqual(codes, [
+        "truncated",
+        "io",
+        "not-found",
+        "argument",
+        "aborted",
+        1.5,
+        "closed",
+      ]);
+    });
+
+    test("reads from another origin that allows it, and names the refusal of one that does not", async (t) => {
+      const page = await pageIn(t, browser);
+      const lastRow = (url) =>
+        page.evaluate(async (url) => {
+          const read = async (file) => (await file.table().select(-1).indices())[0];
+          return deckle.open(url).then(read, (error) => `${error.code}: ${error.message}`);
+        }, url);
+      // This server, like a bucket with a plain CORS rule, does not expose Content-Range.
+      const open = await dataServer(t, { "access-control-allow-origin": "*" });
+      assert.equal(await lastRow(`${open}csr.h5`), 1999);
+      assert.match(await lastRow(`${await dataServer(t)}csr.h5`), /^network: .*CORS/);
+      assert.match(await lastRow("absent.h5"), /^not-found: .*404/);
+    });
+
+    test("names a policy that forbids the worker", async (t) => {
+      const page = await pageIn(t, browser, { "content-security-policy": "worker-src 'self'" });
+      const message = await page.evaluate(() => deckle.open(bytes).catch((error) => error.message));
+      assert.match(message, /worker-src blob:/);
+    });
+
+    if (launch !== launchChromium) return;
+
+    test("opening, selecting and closing 1,000 times leaves no worker behind", async (t) => {
+      const page = await pageIn(t, browser);
+      const devtools = await page.context().newCDPSession(page);
+      const cycle = async (times) => {
+        await page.evaluate(async (times) => {
+          for (let k = 0; k < times; k++) {
+            const file = await deckle.open(new Blob([bytes]));
+            await file.table().select([5, 0, 11]).read("1");
+            await file.close();
+          }
+          await deckle.open(new Blob(["\0\0\0"])).catch(failure);
+        }, times);
+        await devtools.send("HeapProfiler.collectGarbage");
+        return (await devtools.send("Runtime.getHeapUsage")).usedSize;
+      };
+      const [early, late] = [await cycle(50), await cycle(950)];
+      assert.ok(late - early < 1e6, `the heap grew from ${early} to ${late}`);
+      for (let k = 0; k < 600 && page.workers().length > 0; k++) await setTimeout(100);
+      assert.equal(page.workers().length, 0);
+    });
+
+    test("starts no worker from a worker", async (t) => {
+      const page = await pageIn(t, browser);
+      const length = await page.evaluate(() => {
+        const source = `import { open } from "${location.origin}/dist/browser.js";
+          onmessage = async ({ data }) => postMessage((await (await open(data)).table()).length);`;
+        const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+        globalThis.own = new Worker(url, { type: "module" });
+        own.postMessage(new Blob([bytes]));
+        return new Promise((resolve) => (own.onmessage = ({ data }) => resolve(data)));
+      });
+      assert.deepEqual([length, page.workers().length], [80, 1]);
+    });
+  });
+}
