@@ -122,6 +122,13 @@ impl Source {
         Ok(bytes)
     }
 
+    /// Tells a slow source of reads that will follow one by one, so that it fetches them together.
+    pub(crate) fn announce(&self, ranges: &[Range<u64>]) -> Result<()> {
+        let ranges = ranges.iter().map(|range| self.locate(range)).collect::<Result<Vec<_>>>()?;
+        let batches = merge(&ranges, self.backend.gap());
+        self.backend.prepare(&batches.into_iter().map(span).collect::<Vec<_>>())
+    }
+
     fn fill(&self, offset: u64, into: &mut [u8]) -> Result<()> {
         if self.backend.gap() > 0 && BlockCache::suits(into.len()) {
             self.cache.read_at(&*self.backend, offset, into)

@@ -28,6 +28,12 @@ pub trait Lazy {
         None
     }
 
+    /// The bytes that reading a row goes through, if far more than it gives: a whole line of text
+    /// for one cell. A record's fields go through the same ones.
+    fn crossed_bytes(&self) -> u64 {
+        0
+    }
+
     /// A record's field, if it can be read alone.
     fn field(&self, _position: usize) -> Option<Array> {
         None

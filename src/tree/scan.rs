@@ -38,7 +38,7 @@ impl Array {
     pub(crate) async fn load(&self) -> Result<Values> {
         self.check_size(self.len()).map_err(|error| self.blame(error))?;
         let (rows, restore) = self.rows.runs().ascending();
-        let (total, row_bytes) = (rows.count(), self.row_bytes());
+        let (total, row_bytes) = (rows.count(), self.row_bytes().max(self.lazy.crossed_bytes()));
         let rows = Rows::from(rows);
         let mut all: Option<Values> = None;
         let mut done = 0;

@@ -132,6 +132,10 @@ impl Lazy for Fields {
         Some(self.0.iter().fold(0, |sum, (_, field)| sum.saturating_add(field.row_bytes())))
     }
 
+    fn crossed_bytes(&self) -> u64 {
+        self.0.iter().map(|(_, field)| field.lazy.crossed_bytes()).max().unwrap_or(0)
+    }
+
     fn field(&self, position: usize) -> Option<Array> {
         Some(self.0[position].1.clone())
     }
@@ -151,6 +155,10 @@ impl Lazy for Mapped {
 
     fn row_bytes(&self) -> Option<u64> {
         Some(self.row_bytes)
+    }
+
+    fn crossed_bytes(&self) -> u64 {
+        self.inner.crossed_bytes()
     }
 }
 
