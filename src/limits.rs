@@ -23,6 +23,12 @@ pub const DEPTH: usize = 100;
 /// The rows of one array: JavaScript counts no further.
 pub const ROWS: u64 = 1 << 53;
 
+/// The columns of a text file.
+pub const COLUMNS: usize = 1 << 20;
+
+/// The bytes of one row of a text file.
+pub const ROW_BYTES: u64 = 1 << 28;
+
 /// The size of a buffer for `count` things of `each` bytes, refused if it is past the limit.
 pub fn allocation(count: u64, each: u64) -> Result<usize> {
     let bytes = count.saturating_mul(each);
@@ -34,6 +40,16 @@ pub fn allocation(count: u64, each: u64) -> Result<usize> {
         RESULT_BYTES >> 20
     );
     Ok(bytes as usize)
+}
+
+/// Refuses more columns of text than the limit.
+pub fn columns(count: usize) -> Result<()> {
+    ensure!(
+        count <= COLUMNS,
+        Limit,
+        "This has {count} columns, and the limit for text is {COLUMNS}."
+    );
+    Ok(())
 }
 
 /// Refuses nesting past the limit.

@@ -3,6 +3,8 @@
 mod detect;
 mod inflate;
 mod packed;
+mod recent;
+mod text;
 
 use std::io::Write;
 
@@ -12,6 +14,7 @@ use crate::source::Source;
 use crate::source::task::step;
 use crate::tree::Node;
 use crate::{Finding, Result};
+pub use text::Header;
 
 /// A file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,12 +78,21 @@ impl Format {
 pub struct OpenOptions {
     /// The file's name, as a hint for text.
     pub name: Option<String>,
+    /// The character between the cells of delimited text.
+    pub separator: Option<String>,
+    /// Which of its lines names the columns.
+    pub header: Option<Header>,
+    /// The character before its decimals: `.` or `,`.
+    pub decimal: Option<char>,
+    /// The encoding of any text, as a WHATWG label. The default is UTF-8.
+    pub encoding: Option<String>,
 }
 
 /// Tells the format from the content, and reads as much as it takes to know the tree's root.
-pub async fn open(source: Source, _options: &OpenOptions) -> Result<(Format, Node)> {
+pub async fn open(source: Source, options: &OpenOptions) -> Result<(Format, Node)> {
     let (source, signature) = unwrapped(source).await?;
     match signature {
+        detect::Signature::Unknown => text::open(source, options).await,
         signature => bail!(Unsupported, "{signature:?} files cannot be read."),
     }
 }
@@ -106,8 +118,11 @@ pub struct Sink<'a> {
 }
 
 /// Writes a tree, reading its arrays a part at a time. A tabular format takes one record array.
-pub async fn write(format: Format, _root: &Node, _sink: &mut Sink<'_>) -> Result<()> {
+pub async fn write(format: Format, root: &Node, sink: &mut Sink<'_>) -> Result<()> {
     match format {
+        Format::Csv | Format::Tsv | Format::Jsonl | Format::Json => {
+            text::write(format, &root.array()?, sink).await
+        }
         format => bail!(Unsupported, "{format:?} files cannot be written."),
     }
 }

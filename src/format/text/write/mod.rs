@@ -1,0 +1,162 @@
+//! Writes records as text that reads back the same.
+
+mod cells;
+mod delimited;
+
+use crate::array::{DType, Values};
+use crate::format::{Format, Sink};
+use crate::source::task::step;
+use crate::tree::{Array, Content, Form, Path};
+use crate::{Finding, Result};
+
+/// How many cells one step spells out. A sparse part can stand for far more than it holds.
+const STEP_CELLS: u64 = 1 << 18;
+
+/// A way to spell rows.
+trait Speller {
+    /// Appends `rows` rows, of which `columns` are the fields.
+    fn rows(&mut self, columns: &[(String, Values)], rows: usize, out: &mut Vec<u8>) -> Result<()>;
+
+    /// Appends what follows the last row, and reports what the rows brought to light.
+    fn finish(&mut self, out: &mut Vec<u8>, warnings: &mut Vec<Finding>);
+}
+
+pub async fn write(format: Format, records: &Array, sink: &mut Sink<'_>) -> Result<()> {
+    let fields = records.form().fields();
+    let mut out = Vec::new();
+    let mut speller: Box<dyn Speller> = match format {
+        Format::Csv => Box::new(delimited::Writer::begin(b',', fields, sink, &mut out)?),
+        Format::Tsv => Box::new(delimited::Writer::begin(b'\t', fields, sink, &mut out)?),
+        _ => Box::new(JsonWriter::begin(format == Format::Json, fields, sink, &mut out)),
+    };
+    for (name, form) in fields {
+        if let Some(change) = respelling(form) {
+            warn(
+                &mut sink.warnings,
+                "dtype-changed",
+                name,
+                format!("Text has no such type, so {change}."),
+            );
+        }
+    }
+    let cells =
+        fields.iter().fold(1u64, |sum, (_, form)| sum.saturating_add(form.repeated(&[1]).width()));
+    let batch = (STEP_CELLS / cells).max(1);
+    for part in records.parts() {
+        let values = part.load().await?;
+        for start in (0..part.len()).step_by(batch as usize) {
+            let rows = start..part.len().min(start + batch);
+            let Values::Record(record) = plain(values.take(&rows.into())?)? else {
+                bail!(Argument, "Only a table can be written as {}.", format.name());
+            };
+            speller.rows(record.fields(), record.shape()[0], &mut out)?;
+            sink.out.write_all(&out)?;
+            out.clear();
+            step(|| Ok(())).await?;
+        }
+    }
+    speller.finish(&mut out, &mut sink.warnings);
+    Ok(sink.out.write_all(&out)?)
+}
+
+/// The same values with zeros filled in and categories decoded.
+fn plain(values: Values) -> Result<Values> {
+    Ok(match values {
+        Values::Ragged(ragged) => ragged.with_items(plain(ragged.items().clone())?)?.into(),
+        Values::Record(record) => {
+            let (shape, valid) = (record.shape().to_vec(), record.valid().map(<[u8]>::to_vec));
+            let fields =
+                record.into_fields().into_iter().map(|(name, field)| Ok((name, plain(field)?)));
+            crate::array::Record::new(shape, fields.collect::<Result<_>>()?)?
+                .with_valid(valid)?
+                .into()
+        }
+        other => other.into_dense()?.into(),
+    })
+}
+
+/// The first thing that `test` finds in a form or in any within it.
+fn find<T>(form: &Form, test: &dyn Fn(&Form) -> Option<T>) -> Option<T> {
+    test(form).or_else(|| match &form.content {
+        Content::Ragged(item) => find(item, test),
+        _ => form.fields().iter().find_map(|(_, field)| find(field, test)),
+    })
+}
+
+/// How values that will not read back as what they were are written.
+fn respelling(form: &Form) -> Option<String> {
+    find(form, &|form| {
+        let dtype = form.dtype()?;
+        let spelling = match dtype {
+            DType::Bytes => "hexadecimal digits",
+            DType::Datetime(_) => "ISO 8601 text",
+            DType::Timedelta(_) => "counts of their unit",
+            DType::Complex64 | DType::Complex128 => "their two parts",
+            _ => return None,
+        };
+        Some(format!("{dtype} values are written as {spelling}"))
+    })
+}
+
+fn warn_of_labels(warnings: &mut Vec<Finding>, name: &str, form: &Form) {
+    let labelled = |form: &Form| form.axes.iter().find_map(|axis| axis.labels.as_ref().map(drop));
+    if find(form, &labelled).is_some() {
+        let message = "JSON lists have no labels, so these are left out. Parquet keeps them.";
+        warn(warnings, "labels-dropped", name, message.into());
+    }
+}
+
+fn warn(warnings: &mut Vec<Finding>, code: &'static str, column: &str, message: String) {
+    warnings.push(Finding::new(code, &Path::default().join(column), message));
+}
+
+struct JsonWriter {
+    is_array: bool,
+    has_rows: bool,
+    /// Each column's name, and whether it has held a NaN or an infinity.
+    columns: Vec<(String, bool)>,
+}
+
+impl JsonWriter {
+    fn begin(
+        is_array: bool,
+        fields: &[(String, Form)],
+        sink: &mut Sink,
+        out: &mut Vec<u8>,
+    ) -> Self {
+        fields.iter().for_each(|(name, form)| warn_of_labels(&mut sink.warnings, name, form));
+        out.extend(is_array.then_some(b'['));
+        let columns = fields.iter().map(|(name, _)| (name.clone(), false)).collect();
+        JsonWriter { is_array, has_rows: false, columns }
+    }
+}
+
+impl Speller for JsonWriter {
+    fn rows(&mut self, columns: &[(String, Values)], rows: usize, out: &mut Vec<u8>) -> Result<()> {
+        let mut json = cells::JsonText { out, is_beyond_json: false };
+        for row in 0..rows {
+            if self.is_array {
+                json.out.extend_from_slice(if self.has_rows { b",\n" } else { b"\n" });
+            }
+            self.has_rows = true;
+            json.out.push(b'{');
+            for (position, (name, values)) in columns.iter().enumerate() {
+                json.key(position, name);
+                json.value(values, 1, row);
+                self.columns[position].1 |= std::mem::take(&mut json.is_beyond_json);
+            }
+            json.out.extend_from_slice(if self.is_array { b"}" } else { b"}\n" });
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, out: &mut Vec<u8>, warnings: &mut Vec<Finding>) {
+        if self.is_array {
+            out.extend_from_slice(b"\n]\n");
+        }
+        for (name, _) in self.columns.iter().filter(|(_, is_beyond_json)| *is_beyond_json) {
+            let message = "NaN and Infinity are written as Python writes them, which a strict JSON parser refuses.";
+            warn(warnings, "not-finite", name, message.into());
+        }
+    }
+}
