@@ -59,6 +59,8 @@ function makeFactory(stem) {
   writeFileSync(
     `${stem}.js`,
     `export async function instantiate(module) {
+// Hidden from the glue, which has no use for them here. Node takes long to load the last two.
+let document, Request, Response;
 ${glue}
 await wasm_bindgen({ module_or_path: module });
 return { ...wasm_bindgen };
