@@ -17,6 +17,24 @@ pub const INFLATED_BYTES: u64 = 256 << 30;
 /// The most that deflate can make of one byte. A member that claims more is damaged.
 pub const DEFLATE_RATIO: u64 = 1032;
 
+/// The bytes of an npy header: enough for tens of thousands of fields.
+pub const NPY_HEADER_BYTES: u64 = 1 << 20;
+
+/// The memory of one pickle's objects. Long byte strings, and so most arrays, stay in the file.
+pub const PICKLE_BYTES: u64 = 1 << 30;
+
+/// The bytes of a pickled integer. Python itself prints none that long.
+pub const INTEGER_BYTES: usize = 2048;
+
+/// The bytes in the name of a pickled class, or of a tensor's storage.
+pub const NAME_BYTES: usize = 1024;
+
+/// The values that shared references may add to a pickled list, if it is to read as one array.
+pub const REPEATED_VALUES: u64 = 1 << 23;
+
+/// The entries that shared references may add to a tree that is written or loaded whole.
+pub const REPEATED_NODES: u64 = 1 << 18;
+
 /// The depth of groups, records, lists, types and filter expressions.
 pub const DEPTH: usize = 100;
 

@@ -1,5 +1,6 @@
 //! Tells a file's kind from its first bytes, and names the usual impostors.
 
+use super::python::pickle::looks_like_pickle;
 use crate::Result;
 use crate::source::Source;
 
@@ -17,7 +18,7 @@ pub enum Signature {
     Safetensors,
     Parquet,
     Arrow,
-    /// Anything else: text, a pickle of protocol 0 or 1, or a foreign file.
+    /// Anything else: text, or a foreign file.
     Unknown,
 }
 
@@ -67,7 +68,7 @@ pub fn signature(source: &Source) -> Result<Signature> {
         return Ok(Signature::Hdf5);
     }
     refuse_impostors(&head)?;
-    Ok(Signature::Unknown)
+    Ok(if looks_like_pickle(&head) { Signature::Pickle } else { Signature::Unknown })
 }
 
 /// It has no magic, only the length of a JSON header, which may look like any other format's.

@@ -3,8 +3,10 @@
 mod detect;
 mod inflate;
 mod packed;
+mod python;
 mod recent;
 mod text;
+mod zip;
 
 use std::io::Write;
 
@@ -92,20 +94,30 @@ pub struct OpenOptions {
 pub async fn open(source: Source, options: &OpenOptions) -> Result<(Format, Node)> {
     let (source, signature) = unwrapped(source).await?;
     match signature {
+        detect::Signature::Npy => Ok((Format::Npy, python::npy::open(source).await?)),
+        detect::Signature::Zip => python::open_zip(source).await,
+        detect::Signature::Pickle => python::pickle::open(source).await,
+        detect::Signature::Safetensors => {
+            Ok((Format::Safetensors, step(|| python::safetensors::open(&source)).await?))
+        }
         detect::Signature::Unknown => text::open(source, options).await,
         signature => bail!(Unsupported, "{signature:?} files cannot be read."),
     }
 }
 
-/// What is inside any gzip. A server may have compressed a `.gz` file a second time.
+/// What is inside a gzip, or a zip of one file. A server may have compressed either a second time.
 async fn unwrapped(mut source: Source) -> Result<(Source, detect::Signature)> {
     for _ in 0..=2 {
         match step(|| detect::signature(&source)).await? {
             detect::Signature::Gzip => source = inflate::gunzip(source).await?,
+            detect::Signature::Zip => match step(|| zip::Archive::unwrap(&source)).await? {
+                Some(content) => source = content,
+                None => return Ok((source, detect::Signature::Zip)),
+            },
             signature => return Ok((source, signature)),
         }
     }
-    bail!(Limit, "This file is gzipped more than twice over. Unpack it first.")
+    bail!(Limit, "This file is compressed more than twice over. Unpack it first.")
 }
 
 /// Where an export goes.

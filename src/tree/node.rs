@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Array, Path};
+use super::{Array, Origin, Path};
 use crate::array::{Object, unknown_name};
 use crate::{Result, limits};
 
@@ -35,12 +35,13 @@ pub enum Item {
 pub struct Node {
     pub item: Item,
     pub path: Path,
+    pub origin: Origin,
     attributes: Option<Rc<dyn Fn() -> Result<Attributes>>>,
 }
 
 impl Node {
     pub fn new(item: Item) -> Node {
-        Node { item, path: Path::default(), attributes: None }
+        Node { item, path: Path::default(), origin: Origin::Plain, attributes: None }
     }
 
     /// A group of nodes that are already open.
@@ -48,6 +49,10 @@ impl Node {
         let positions =
             children.iter().enumerate().map(|(at, child)| (child.0.clone(), at)).collect();
         Node::new(Item::Group(Rc::new(Listed { children, positions })))
+    }
+
+    pub fn with_origin(self, origin: Origin) -> Node {
+        Node { origin, ..self }
     }
 
     pub fn with_attributes(self, attributes: Attributes) -> Node {
@@ -58,7 +63,7 @@ impl Node {
         Node { attributes: Some(Rc::new(read)), ..self }
     }
 
-    /// This node's path and attributes on other content.
+    /// This node's path, origin and attributes on other content.
     pub fn replaced(&self, content: impl Into<Node>) -> Node {
         Node { item: content.into().item, ..self.clone() }
     }

@@ -1,0 +1,94 @@
+//! NumPy's `.npz`: a zip with an `.npy` for each name.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::npy::{self, Body};
+use super::pickle::{Machine, Pickle};
+use crate::Result;
+use crate::format::zip::Archive;
+use crate::source::task::{self, Stage};
+use crate::tree::{Group, Item, Node};
+
+pub fn open(archive: Archive) -> Node {
+    Node::new(Item::Group(Rc::new(Npz { archive, members: RefCell::default() })))
+}
+
+struct Npz {
+    archive: Archive,
+    members: RefCell<HashMap<String, Member>>,
+}
+
+/// How far a member has been opened. A long pickle takes several repeats of a step.
+enum Member {
+    Scanning(Box<Machine>),
+    Scanned(Rc<Pickle>),
+    Open(Node),
+}
+
+impl Npz {
+    fn start(&self, name: &str) -> Result<Option<Member>> {
+        let usual = format!("{name}.npy");
+        let is_usual = self.archive.has(&usual);
+        let Some(source) = self.archive.member(if is_usual { &usual } else { name })? else {
+            return Ok(None);
+        };
+        if source.read_up_to(0, npy::MAGIC.len() as u64)? != npy::MAGIC {
+            ensure!(
+                !is_usual,
+                Corrupt,
+                "This member is damaged: it does not start as an npy file does."
+            );
+            return Ok(Some(Member::Open(Node::new(Item::Other(format!(
+                "a file of {} bytes",
+                source.size()
+            ))))));
+        }
+        Ok(Some(match npy::body(&source)? {
+            Body::Array(node) => Member::Open(node),
+            Body::Pickle(source) => Member::Scanning(Box::new(Machine::new(source))),
+        }))
+    }
+}
+
+impl Member {
+    fn open(&mut self) -> Result<Node> {
+        loop {
+            *self = match self {
+                Member::Scanning(machine) => {
+                    if !machine.advance()? {
+                        Stage::begin().report(machine.input.position, machine.input.source.size());
+                        return Err(task::pause());
+                    }
+                    let fresh = Machine::new(machine.input.source.clone());
+                    Member::Scanned(Pickle::new(std::mem::replace(machine, fresh), None)?)
+                }
+                Member::Scanned(pickle) => Member::Open(pickle.root()?),
+                Member::Open(node) => return Ok(node.clone()),
+            }
+        }
+    }
+}
+
+impl Group for Npz {
+    fn names(&self) -> Result<Vec<String>> {
+        let key = |name: &str| name.strip_suffix(".npy").unwrap_or(name).to_owned();
+        let is_hidden =
+            |name: &str| !name.ends_with(".npy") && self.archive.has(&format!("{name}.npy"));
+        Ok(self.archive.names().filter(|name| !is_hidden(name)).map(key).collect())
+    }
+
+    fn child(&self, name: &str) -> Result<Option<Node>> {
+        let mut members = self.members.borrow_mut();
+        if !members.contains_key(name) {
+            members.extend(self.start(name)?.map(|member| (name.to_owned(), member)));
+        }
+        let opened = members.get_mut(name).map(Member::open).transpose();
+        if opened.is_err() && !task::is_interrupted() {
+            members.remove(name);
+        }
+        opened
+    }
+}

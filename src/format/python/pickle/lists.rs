@@ -1,0 +1,395 @@
+//! Lists of like things as arrays.
+//!
+//! The rules are those of [`Values::from_object`], but strings and arrays stay where they are until
+//! they are read, and arrays of different dtypes are not alike.
+
+use std::rc::Rc;
+
+use super::Pickle;
+use super::heap::{Spelling, Value};
+use super::nodes::View;
+use crate::array::{DType, Dense, Object, Offsets, Runs, Strings, Values};
+use crate::tree::{Array, Container, Content, Form, Lazy, Node, Origin, Spans};
+use crate::{Error, Result, limits};
+
+/// An array, and what each of its rows was.
+type Stacked = (Array, Origin);
+
+fn unlike() -> Error {
+    error!(Argument, "A list of unlike things is not an array.")
+}
+
+impl Pickle {
+    pub(super) fn sequence(
+        self: &Rc<Pickle>,
+        container: Container,
+        items: &[Value],
+    ) -> Result<Node> {
+        // A tuple of arrays, such as (x, y), is a set of parts rather than of rows.
+        if let (Container::Tuple, Some(&first)) = (container, items.first()) {
+            match self.view(first)?.1 {
+                View::Dict(_) | View::Objects { .. } => return Err(unlike()),
+                View::Array(node) if !is_scalar(&node) => return Err(unlike()),
+                _ => {}
+            }
+        }
+        let (array, rows) = self.stack(items, 0)?;
+        Ok(Node::from(array).with_origin(Origin::Sequence(container, rows.into())))
+    }
+
+    /// An array of dtype `object`, or of records that have such a field.
+    pub(super) fn objects(
+        self: &Rc<Pickle>,
+        shape: &[u64],
+        names: Option<&[Value]>,
+        items: &[Value],
+    ) -> Result<Node> {
+        let (mut array, rows) = match names {
+            Some(names) => self.named_tuples(names, items)?,
+            None => self.stack(items, 0)?,
+        };
+        for axis in (1..shape.len()).rev() {
+            array = regroup(array, shape[..axis].iter().product(), shape[axis])?;
+        }
+        Ok(Node::from(array)
+            .with_origin(Origin::Sequence(Container::Objects(shape.len()), rows.into())))
+    }
+
+    pub(super) fn string(self: &Rc<Pickle>, value: Value) -> Result<Node> {
+        let (row, origin) = self.strings(&[value])?;
+        let form = row.form().inside(1);
+        let read = move |rows: &Runs| Ok(row.read_dense(rows)?.reshape(Vec::new())?.into());
+        Ok(Node::from(Array::new(form, read)).with_origin(origin))
+    }
+
+    fn stack(self: &Rc<Pickle>, rows: &[Value], depth: usize) -> Result<Stacked> {
+        limits::nesting(depth)?;
+        self.spend(rows.len())?;
+        let first = rows.iter().find(|row| !row.is_none()).unwrap_or(&Value::None);
+        match self.view(*first)?.1 {
+            View::None | View::Number(_) => self.scalars(rows, Origin::Scalar),
+            View::String(..) => self.strings(rows).or_else(|_| self.scalars(rows, Origin::Scalar)),
+            View::Array(node) if is_scalar(&node) => self.scalars(rows, node.origin),
+            View::Dict(_) => self.records(rows, depth),
+            View::Sequence(..) | View::Objects { .. } | View::Array(_) => {
+                self.sequences(rows, depth)
+            }
+            View::Inert => Err(unlike()),
+        }
+    }
+
+    fn scalars(&self, rows: &[Value], origin: Origin) -> Result<Stacked> {
+        if let Some(numbers) = plain_numbers(rows)? {
+            return Ok((numbers.into(), origin));
+        }
+        limits::allocation(rows.len() as u64, size_of::<Object>() as u64)?;
+        let scalar = |&row: &Value| {
+            Ok(match self.view(row)?.1 {
+                View::None => Object::None,
+                View::Number(number) => number,
+                View::String(string, _) => {
+                    self.spend(self.payload(string)?.size() as usize / 16)?;
+                    Object::Bytes(self.bytes(string)?.into_owned())
+                }
+                View::Array(node) if is_scalar(&node) && node.origin != Origin::BigInt => {
+                    let one = node.array()?.read_all()?;
+                    self.spend(one.memory() / 16)?;
+                    Object::Array(one)
+                }
+                _ => return Err(unlike()),
+            })
+        };
+        let scalars = rows.iter().map(scalar).collect::<Result<Vec<_>>>()?;
+        let values = match numpy_numbers(&scalars) {
+            Some(numbers) => numbers.into(),
+            None => Values::from_object(&Object::List(scalars))?,
+        };
+        Ok((values.into(), origin))
+    }
+
+    fn strings(self: &Rc<Pickle>, rows: &[Value]) -> Result<Stacked> {
+        let (mut dtype, mut origin, mut bytes) = (DType::Str, Origin::Bytes, 0u64);
+        let mut strings = Vec::with_capacity(rows.len());
+        for &row in rows {
+            let (value, view) = self.view(row)?;
+            match view {
+                View::None => {}
+                View::String(_, Spelling::Text) => origin = Origin::Scalar,
+                View::String(_, Spelling::Readable) => {}
+                View::String(_, Spelling::Binary) => dtype = DType::Bytes,
+                _ => return Err(unlike()),
+            }
+            bytes = bytes.saturating_add(self.string_bytes(value));
+            strings.push(value);
+        }
+        let row_bytes = 8 + bytes / rows.len().max(1) as u64;
+        let form = Form::dense(dtype, vec![rows.len() as u64]);
+        Ok((Array::new(form, Texts { pickle: self.clone(), strings, dtype, row_bytes }), origin))
+    }
+
+    fn string_bytes(&self, value: Value) -> u64 {
+        match value {
+            Value::String(span, _) => span.range().len() as u64,
+            Value::None => 0,
+            stored => self.payload(stored).map_or(0, |payload| payload.size()),
+        }
+    }
+
+    fn records(self: &Rc<Pickle>, rows: &[Value], depth: usize) -> Result<Stacked> {
+        let mut positions = foldhash::HashMap::<String, usize>::default();
+        let mut columns: Vec<(String, Vec<Value>)> = Vec::new();
+        let mut valid = Vec::with_capacity(rows.len());
+        for (row, &value) in rows.iter().enumerate() {
+            let entries = match self.view(value)?.1 {
+                View::Dict(entries) => Some(entries),
+                View::None => None,
+                _ => return Err(unlike()),
+            };
+            valid.push(u8::from(entries.is_some()));
+            self.spend(entries.unwrap_or_default().len())?;
+            for &[key, cell] in entries.unwrap_or_default() {
+                let name = self.name(key).ok_or_else(unlike)?;
+                let position = positions.get(name).copied().unwrap_or(columns.len());
+                if position == columns.len() {
+                    self.spend(rows.len())?;
+                    positions.insert(name.to_owned(), position);
+                    columns.push((name.to_owned(), vec![Value::None; rows.len()]));
+                }
+                columns[position].1[row] = cell;
+            }
+        }
+        let (records, origin) = self.columns(columns, rows.len(), depth)?;
+        Ok((masked(records, valid), origin))
+    }
+
+    fn named_tuples(self: &Rc<Pickle>, names: &[Value], rows: &[Value]) -> Result<Stacked> {
+        let column = |(position, &name): (usize, &Value)| {
+            self.spend(1 + rows.len()).ok()?;
+            let cells = rows.iter().map(|&row| self.heap.items(row)?.get(position).copied());
+            Some((self.name(name)?.to_owned(), cells.collect::<Option<_>>()?))
+        };
+        let columns = names.iter().enumerate().map(column).collect::<Option<_>>();
+        self.columns(columns.ok_or_else(unlike)?, rows.len(), 0)
+    }
+
+    fn columns(
+        self: &Rc<Pickle>,
+        columns: Vec<(String, Vec<Value>)>,
+        len: usize,
+        depth: usize,
+    ) -> Result<Stacked> {
+        let (mut fields, mut origins) = (Vec::new(), Vec::new());
+        for (name, cells) in columns {
+            // An array takes far more memory than a value does.
+            self.spend(16)?;
+            let (field, origin) = self.stack(&cells, depth + 1)?;
+            fields.push((name.clone(), field));
+            origins.push((name, origin));
+        }
+        Ok((Array::record(len as u64, fields), Origin::Dict(origins.into())))
+    }
+
+    fn sequences(self: &Rc<Pickle>, rows: &[Value], depth: usize) -> Result<Stacked> {
+        let (mut offsets, mut valid) = (Offsets::default(), Vec::with_capacity(rows.len()));
+        let (mut loose, mut container) = (Vec::new(), None);
+        let (mut arrays, mut origin) = (Vec::new(), Origin::Plain);
+        for &row in rows {
+            let view = self.view(row)?.1;
+            valid.push(u8::from(!matches!(view, View::None)));
+            let (own, items) = match view {
+                View::None => (None, &[][..]),
+                View::Sequence(own, items) => (Some(own), items),
+                View::Objects { shape, names: None, items } if shape.len() == 1 => {
+                    (Some(Container::Objects(1)), items)
+                }
+                View::Array(node) if !is_scalar(&node) && node.attributes()?.is_empty() => {
+                    self.spend(16)?;
+                    let array = node.array()?;
+                    offsets.push(array.len());
+                    arrays.push(array);
+                    origin = node.origin;
+                    continue;
+                }
+                _ => return Err(unlike()),
+            };
+            self.spend(items.len())?;
+            container = container.or(own);
+            offsets.push(items.len() as u64);
+            loose.extend_from_slice(items);
+        }
+        let items = if arrays.is_empty() {
+            let (items, each) = self.stack(&loose, depth + 1)?;
+            origin = Origin::Sequence(container.unwrap_or(Container::List), each.into());
+            items
+        } else if loose.is_empty() {
+            Joined::array(arrays)?
+        } else {
+            return Err(unlike());
+        };
+        let (count, size) = (rows.len() as u64, offsets.items() / rows.len() as u64);
+        if !valid.contains(&0) && offsets.sizes().all(|other| other == size) {
+            return Ok((regroup(items, count, size)?, origin));
+        }
+        Ok((masked(Array::ragged(&Spans::known(offsets), items)?, valid), origin))
+    }
+}
+
+fn is_scalar(node: &Node) -> bool {
+    node.as_array().is_some_and(|array| array.form().shape.is_empty())
+}
+
+/// The usual lists, of only integers or only floats, without the cost of an [`Object`] for each.
+fn plain_numbers(rows: &[Value]) -> Result<Option<Dense>> {
+    let (mut bytes, mut dtype) = (Vec::with_capacity(8 * rows.len()), None);
+    for row in rows {
+        let (own, number) = match *row {
+            Value::Int(int) => (Some(DType::Int64), int.to_le_bytes()),
+            Value::Float(float) => (Some(DType::Float64), float.to_le_bytes()),
+            Value::None => (dtype, [0; 8]),
+            _ => return Ok(None),
+        };
+        if std::mem::replace(&mut dtype, own).is_some_and(|so_far| Some(so_far) != own) {
+            return Ok(None);
+        }
+        bytes.extend_from_slice(&number);
+    }
+    let valid = rows.iter().map(|row| u8::from(!row.is_none())).collect();
+    let numbers = Dense::from_bytes(dtype.unwrap_or(DType::Float64), vec![rows.len()], bytes)?;
+    numbers.with_valid(Some(valid)).map(Some)
+}
+
+/// NumPy scalars of one dtype, bit for bit.
+fn numpy_numbers(scalars: &[Object]) -> Option<Dense> {
+    let (mut bytes, mut dtype) = (Vec::new(), None);
+    for scalar in scalars {
+        let Object::Array(Values::Dense(one)) = scalar else { return None };
+        (*dtype.get_or_insert(one.dtype()) == one.dtype())
+            .then(|| bytes.extend_from_slice(one.bytes()))?;
+    }
+    Dense::from_bytes(dtype?, vec![scalars.len()], bytes).ok()
+}
+
+/// `count` rows of `size` items each: one more axis if the items are dense, and otherwise ragged.
+fn regroup(items: Array, count: u64, size: u64) -> Result<Array> {
+    if !matches!(items.form().content, Content::Dense(_)) {
+        return Array::ragged(&Spans::known(Offsets::from_sizes((0..count).map(|_| size))), items);
+    }
+    let form = items.form().inside(1).repeated(&[count, size]);
+    crate::format::packed::check_shape(&form.shape)?;
+    let (row_bytes, shaped) = (items.row_bytes().saturating_mul(size), form.clone());
+    let read = move |rows: &Runs| {
+        let dense = items.read_dense(&rows.scaled(size, 0))?;
+        Ok(dense.reshape(shaped.shape_of(rows.count()))?.into())
+    };
+    Ok(Array::new(form, Derived { read: Box::new(read), row_bytes }))
+}
+
+/// Marks the rows for which `valid` is 0 as missing.
+fn masked(array: Array, valid: Vec<u8>) -> Array {
+    if !valid.contains(&0) {
+        return array;
+    }
+    let (form, row_bytes) = (array.form().clone(), array.row_bytes());
+    let read = move |rows: &Runs| array.read(rows)?.masked(&rows.gather(&valid, 1));
+    Array::new(form, Derived { read: Box::new(read), row_bytes })
+}
+
+struct Derived {
+    read: Box<dyn Lazy>,
+    row_bytes: u64,
+}
+
+impl Lazy for Derived {
+    fn read(&self, rows: &Runs) -> Result<Values> {
+        self.read.read(rows)
+    }
+
+    fn row_bytes(&self) -> Option<u64> {
+        Some(self.row_bytes)
+    }
+}
+
+struct Texts {
+    pickle: Rc<Pickle>,
+    strings: Vec<Value>,
+    dtype: DType,
+    row_bytes: u64,
+}
+
+impl Lazy for Texts {
+    fn read(&self, rows: &Runs) -> Result<Values> {
+        let chosen = rows.gather(&self.strings, 1);
+        let sizes = chosen.iter().map(|&string| self.pickle.string_bytes(string));
+        limits::allocation(sizes.fold(0, u64::saturating_add), 1)?;
+        // All are tried before any fails, so that a slow source learns of all the bytes at once.
+        let (mut strings, mut outcome) = (Strings::default(), Ok(()));
+        for &string in &chosen {
+            let bytes =
+                if string.is_none() { Ok(Default::default()) } else { self.pickle.bytes(string) };
+            outcome = outcome.and(bytes.map(|bytes| strings.push(&bytes)));
+        }
+        outcome?;
+        let dense = if self.dtype == DType::Str {
+            Dense::from_strings(strings)
+        } else {
+            Dense::from_binary(strings)
+        };
+        let valid = chosen.iter().map(|string| u8::from(!string.is_none()));
+        Ok(dense.with_valid(Some(valid.collect()))?.into())
+    }
+
+    fn row_bytes(&self) -> Option<u64> {
+        Some(self.row_bytes)
+    }
+}
+
+/// Arrays end to end.
+struct Joined {
+    arrays: Vec<Array>,
+    offsets: Offsets,
+}
+
+impl Joined {
+    fn array(mut arrays: Vec<Array>) -> Result<Array> {
+        // An empty array's dtype and further axes are often only defaults.
+        let model =
+            arrays.iter().find(|array| array.len() > 0).unwrap_or(&arrays[0]).form().inside(1);
+        arrays.retain(|array| array.len() > 0);
+        let is_like = |form: &Form| form.content == model.content && form.shape[1..] == model.shape;
+        let offsets = Offsets::from_sizes(arrays.iter().map(Array::len));
+        if !arrays.iter().all(|array| is_like(array.form())) || offsets.items() > limits::ROWS {
+            return Err(unlike());
+        }
+        Ok(Array::new(model.repeated(&[offsets.items()]), Joined { arrays, offsets }))
+    }
+}
+
+impl Lazy for Joined {
+    fn read(&self, rows: &Runs) -> Result<Values> {
+        let mut owned: Vec<(usize, Runs)> = Vec::new();
+        for std::ops::Range { mut start, end } in rows.ranges().iter().cloned() {
+            while start < end {
+                let owner = self.offsets.owner(start);
+                let (first, after) =
+                    (self.offsets.pointers()[owner], self.offsets.pointers()[owner + 1]);
+                let own = start - first..end.min(after) - first;
+                match owned.last_mut() {
+                    Some((last, runs)) if *last == owner => runs.push(own),
+                    _ => owned.push((owner, own.into())),
+                }
+                start = after;
+            }
+        }
+        // All are tried before any fails, so that a slow source learns of all the bytes at once.
+        let pieces = owned.iter().map(|(owner, runs)| self.arrays[*owner].read(runs));
+        let join = |all: Result<Values>, piece: Result<Values>| {
+            let mut all = all?;
+            all.append(&piece?).map(|()| all)
+        };
+        pieces.reduce(join).unwrap_or_else(|| Err(unlike()))
+    }
+
+    fn row_bytes(&self) -> Option<u64> {
+        self.arrays.first().map(Array::row_bytes)
+    }
+}

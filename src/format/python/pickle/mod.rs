@@ -1,0 +1,176 @@
+//! Pickles as data, protocols 0 to 5. No name in one is ever called.
+//!
+//! A [`Machine`] runs the instructions once, on a heap of plain values, and leaves long bytes in
+//! the file. What those values mean is worked out a node at a time, when it is asked for.
+
+mod builtins;
+mod heap;
+mod input;
+mod lists;
+mod machine;
+mod ndarray;
+mod nodes;
+mod opcodes;
+mod tensor;
+
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::format::Format;
+use crate::source::task::{self, Stage, step};
+use crate::source::{Backend, Source};
+use crate::tree::Node;
+use crate::{Code, Result, limits};
+use heap::{Heap, Thing, VALUE_BYTES, Value};
+pub use machine::Machine;
+pub use tensor::{LABEL_TENSOR, Storages};
+
+/// What any one node may spend, even when references have used up the rest.
+const LEAST_ALLOWANCE: u64 = 256;
+/// How many nodes may each spend a whole allowance.
+const ALLOWANCES: u64 = 8;
+
+/// Opens a file that is a pickle, or the five of torch's old format.
+pub async fn open(source: Source) -> Result<(Format, Node)> {
+    let machine = scan(source).await?;
+    let format = if machine.is_legacy_torch() { Format::Torch } else { Format::Pickle };
+    let pickle = Pickle::new(machine, None)?;
+    Ok((format, step(|| pickle.root()).await?))
+}
+
+/// Runs a pickle to its end, with progress.
+pub async fn scan(source: Source) -> Result<Machine> {
+    let (size, stage) = (source.size(), Stage::begin());
+    let mut machine = Machine::new(source);
+    while !step(|| machine.advance()).await? {
+        stage.report(machine.input.position, size);
+    }
+    Ok(machine)
+}
+
+/// Whether a file without a signature is a pickle of protocol 0 or 1, as far as its start tells.
+///
+/// Text can pass for a few instructions, but does not go on to end a pickle or to use its memo.
+pub fn looks_like_pickle(head: &[u8]) -> bool {
+    let starts_container = matches!(head, [b'(' | b')' | b']' | b'}' | b'c', ..]);
+    if !starts_container && head.last() != Some(&opcodes::STOP) {
+        return false;
+    }
+    let mut machine = Machine::new(Source::new(head.to_vec()));
+    match machine.advance() {
+        Ok(_) => head[machine.input.position as usize..].trim_ascii().is_empty(),
+        Err(error) => error.code() == Code::Truncated && !machine.memo.is_empty(),
+    }
+}
+
+/// A pickle that has been run.
+pub struct Pickle {
+    heap: Heap,
+    source: Source,
+    /// The heap's strings, for the arrays among them.
+    strings: OnceCell<Source>,
+    root: Value,
+    storages: Option<Storages>,
+    /// How many more values the node that is being opened may visit.
+    allowance: Cell<u64>,
+    /// How many more all nodes together may visit.
+    reserve: Cell<u64>,
+}
+
+impl Pickle {
+    pub fn new(machine: Machine, storages: Option<Storages>) -> Result<Rc<Pickle>> {
+        let is_legacy_torch = machine.is_legacy_torch();
+        let Machine { mut heap, input, roots, .. } = machine;
+        let (root, storages) = match roots[..] {
+            [_, _, _, root, keys] if is_legacy_torch => {
+                let data =
+                    input.source.slice(input.position, input.source.size() - input.position)?;
+                (root, Some(Storages::legacy(&heap, keys, &data)?))
+            }
+            _ if is_legacy_torch => bail!(
+                Truncated,
+                "The file is truncated: it ends before its tensors. Copy or download it again."
+            ),
+            [root] => (root, storages),
+            _ => (heap.add(Thing::List(roots))?, storages),
+        };
+        let (strings, allowance, reserve) = Default::default();
+        let pickle =
+            Pickle { heap, source: input.source, strings, root, storages, allowance, reserve };
+        pickle.reserve.set(ALLOWANCES * pickle.full_allowance());
+        Ok(Rc::new(pickle))
+    }
+
+    pub fn root(self: &Rc<Pickle>) -> Result<Node> {
+        self.node(self.root)
+    }
+
+    fn full_allowance(&self) -> u64 {
+        let visits = 4 * self.heap.held / VALUE_BYTES + limits::REPEATED_VALUES;
+        visits.min(limits::PICKLE_BYTES / VALUE_BYTES)
+    }
+
+    /// Gives `work` an allowance of visits, since shared references can multiply without end.
+    fn within_allowance<T>(&self, work: impl FnOnce() -> T) -> T {
+        let granted = self.full_allowance().min(self.reserve.get()).max(LEAST_ALLOWANCE);
+        self.allowance.set(granted);
+        let outcome = work();
+        if !task::is_interrupted() {
+            self.reserve.update(|left| left.saturating_sub(granted - self.allowance.get()));
+        }
+        outcome
+    }
+
+    fn spend(&self, visits: usize) -> Result<()> {
+        let left = self.allowance.get().checked_sub(visits as u64);
+        let left = left.ok_or_else(|| {
+            error!(Limit, "This pickle's shared references multiply past the limit.")
+        })?;
+        self.allowance.set(left);
+        Ok(())
+    }
+
+    /// Where the bytes of a string are.
+    fn payload(&self, value: Value) -> Result<Source> {
+        match (value, self.heap.thing(value)) {
+            (Value::String(span, _), _) => {
+                let strings =
+                    self.strings.get_or_init(|| Source::new(Shared(self.heap.bytes.clone())));
+                strings.slice(span.range().start as u64, span.range().len() as u64)
+            }
+            (_, Some(Thing::Stored(range, _))) => {
+                self.source.slice(range.start, range.end - range.start)
+            }
+            _ => Err(malformed("array")),
+        }
+    }
+
+    fn bytes(&self, value: Value) -> Result<Cow<'_, [u8]>> {
+        if let Value::String(span, _) = value {
+            return Ok(self.heap.bytes[span.range()].into());
+        }
+        let payload = self.payload(value)?;
+        Ok(payload.read(0, payload.size())?.into())
+    }
+}
+
+fn malformed(what: &str) -> crate::Error {
+    error!(
+        Corrupt,
+        "This {what} is not pickled as its library would do it, so the file is probably damaged."
+    )
+}
+
+struct Shared(Arc<Vec<u8>>);
+
+impl Backend for Shared {
+    fn size(&self) -> u64 {
+        self.0.size()
+    }
+
+    fn read_at(&self, offset: u64, into: &mut [u8]) -> Result<()> {
+        self.0.read_at(offset, into)
+    }
+}
