@@ -7,6 +7,7 @@ mod dictionary;
 mod dtype;
 mod index;
 mod infer;
+mod join;
 mod labels;
 mod near;
 mod object;
@@ -45,5 +46,5 @@ pub(crate) fn volume(shape: &[u64]) -> u64 {
     shape.iter().fold(1, |product, &len| product.saturating_mul(len))
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;

@@ -1,6 +1,6 @@
 //! Loose, Python-like data: attributes, the fields of a record, and single cells.
 
-use super::{DType, Dense, Number, Values};
+use super::{DType, Dense, Number, Runs, Values};
 use crate::{Result, limits};
 
 /// A value that need not be an array.
@@ -141,6 +141,18 @@ impl Values {
 }
 
 impl Object {
+    /// The chosen rows of a list or an array, which must exist. Anything else is copied.
+    pub(crate) fn take(&self, rows: &Runs) -> Result<Object> {
+        Ok(match self {
+            Object::Array(values) => Object::Array(values.take(rows)?),
+            Object::List(items) => {
+                limits::allocation(rows.count(), size_of::<Object>() as u64)?;
+                Object::List(rows.slices().flat_map(|run| &items[run]).cloned().collect())
+            }
+            other => other.clone(),
+        })
+    }
+
     /// A list's items. Anything else has none.
     pub(crate) fn into_list(self) -> Vec<Object> {
         match self {
