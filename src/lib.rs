@@ -8,6 +8,9 @@ pub mod source;
 
 pub mod array;
 
+pub mod csr;
+pub mod human;
+pub mod label;
 pub mod sample;
 pub mod slice;
 
@@ -18,3 +21,6 @@ pub mod format;
 pub mod wasm;
 
 pub use error::{Code, Error, Finding, Result};
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod testing;

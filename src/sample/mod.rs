@@ -32,7 +32,7 @@ impl LabelSampler {
     pub fn new(labels: &Values, samples_per_label: u64, with_replacement: bool) -> Result<Self> {
         let codes = Dictionary::default().encode(labels)?;
         ensure!(
-            codes.len() == labels.rows(),
+            codes.len() == labels.rows() && !labels.shape().is_empty(),
             Argument,
             "Each row needs one label, but the labels have the shape {:?}.",
             labels.shape()
@@ -59,6 +59,26 @@ impl LabelSampler {
             order.extend_from_slice(&rows[span]);
         }
         Ok(LabelSampler { labels, order, samples_per_label, with_replacement })
+    }
+
+    /// From what [`order`](LabelSampler::order) and [`borders`](LabelSampler::borders) gave.
+    pub(crate) fn from_parts(
+        labels: Offsets,
+        order: Vec<u64>,
+        samples_per_label: u64,
+        with_replacement: bool,
+    ) -> Result<Self> {
+        ensure!(
+            labels.items() == order.len() as u64
+                && labels.sizes().all(|size| size >= samples_per_label),
+            Argument,
+            "The sampler's order and borders do not fit each other."
+        );
+        Ok(LabelSampler {
+            labels,
+            order,
+            ..Self::from_codes(&[], samples_per_label, with_replacement)?
+        })
     }
 
     /// The rows of the labels that have enough of them, label by label.
