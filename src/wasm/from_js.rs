@@ -5,10 +5,10 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use crate::array::{
-    Categorical, DType, Dense, Index, Label, Object, Offsets, Ragged, Record, Slice, Sparse,
-    Strings, Values,
+    Categorical, DType, Dense, Index, Label, Object, Offsets, Ragged, Record, Runs, Slice, Sparse,
+    Strings, Values, volume,
 };
-use crate::tree::Path;
+use crate::tree::{self, Form, Path};
 use crate::{Result, limits};
 
 /// `undefined` if there is no such property, or no object.
@@ -115,7 +115,7 @@ fn tag(value: &JsValue) -> Option<String> {
     Reflect::get(value, &js_sys::Symbol::to_string_tag()).ok()?.as_string()
 }
 
-fn is_plain_object(value: &JsValue) -> bool {
+pub fn is_plain_object(value: &JsValue) -> bool {
     value.is_object() && !Array::is_array(value) && tag(value).is_none()
 }
 
@@ -128,26 +128,67 @@ pub fn entries(value: &JsValue) -> Vec<(String, JsValue)> {
     js_sys::Object::entries(value.unchecked_ref()).iter().map(pair).collect()
 }
 
+/// The type of a typed array's elements, and a view of its bytes.
+fn typed_bytes(value: &JsValue) -> Option<(DType, Uint8Array)> {
+    let name = tag(value).filter(|_| ArrayBuffer::is_view(value))?.to_lowercase();
+    let dtype = name.replace("big", "").replace("clamped", "").replace("array", "").parse().ok()?;
+    let view: &Uint8Array = value.unchecked_ref();
+    let (start, len) = (view.byte_offset(), view.byte_length());
+    // A buffer that was handed to a worker has no bytes, and refuses new views.
+    if len == 0 {
+        return Some((dtype, Uint8Array::new_with_length(0)));
+    }
+    Some((dtype, Uint8Array::new_with_byte_offset_and_length(&view.buffer(), start, len)))
+}
+
 /// A copy of a typed array.
 fn typed_array(value: &JsValue) -> Result<Option<Dense>> {
-    let Some(name) = tag(value).filter(|name| ArrayBuffer::is_view(value) && name != "DataView")
-    else {
-        return Ok(None);
+    let Some((dtype, bytes)) = typed_bytes(value) else { return Ok(None) };
+    let len = limits::allocation(bytes.length().into(), 1)?;
+    Dense::from_bytes(dtype, vec![len / dtype.size()], bytes.to_vec()).map(Some)
+}
+
+/// As [`values`], but a plain array of numbers stays in JavaScript until rows of it are read.
+pub fn borrowed(value: &JsValue) -> Result<tree::Array> {
+    let Some((form, stored, bytes)) = plain_numbers(value) else {
+        let values = values(value)?;
+        ensure!(!values.shape().is_empty(), Argument, "A lone value has no rows.");
+        return Ok(values.into());
     };
-    let dtype: DType = name
-        .to_lowercase()
-        .replace("big", "")
-        .replace("clamped", "")
-        .replace("array", "")
-        .parse()?;
-    let view: &Uint8Array = value.unchecked_ref();
-    limits::allocation(view.byte_length().into(), 1)?;
-    let bytes = Uint8Array::new_with_byte_offset_and_length(
-        &view.buffer(),
-        view.byte_offset(),
-        view.byte_length(),
-    );
-    Dense::from_bytes(dtype, vec![view.length() as usize], bytes.to_vec()).map(Some)
+    Ok(tree::Array::new(form.clone(), move |rows: &Runs| {
+        let places = rows.scaled(form.width() * stored.size() as u64, 0);
+        let mut copy = vec![0; limits::allocation(places.count(), 1)?];
+        let mut rest = &mut copy[..];
+        for place in places.slices() {
+            let (slot, after) = rest.split_at_mut(place.len());
+            bytes.subarray(place.start as u32, place.end as u32).copy_to(slot);
+            rest = after;
+        }
+        let dense = Dense::from_bytes(stored, form.shape_of(rows.count()), copy)?;
+        Ok(match form.dtype() {
+            Some(dtype) if dtype != stored => dense.cast(dtype)?.into(),
+            _ => dense.into(),
+        })
+    }))
+}
+
+/// The form, element type and bytes of a typed array, or of sound dense `Values` over one.
+fn plain_numbers(value: &JsValue) -> Option<(Form, DType, Uint8Array)> {
+    let get = |name| property(value, name);
+    let count =
+        |stored: DType, bytes: &Uint8Array| u64::from(bytes.length()) / stored.size() as u64;
+    if let Some((stored, bytes)) = typed_bytes(value) {
+        return Some((Form::dense(stored, vec![count(stored, &bytes)]), stored, bytes));
+    }
+    let (stored, bytes) = typed_bytes(&get("data"))?;
+    let dtype: DType = get("dtype").as_string()?.parse().ok()?;
+    let shape = positions(&get("shape")).ok()?;
+    let is_plain = get("kind") == "dense"
+        && get("valid").is_undefined()
+        && (dtype == stored || dtype.is_float() || (dtype, stored) == (DType::Bool, DType::UInt8))
+        && !shape.is_empty()
+        && volume(&shape) == count(stored, &bytes);
+    is_plain.then(|| (Form::dense(dtype, shape), stored, bytes))
 }
 
 /// Loose data, in which typed arrays and `Values` become arrays.
@@ -277,9 +318,11 @@ fn data(value: &JsValue, dtype: DType, depth: usize) -> Result<Dense> {
         return Dense::from_strings(strings).cast(dtype);
     }
     let given = values_at(value, depth)?.into_dense()?;
+    if given.dtype() == dtype && given.valid().is_none() {
+        return Ok(given);
+    }
     let parts = given.cast(dtype.part())?;
-    let is_exact =
-        dtype.part().is_float() || given.dtype() == dtype || parts.numbers().eq(given.numbers());
+    let is_exact = dtype.part().is_float() || parts.numbers().eq(given.numbers());
     ensure!(is_exact, Argument, "The data holds a number that does not fit {dtype}.");
     Dense::from_bytes(dtype, vec![parts.bytes().len() / dtype.size()], parts.bytes().to_vec())
 }

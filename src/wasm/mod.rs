@@ -3,6 +3,7 @@
 mod from_js;
 mod host;
 mod job;
+mod systems;
 mod to_js;
 
 use std::cell::RefCell;
