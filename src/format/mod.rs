@@ -135,6 +135,9 @@ pub async fn write(format: Format, root: &Node, sink: &mut Sink<'_>) -> Result<(
         Format::Csv | Format::Tsv | Format::Jsonl | Format::Json => {
             text::write(format, &root.array()?, sink).await
         }
+        Format::Npy | Format::Npz | Format::Pickle | Format::Torch | Format::Safetensors => {
+            python::write(format, root, sink).await
+        }
         format => bail!(Unsupported, "{format:?} files cannot be written."),
     }
 }

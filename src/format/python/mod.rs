@@ -17,6 +17,7 @@ pub mod safetensors;
 mod strided;
 mod torch;
 mod walk;
+mod write;
 
 use super::Format;
 use super::zip::Archive;
@@ -24,6 +25,7 @@ use crate::Result;
 use crate::source::Source;
 use crate::source::task::step;
 use crate::tree::Node;
+pub use write::write;
 
 /// Opens a zip as torch's or as NumPy's, or says what else it is.
 pub async fn open_zip(source: Source) -> Result<(Format, Node)> {
@@ -47,3 +49,6 @@ pub async fn open_zip(source: Source) -> Result<(Format, Node)> {
         names[0]
     )
 }
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;

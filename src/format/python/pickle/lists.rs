@@ -51,8 +51,14 @@ impl Pickle {
         for axis in (1..shape.len()).rev() {
             array = regroup(array, shape[..axis].iter().product(), shape[axis])?;
         }
-        Ok(Node::from(array)
-            .with_origin(Origin::Sequence(Container::Objects(shape.len()), rows.into())))
+        let is_dense = |field: &(String, Form)| matches!(field.1.content, Content::Dense(_));
+        let origin = match names {
+            Some(_) if shape.len() == 1 && array.form().fields().iter().all(is_dense) => {
+                Origin::Plain
+            }
+            _ => Origin::Sequence(Container::Objects(shape.len()), rows.into()),
+        };
+        Ok(Node::from(array).with_origin(origin))
     }
 
     pub(super) fn string(self: &Rc<Pickle>, value: Value) -> Result<Node> {

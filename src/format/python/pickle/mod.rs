@@ -10,7 +10,7 @@ mod lists;
 mod machine;
 mod ndarray;
 mod nodes;
-mod opcodes;
+pub mod opcodes;
 mod tensor;
 
 use std::borrow::Cow;
@@ -25,7 +25,7 @@ use crate::tree::Node;
 use crate::{Code, Result, limits};
 use heap::{Heap, Thing, VALUE_BYTES, Value};
 pub use machine::Machine;
-pub use tensor::{LABEL_TENSOR, Storages};
+pub use tensor::{LABEL_TENSOR, STORAGE_CLASSES, Storages};
 
 /// What any one node may spend, even when references have used up the rest.
 const LEAST_ALLOWANCE: u64 = 256;

@@ -48,6 +48,7 @@ pub const NEWOBJ: u8 = 0x81;
 pub const EXT1: u8 = 0x82;
 pub const EXT4: u8 = 0x84;
 pub const TUPLE1: u8 = 0x85;
+pub const TUPLE2: u8 = 0x86;
 pub const TUPLE3: u8 = 0x87;
 pub const NEWTRUE: u8 = 0x88;
 pub const NEWFALSE: u8 = 0x89;
