@@ -1,6 +1,7 @@
 //! A cache of aligned blocks, for the many small reads that headers and indexes make.
 
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use lru::LruCache;
@@ -23,6 +24,11 @@ impl BlockCache {
     /// Larger reads are bulk data, which would only push the headers out.
     pub fn suits(len: usize) -> bool {
         len as u64 <= BLOCK_BYTES
+    }
+
+    /// The blocks that small reads within `range` would fetch, of a backend of `size` bytes.
+    pub fn widened(range: Range<u64>, size: u64) -> Range<u64> {
+        range.start - range.start % BLOCK_BYTES..range.end.next_multiple_of(BLOCK_BYTES).min(size)
     }
 
     pub fn read_at(

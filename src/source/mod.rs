@@ -124,8 +124,15 @@ impl Source {
 
     /// Tells a slow source of reads that will follow one by one, so that it fetches them together.
     pub(crate) fn announce(&self, ranges: &[Range<u64>]) -> Result<()> {
-        let ranges = ranges.iter().map(|range| self.locate(range)).collect::<Result<Vec<_>>>()?;
-        let batches = merge(&ranges, self.backend.gap());
+        let mut wanted: Vec<Range<u64>> = Vec::new();
+        for range in ranges {
+            let range = BlockCache::widened(self.locate(range)?, self.backend.size());
+            match wanted.last_mut() {
+                Some(last) if last.contains(&range.start) => last.end = last.end.max(range.end),
+                _ => wanted.push(range),
+            }
+        }
+        let batches = merge(&wanted, self.backend.gap());
         self.backend.prepare(&batches.into_iter().map(span).collect::<Vec<_>>())
     }
 
