@@ -9,6 +9,13 @@ pub struct Strings {
 }
 
 impl Strings {
+    /// `offsets` have to end where `bytes` do.
+    #[cfg(feature = "arrow")]
+    pub fn from_parts(offsets: Offsets, bytes: Vec<u8>) -> Strings {
+        debug_assert_eq!(offsets.items(), bytes.len() as u64);
+        Strings { offsets, bytes }
+    }
+
     #[inline]
     pub fn push(&mut self, string: &[u8]) {
         self.bytes.extend_from_slice(string);
@@ -38,7 +45,7 @@ impl Strings {
 
     /// Whether every string is valid UTF-8.
     pub fn is_text(&self) -> bool {
-        str::from_utf8(&self.bytes).is_ok_and(|all| {
+        simdutf8::basic::from_utf8(&self.bytes).is_ok_and(|all| {
             self.offsets.pointers().iter().all(|&pointer| all.is_char_boundary(pointer as usize))
         })
     }

@@ -1,10 +1,14 @@
 //! Bytes to a tree of lazy nodes and back, one module a format. Conventions are not known here.
 
+#[cfg(feature = "arrow")]
+mod arrow;
 mod detect;
 mod inflate;
 mod packed;
 mod python;
 mod recent;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod testing;
 mod text;
 mod zip;
 
@@ -101,6 +105,12 @@ pub async fn open(source: Source, options: &OpenOptions) -> Result<(Format, Node
             Ok((Format::Safetensors, step(|| python::safetensors::open(&source)).await?))
         }
         detect::Signature::Unknown => text::open(source, options).await,
+        #[cfg(feature = "arrow")]
+        detect::Signature::Parquet => Ok((Format::Parquet, arrow::open_parquet(source).await?)),
+        #[cfg(feature = "arrow")]
+        detect::Signature::Arrow => Ok((Format::Arrow, arrow::open_ipc(source).await?)),
+        #[cfg(not(feature = "arrow"))]
+        detect::Signature::Parquet | detect::Signature::Arrow => Err(needs_arrow()),
         signature => bail!(Unsupported, "{signature:?} files cannot be read."),
     }
 }
@@ -118,6 +128,11 @@ async fn unwrapped(mut source: Source) -> Result<(Source, detect::Signature)> {
         }
     }
     bail!(Limit, "This file is compressed more than twice over. Unpack it first.")
+}
+
+#[cfg(not(feature = "arrow"))]
+fn needs_arrow() -> crate::Error {
+    error!(NeedsArrow, "Parquet and Arrow need the cargo feature `arrow`.")
 }
 
 /// Where an export goes.
@@ -138,6 +153,10 @@ pub async fn write(format: Format, root: &Node, sink: &mut Sink<'_>) -> Result<(
         Format::Npy | Format::Npz | Format::Pickle | Format::Torch | Format::Safetensors => {
             python::write(format, root, sink).await
         }
+        #[cfg(feature = "arrow")]
+        Format::Parquet | Format::Arrow => arrow::write(format, root, sink).await,
+        #[cfg(not(feature = "arrow"))]
+        Format::Parquet | Format::Arrow => Err(needs_arrow()),
         format => bail!(Unsupported, "{format:?} files cannot be written."),
     }
 }

@@ -5,28 +5,11 @@ use super::*;
 use crate::Code;
 use crate::array::{Axis, Dense, Label, Rows, Values};
 use crate::format::Sink;
-use crate::source::Deferred;
-use crate::source::task::{Step, Task, block_on};
+use crate::format::testing::serve;
+use crate::source::task::block_on;
 
 /// Every row and every character crosses a border of some kind, and nothing is kept.
 const TINY: Sizes = Sizes { step: 3, block: 16, kept: 0 };
-
-/// Runs `work` as a host would for a URL.
-fn serve<T, F: Future<Output = Result<T>>>(
-    file: &[u8],
-    work: impl FnOnce(Source) -> F,
-) -> Result<T> {
-    let mut task =
-        Task::new(Box::pin(work(Source::new(Deferred { size: file.len() as u64, gap: 8 }))));
-    loop {
-        match task.step() {
-            Step::Done(result) => return result,
-            Step::Continue { missing, .. } => missing.into_iter().for_each(|range| {
-                task.supply(range.start, file[range.start as usize..range.end as usize].to_vec())
-            }),
-        }
-    }
-}
 
 /// The values of a file, which must not depend on how it is read.
 fn load(file: &[u8], options: &OpenOptions) -> Result<Values> {

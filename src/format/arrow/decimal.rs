@@ -1,0 +1,65 @@
+//! Decimals, for which NumPy has no type.
+
+use arrow_buffer::i256;
+
+use super::damaged;
+use crate::Result;
+use crate::array::{DType, Dense, Strings};
+
+/// The plainest type that keeps every digit.
+pub fn dtype(precision: u8, scale: i8) -> DType {
+    match (precision, scale) {
+        (..=18, 0) => DType::Int64,
+        (..=15, _) => DType::Float64,
+        _ => DType::Str,
+    }
+}
+
+/// Integers of any width, each standing for itself times 10 to the `-scale`.
+pub fn values(
+    dtype: DType,
+    scale: i8,
+    unscaled: &mut dyn Iterator<Item = &[u8]>,
+    is_big_endian: bool,
+) -> Result<Dense> {
+    let mut texts = Strings::default();
+    for stored in unscaled {
+        let mut bytes = stored.to_vec();
+        if is_big_endian {
+            bytes.reverse();
+        }
+        let sign = if bytes.last().is_some_and(|&high| high >= 0x80) { 0xff } else { 0 };
+        bytes.resize(bytes.len().max(32), sign);
+        let wide = bytes.try_into().map_err(|_| damaged("a decimal has over 256 bits"))?;
+        texts.push(spelt(i256::from_le_bytes(wide), scale).as_bytes());
+    }
+    let overflow = || damaged("a decimal has more digits than its type");
+    let parsed = texts.iter().map(|text| String::from_utf8_lossy(text));
+    Ok(match dtype {
+        DType::Int64 => {
+            let ints: Option<Vec<i64>> = parsed.map(|text| text.parse().ok()).collect();
+            Dense::from_numbers(&ints.ok_or_else(overflow)?)
+        }
+        DType::Float64 => {
+            let floats: Option<Vec<f64>> =
+                parsed.map(|text| fast_float2::parse(&*text).ok()).collect();
+            Dense::from_numbers(&floats.ok_or_else(overflow)?)
+        }
+        _ => {
+            drop(parsed);
+            Dense::from_strings(texts)
+        }
+    })
+}
+
+fn spelt(unscaled: i256, scale: i8) -> String {
+    let text = unscaled.to_string();
+    let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
+    let places = usize::from(scale.unsigned_abs());
+    if scale <= 0 {
+        return text + &"0".repeat(places);
+    }
+    let digits = format!("{digits:0>width$}", width = places + 1);
+    let (whole, decimals) = digits.split_at(digits.len() - places);
+    format!("{sign}{whole}.{decimals}")
+}

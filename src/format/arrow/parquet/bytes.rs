@@ -1,0 +1,135 @@
+//! A cursor over a page's bytes, and the integer encodings that Parquet builds on.
+
+use super::super::damaged;
+use crate::{Error, Result};
+
+#[derive(Clone, Copy)]
+pub struct Bytes<'a>(pub &'a [u8]);
+
+#[cold]
+pub fn short() -> Error {
+    damaged("a page ends before its values do")
+}
+
+impl<'a> Bytes<'a> {
+    #[inline(always)]
+    pub fn take(&mut self, len: usize) -> Result<&'a [u8]> {
+        self.0.split_off(..len).ok_or_else(short)
+    }
+
+    pub fn byte(&mut self) -> Result<u8> {
+        Ok(self.take(1)?[0])
+    }
+
+    /// Bytes that are led by their length.
+    #[inline(always)]
+    pub fn sized(&mut self) -> Result<&'a [u8]> {
+        let (len, rest) = self.0.split_first_chunk().ok_or_else(short)?;
+        self.0 = rest;
+        self.take(u32::from_le_bytes(*len) as usize)
+    }
+
+    pub fn varint(&mut self) -> Result<u64> {
+        let mut value = 0;
+        for shift in (0..64).step_by(7) {
+            let byte = self.byte()?;
+            value |= u64::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Ok(value);
+            }
+        }
+        Err(damaged("a number never ends"))
+    }
+
+    pub fn zigzag(&mut self) -> Result<i64> {
+        self.varint().map(|folded| (folded >> 1) as i64 ^ -((folded & 1) as i64))
+    }
+
+    /// A count that is safe to compute with, however wide `usize` is.
+    pub fn len(&mut self) -> Result<usize> {
+        u32::try_from(self.varint()?).map(|len| len as usize).map_err(|_| short())
+    }
+
+    /// `count` numbers of `width` bits, in runs that are each repeated or packed.
+    pub fn hybrid<T: Copy>(
+        mut self,
+        width: u8,
+        count: usize,
+        narrow: impl Fn(u64) -> T,
+    ) -> Result<Vec<T>> {
+        if width > 32 {
+            return Err(damaged("an index has over 32 bits"));
+        }
+        let mut numbers = Vec::with_capacity(count.min(1 << 20));
+        while numbers.len() < count {
+            let (header, left) = (self.len()?, count - numbers.len());
+            if header & 1 == 0 {
+                let value = bits(self.take(width.div_ceil(8).into())?, 0, 32);
+                numbers.resize(numbers.len() + left.min(header >> 1), narrow(value));
+                continue;
+            }
+            // Only the last run is cut, and its padding may be absent.
+            let (len, from) = (left.min((header >> 1).saturating_mul(8)), self.0);
+            self.take(packed_len(len, width))?;
+            numbers.extend((0..len).map(|at| narrow(bits(from, at, width))));
+        }
+        Ok(numbers)
+    }
+
+    /// `count` integers, stored as packed differences. Those of 32 bits wrap, so cut them to size.
+    pub fn deltas(&mut self, count: usize) -> Result<Vec<i64>> {
+        let (block, parts, stored) = (self.len()?, self.len()?, self.len()?);
+        let mut last = self.zigzag()?;
+        let each =
+            block.checked_div(parts).filter(|each| (1..=1 << 20).contains(each) && stored == count);
+        let each = each.ok_or_else(|| damaged("a page's delta header does not fit it"))?;
+        let mut numbers = vec![last; count.min(1)];
+        while numbers.len() < count {
+            let least = self.zigzag()?;
+            for &width in self.take(parts)? {
+                let (len, from) = (each.min(count - numbers.len()), self.0);
+                if len == 0 {
+                    break;
+                }
+                if width > 64 || from.len() < packed_len(len, width) {
+                    return Err(short());
+                }
+                self.take(packed_len(each, width).min(from.len()))?;
+                numbers.extend((0..len).map(|at| {
+                    last = last.wrapping_add(least).wrapping_add(wide_bits(from, at, width) as i64);
+                    last
+                }));
+            }
+        }
+        Ok(numbers)
+    }
+}
+
+fn packed_len(count: usize, width: u8) -> usize {
+    (count as u64 * u64::from(width)).div_ceil(8) as usize
+}
+
+/// Number `at` of those that are packed in `width` bits each, which is at most 56.
+#[inline(always)]
+pub fn bits(packed: &[u8], at: usize, width: u8) -> u64 {
+    bits_from(packed, at as u64 * u64::from(width), width)
+}
+
+#[inline(always)]
+fn wide_bits(packed: &[u8], at: usize, width: u8) -> u64 {
+    let first = at as u64 * u64::from(width);
+    match width {
+        ..=56 => bits_from(packed, first, width),
+        _ => bits_from(packed, first, 32) | bits_from(packed, first + 32, width - 32) << 32,
+    }
+}
+
+#[inline(always)]
+fn bits_from(packed: &[u8], first: u64, width: u8) -> u64 {
+    let rest = &packed[(first / 8) as usize..];
+    let word = match rest.first_chunk() {
+        Some(word) => u64::from_le_bytes(*word),
+        None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    };
+    word >> (first % 8) & ((1 << width) - 1)
+}

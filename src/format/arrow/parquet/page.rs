@@ -1,0 +1,247 @@
+//! One page, decoded as far as it takes to pick any of its values.
+
+use std::ops::Range;
+
+use parquet::basic::Type;
+use parquet::schema::types::ColumnDescriptor;
+
+use super::super::codec::Codec;
+use super::super::{block_size, damaged};
+use super::bytes::{Bytes, bits, short};
+use super::header::{Header, Kind};
+use crate::Result;
+
+const PLAIN: i64 = 0;
+const PLAIN_DICTIONARY: i64 = 2;
+const RLE: i64 = 3;
+const DELTA_BINARY_PACKED: i64 = 5;
+const DELTA_LENGTH_BYTE_ARRAY: i64 = 6;
+const DELTA_BYTE_ARRAY: i64 = 7;
+const RLE_DICTIONARY: i64 = 8;
+const BYTE_STREAM_SPLIT: i64 = 9;
+
+/// The bytes of one value, or `None` if that varies. A boolean is given a byte.
+pub fn value_size(leaf: &ColumnDescriptor) -> Option<usize> {
+    match leaf.physical_type() {
+        Type::BOOLEAN => Some(1),
+        Type::INT32 | Type::FLOAT => Some(4),
+        Type::INT64 | Type::DOUBLE => Some(8),
+        Type::INT96 => Some(12),
+        Type::FIXED_LEN_BYTE_ARRAY => Some(leaf.type_length().max(0) as usize),
+        Type::BYTE_ARRAY => None,
+    }
+}
+
+/// A page's values, without the missing ones.
+pub enum Stored {
+    /// From `start` on, `count` of `size` bytes each.
+    Fixed {
+        bytes: Vec<u8>,
+        start: usize,
+        size: usize,
+        count: usize,
+    },
+    Strings {
+        bytes: Vec<u8>,
+        spans: Vec<Range<u32>>,
+    },
+    /// Positions in the dictionary page.
+    Indices(Vec<u32>),
+}
+
+impl Stored {
+    pub fn count(&self) -> usize {
+        match self {
+            Stored::Fixed { count, .. } => *count,
+            Stored::Strings { spans, .. } => spans.len(),
+            Stored::Indices(indices) => indices.len(),
+        }
+    }
+}
+
+impl Header {
+    pub fn is_indexed(&self) -> bool {
+        matches!(self.encoding, PLAIN_DICTIONARY | RLE_DICTIONARY)
+    }
+}
+
+pub struct Page {
+    /// For each value, the depth of the list that it continues. Empty outside lists.
+    pub repetition: Vec<u8>,
+    /// For each value, how much of its path is there. Empty if nothing can be missing.
+    pub definition: Vec<u8>,
+    pub stored: Stored,
+}
+
+impl Page {
+    pub fn decode(
+        header: &Header,
+        stored: Vec<u8>,
+        codec: Option<Codec>,
+        leaf: &ColumnDescriptor,
+    ) -> Result<Page> {
+        if header.checksum.is_some_and(|crc| crc != zlib_rs::crc32::crc32(0, &stored)) {
+            return Err(damaged("a page fails its checksum"));
+        }
+        let count = block_size(header.values, 8)? / 8;
+        let deepest = match header.kind {
+            Kind::Dictionary => [0, 0],
+            _ => [leaf.max_rep_level() as u8, leaf.max_def_level() as u8],
+        };
+        let mut levels = [Vec::new(), Vec::new()];
+        let mut read_levels = |which: usize, packed: &[u8]| {
+            let width = (u8::BITS - deepest[which].leading_zeros()) as u8;
+            if width > 0 {
+                levels[which] = Bytes(packed).hybrid(width, count, |level| level as u8)?;
+            }
+            let is_sound = levels[which].iter().copied().max() <= Some(deepest[which]);
+            if is_sound { Ok(()) } else { Err(damaged("a value is nested deeper than its column")) }
+        };
+        let (bytes, start) =
+            if let Kind::DataV2 { repetition, definition, is_compressed } = header.kind {
+                let mut rest = Bytes(&stored);
+                read_levels(0, rest.take(repetition as usize)?)?;
+                read_levels(1, rest.take(definition as usize)?)?;
+                let start = repetition + definition;
+                match codec.filter(|_| is_compressed) {
+                    Some(codec) => (codec.unpack(rest.0, header.size.saturating_sub(start))?, 0),
+                    None => (stored, start as usize),
+                }
+            } else {
+                let bytes = match codec {
+                    Some(codec) => codec.unpack(&stored, header.size)?,
+                    None => stored,
+                };
+                let mut rest = Bytes(&bytes);
+                for which in (0..2).filter(|&which| deepest[which] > 0) {
+                    if header.level_encodings[which] != RLE {
+                        return Err(unknown_encoding(header.level_encodings[which]));
+                    }
+                    read_levels(which, rest.sized()?)?;
+                }
+                let start = bytes.len() - rest.0.len();
+                (bytes, start)
+            };
+        let [repetition, definition] = levels;
+        let present = if definition.is_empty() { count } else { tally(&definition, deepest[1]) };
+        let encoding =
+            if header.kind == Kind::Dictionary || present == 0 { PLAIN } else { header.encoding };
+        Ok(Page { repetition, definition, stored: values(bytes, start, present, encoding, leaf)? })
+    }
+
+    pub fn memory(&self) -> usize {
+        let values = match &self.stored {
+            Stored::Fixed { bytes, .. } => bytes.len(),
+            Stored::Strings { bytes, spans } => bytes.len() + size_of_val(&spans[..]),
+            Stored::Indices(indices) => size_of_val(&indices[..]),
+        };
+        self.repetition.len() + self.definition.len() + values
+    }
+}
+
+/// How many of `levels` equal `level`.
+pub fn tally(levels: &[u8], level: u8) -> usize {
+    memchr::memchr_iter(level, levels).count()
+}
+
+fn values(
+    bytes: Vec<u8>,
+    start: usize,
+    count: usize,
+    encoding: i64,
+    leaf: &ColumnDescriptor,
+) -> Result<Stored> {
+    let (mut rest, size) = (Bytes(&bytes[start..]), value_size(leaf));
+    let total = block_size(count as u64, size.unwrap_or(0) as u64)?;
+    let fixed = |bytes: Vec<u8>, start: usize| match bytes.len() - start >= total {
+        true => Ok(Stored::Fixed { bytes, start, size: size.unwrap_or(0), count }),
+        false => Err(short()),
+    };
+    let span = |rest: &Bytes, string: &[u8]| {
+        let end = bytes.len() - rest.0.len();
+        (end - string.len()) as u32..end as u32
+    };
+    let mut spans = Vec::with_capacity(if size.is_none() { count.min(bytes.len()) } else { 0 });
+    match (encoding, leaf.physical_type()) {
+        (PLAIN_DICTIONARY | RLE_DICTIONARY, _) => {
+            let width = rest.byte()?;
+            return Ok(Stored::Indices(rest.hybrid(width, count, |index| index as u32)?));
+        }
+        (PLAIN, Type::BOOLEAN) => {
+            let packed = rest.take(count.div_ceil(8))?;
+            return fixed((0..count).map(|at| bits(packed, at, 1) as u8).collect(), 0);
+        }
+        (RLE, Type::BOOLEAN) => {
+            return fixed(Bytes(rest.sized()?).hybrid(1, count, |bit| bit as u8)?, 0);
+        }
+        (PLAIN, Type::BYTE_ARRAY) => {
+            for _ in 0..count {
+                let string = rest.sized()?;
+                spans.push(span(&rest, string));
+            }
+        }
+        (PLAIN, _) => return fixed(bytes, start),
+        (DELTA_BINARY_PACKED, Type::INT32) => {
+            return fixed(
+                rest.deltas(count)?
+                    .into_iter()
+                    .flat_map(|int| (int as i32).to_le_bytes())
+                    .collect(),
+                0,
+            );
+        }
+        (DELTA_BINARY_PACKED, Type::INT64) => {
+            return fixed(rest.deltas(count)?.into_iter().flat_map(i64::to_le_bytes).collect(), 0);
+        }
+        (DELTA_LENGTH_BYTE_ARRAY, Type::BYTE_ARRAY) => {
+            for len in rest.deltas(count)? {
+                let string = rest.take(len as u32 as usize)?;
+                spans.push(span(&rest, string));
+            }
+        }
+        (DELTA_BYTE_ARRAY, Type::BYTE_ARRAY | Type::FIXED_LEN_BYTE_ARRAY) => {
+            let (bytes, spans) = with_shared_prefixes(rest, count)?;
+            return match size {
+                None => Ok(Stored::Strings { bytes, spans }),
+                Some(size) if spans.iter().all(|span| span.len() == size) => fixed(bytes, 0),
+                Some(_) => Err(short()),
+            };
+        }
+        (BYTE_STREAM_SPLIT, _) if total > 0 => {
+            let (streams, mut joined) = (rest.take(total)?, vec![0; total]);
+            for (byte, stream) in streams.chunks(count).enumerate() {
+                let slots = joined[byte..].iter_mut().step_by(total / count);
+                slots.zip(stream).for_each(|(slot, byte)| *slot = *byte);
+            }
+            return fixed(joined, 0);
+        }
+        _ => return Err(unknown_encoding(encoding)),
+    }
+    Ok(Stored::Strings { bytes, spans })
+}
+
+/// Strings that each say how much of the one before they start with.
+fn with_shared_prefixes(mut rest: Bytes, count: usize) -> Result<(Vec<u8>, Vec<Range<u32>>)> {
+    let (shared, own) = (rest.deltas(count)?, rest.deltas(count)?);
+    let (mut bytes, mut spans, mut last) = (Vec::new(), Vec::new(), 0..0);
+    for (shared, own) in shared.into_iter().zip(own) {
+        let (shared, own, start) =
+            (shared as u32 as usize, rest.take(own as u32 as usize)?, bytes.len());
+        if shared > last.len() {
+            return Err(short());
+        }
+        block_size((start + shared + own.len()) as u64, 1)?;
+        bytes.extend_from_within(last.start..last.start + shared);
+        bytes.extend_from_slice(own);
+        last = start..bytes.len();
+        spans.push(start as u32..bytes.len() as u32);
+    }
+    Ok((bytes, spans))
+}
+
+fn unknown_encoding(encoding: i64) -> crate::Error {
+    error!(
+        Unsupported,
+        "A page of this column is in Parquet's encoding number {encoding}, which deckle lacks. Write it again with pyarrow."
+    )
+}
