@@ -5,7 +5,7 @@ mod arrow;
 mod detect;
 mod inflate;
 mod packed;
-mod python;
+pub(crate) mod python;
 mod recent;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod testing;

@@ -12,11 +12,11 @@ use crate::source::task::{Step, Task, block_on};
 const RAW: i32 = -15;
 const GZIP: i32 = 31;
 
-/// Bytes that deflate to about half.
+/// Random bytes among zeros, which are quick to deflate even in a debug build.
 fn content(len: usize) -> Vec<u8> {
     let mut random = Pcg32::seed_from_u64(len as u64);
     let mut bytes = vec![0; len];
-    bytes.chunks_mut(64).for_each(|run| random.fill_bytes(run.split_at_mut(run.len() / 2).1));
+    bytes.chunks_mut(2048).for_each(|run| random.fill_bytes(run.split_at_mut(run.len() / 16).0));
     bytes
 }
 
@@ -71,7 +71,7 @@ fn ascending_reads_inflate_once_and_others_start_near() {
     (2000..bytes.len() - 100).step_by(150_000).chain([bytes.len() - 100]).for_each(check);
     assert_eq!(counter.swap(0, Relaxed), deflated_size);
     check(1_500_000);
-    assert!(counter.load(Relaxed) < 1 << 20);
+    assert!(counter.load(Relaxed) <= BLOCK_BYTES);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::pickle::looks_like_pickle;
 use super::strided::strided;
@@ -129,7 +128,7 @@ fn objects() -> impl Strategy<Value = Object> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 96, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::testing::seeded())]
 
     #[test]
     fn arrays_survive_numpys_formats(values in shapes().prop_flat_map(|shape| arrays(shape, 2))) {
@@ -234,6 +233,20 @@ fn a_label_tensor_keeps_its_axes() {
         Vec::from_iter(warnings.iter().map(|warning| warning.code)),
         ["attributes", "labels"]
     );
+}
+
+#[test]
+fn a_range_of_labels_stays_one_while_it_is_even() {
+    let view =
+        open(include_bytes!("../../../tests/fixtures/samples/label_tensor_view.pt")).unwrap();
+    let ranges_after = |rows: Vec<u64>| {
+        let cut = view.replaced(view.array().unwrap().take(&rows.into()));
+        let read = open(&write(Format::Torch, &cut)).unwrap();
+        assert_eq!(read.array().unwrap().form(), cut.array().unwrap().form());
+        read.attribute(super::pickle::RANGE_AXES).unwrap()
+    };
+    assert_eq!(ranges_after(vec![6, 4, 2]), Some(ints(&[0])));
+    assert_eq!(ranges_after(vec![0, 1, 3]), None);
 }
 
 #[test]

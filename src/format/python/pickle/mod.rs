@@ -6,6 +6,7 @@
 mod builtins;
 mod heap;
 mod input;
+mod labelled;
 mod lists;
 mod machine;
 mod ndarray;
@@ -24,8 +25,9 @@ use crate::source::{Backend, Source};
 use crate::tree::Node;
 use crate::{Code, Result, limits};
 use heap::{Heap, Thing, VALUE_BYTES, Value};
+pub use labelled::{LABEL_TENSOR, RANGE_AXES};
 pub use machine::Machine;
-pub use tensor::{LABEL_TENSOR, STORAGE_CLASSES, Storages};
+pub use tensor::{STORAGE_CLASSES, Storages};
 
 /// What any one node may spend, even when references have used up the rest.
 const LEAST_ALLOWANCE: u64 = 256;

@@ -1,15 +1,13 @@
-//! Torch's tensors, and PINA's labelled ones, as views of storages that are kept beside the pickle.
+//! Torch's tensors, as views of storages that are kept beside the pickle.
 
 use super::heap::{Heap, Thing, Value};
 use super::{Machine, Pickle, malformed};
-use crate::array::{Axis, DType, Label, Labels, Object};
+use crate::array::DType;
 use crate::format::packed::{Packed, contiguous};
 use crate::format::python::strided::strided;
 use crate::source::Source;
 use crate::tree::{Array, Node, Origin};
 use crate::{Error, Result};
-
-pub const LABEL_TENSOR: &str = "pina.label_tensor.LabelTensor";
 
 /// What stands before `Storage` in a class's name.
 pub const STORAGE_CLASSES: [(&str, DType); 16] = [
@@ -113,23 +111,15 @@ impl Pickle {
             }
             call => ("", Value::None, call),
         };
-        let Some(mut array) = self.view_of_storage(name, args)? else { return Ok(None) };
-        let mut attributes = Vec::new();
-        if !matches!(class, "" | "torch.Tensor") {
-            let is_labelled = class.starts_with("pina.") && class.ends_with(".LabelTensor");
-            attributes
-                .push(("class".to_owned(), if is_labelled { LABEL_TENSOR } else { class }.into()));
-            if is_labelled {
-                match self.axes(state, &array.form().shape) {
-                    Some(axes) => array = array.with_axes(axes)?,
-                    None => attributes.push((
-                        "labels".to_owned(),
-                        Object::from("The stored labels do not fit the shape."),
-                    )),
-                }
+        let Some(array) = self.view_of_storage(name, args)? else { return Ok(None) };
+        let node = match class {
+            "" | "torch.Tensor" => Node::from(array),
+            _ if class.starts_with("pina.") && class.ends_with(".LabelTensor") => {
+                self.label_tensor(array, state)?
             }
-        }
-        Ok(Some(Node::from(array).with_origin(Origin::Tensor).with_attributes(attributes)))
+            _ => Node::from(array).with_attributes(vec![("class".to_owned(), class.into())]),
+        };
+        Ok(Some(node.with_origin(Origin::Tensor)))
     }
 
     fn view_of_storage(&self, name: &str, args: &[Value]) -> Result<Option<Array>> {
@@ -198,51 +188,5 @@ impl Pickle {
         let bytes =
             bytes.ok_or_else(|| error!(Corrupt, "The file lacks the storage \"{key}\"."))?;
         Ok((bytes.slice(0, len.saturating_mul(dtype.size() as u64))?, dtype, storages.big_endian))
-    }
-
-    /// A LabelTensor's axes, unless its state does not fit its shape.
-    fn axes(&self, state: Value, shape: &[u64]) -> Option<Vec<Axis>> {
-        let heap = &self.heap;
-        let mut axes = vec![Axis::default(); shape.len()];
-        let Some(described) = heap.get(state, "_labels") else { return Some(axes) };
-        let Some(entries) = heap.entries(described) else {
-            // Before version 0.2, PINA labelled only the last axis.
-            axes.last_mut()?.labels = self.labels(described, *shape.last()?)?;
-            return Some(axes);
-        };
-        self.spend(entries.len()).ok()?;
-        for &[axis, description] in entries {
-            let axis = usize::try_from(axis.count()?).ok()?;
-            let name = heap.get(description, "name").and_then(|name| self.name(name));
-            let labels = self.labels(heap.get(description, "dof")?, *shape.get(axis)?)?;
-            axes[axis] = Axis { name: name.map(str::to_owned), labels };
-        }
-        Some(axes)
-    }
-
-    /// The `len` labels of an axis, of which the default range needs none.
-    fn labels(&self, dof: Value, len: u64) -> Option<Option<Labels>> {
-        if let Some((
-            "builtins.xrange" | "builtins.range",
-            &[Value::Int(start), Value::Int(stop), Value::Int(step)],
-            _,
-        )) = self.heap.call(dof)
-        {
-            let (span, stride) = (i128::from(stop) - i128::from(start), i128::from(step));
-            let count = (span + stride - stride.signum()).checked_div(stride)?.max(0);
-            if count != i128::from(len) || (start, step) == (0, 1) {
-                return (count == i128::from(len)).then_some(None);
-            }
-            self.spend(usize::try_from(len).ok()?).ok()?;
-            let label = |position: i64| Label::Int(start.wrapping_add(position.wrapping_mul(step)));
-            return Some(Some((0..len as i64).map(label).collect()));
-        }
-        let labels = self.heap.items(dof).filter(|labels| labels.len() as u64 == len)?;
-        self.spend(labels.len()).ok()?;
-        let label = |&label: &Value| match label {
-            Value::Int(int) => Some(Label::Int(int)),
-            text => self.name(text).map(Label::from),
-        };
-        labels.iter().map(label).collect::<Option<_>>().map(Some)
     }
 }

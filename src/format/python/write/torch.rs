@@ -5,7 +5,7 @@ use std::io::Write;
 use super::instructions::Instructions;
 use super::pickler::Pickler;
 use super::{Notes, elements};
-use crate::array::{DType, Label, Values, volume};
+use crate::array::{DType, Label, Labels, Object, Values, volume};
 use crate::format::python::pickle::opcodes::*;
 use crate::format::python::pickle::{LABEL_TENSOR, STORAGE_CLASSES};
 use crate::format::python::strided::c_strides;
@@ -67,7 +67,7 @@ impl Tensors {
     }
 
     /// PINA's LabelTensor, whose state gives a `name` and a `dof` for each axis.
-    pub fn labelled(&mut self, array: &Array, code: &mut Instructions) {
+    pub fn labelled(&mut self, array: &Array, ranges: &[Object], code: &mut Instructions) {
         code.global("torch._tensor._rebuild_from_type_v2").op(&[MARK]);
         self.arguments(array, code.global(rebuilder(dtype(array))).global(LABEL_TENSOR));
         code.op(&[EMPTY_DICT, MARK]).text("full").op(&[NEWTRUE]).text("_labels").op(&[EMPTY_DICT]);
@@ -79,25 +79,23 @@ impl Tensors {
                 None => code.int(position as i128),
             }
             .text("dof");
-            match &axis.labels {
-                None => code
-                    .global("__builtin__.xrange")
-                    .int(0)
-                    .int(len.into())
-                    .int(1)
-                    .op(&[TUPLE3, REDUCE]),
-                Some(labels) => {
-                    code.op(&[EMPTY_LIST, MARK]);
-                    for label in labels.as_slice() {
-                        match label {
-                            Label::Int(int) => code.int((*int).into()),
-                            Label::Text(text) => code.text(text),
-                        };
-                    }
-                    code.op(&[APPENDS])
-                }
+            let labels = axis.labels.as_ref().map(Labels::as_slice);
+            let was_range = ranges.contains(&Object::Int(position as i128));
+            let range =
+                labels.map_or(Some((0, 1)), |labels| as_range(labels).filter(|_| was_range));
+            if let Some((start, step)) = range {
+                code.global("__builtin__.xrange").int(start).int(start + step * i128::from(len));
+                code.int(step).op(&[TUPLE3, REDUCE, SETITEMS, SETITEM]);
+                continue;
             }
-            .op(&[SETITEMS, SETITEM]);
+            code.op(&[EMPTY_LIST, MARK]);
+            for label in labels.unwrap_or_default() {
+                match label {
+                    Label::Int(int) => code.int((*int).into()),
+                    Label::Text(text) => code.text(text),
+                };
+            }
+            code.op(&[APPENDS, SETITEMS, SETITEM]);
         }
         code.op(&[SETITEMS, TUPLE, REDUCE]);
     }
@@ -121,6 +119,18 @@ impl Tensors {
         self.arrays.push(array.clone());
         code.op(&[TUPLE])
     }
+}
+
+/// The start and step of labels that are evenly spaced integers.
+fn as_range(labels: &[Label]) -> Option<(i128, i128)> {
+    let int = |position: usize| match labels.get(position) {
+        Some(Label::Int(int)) => Some(i128::from(*int)),
+        _ => None,
+    };
+    let start = int(0).unwrap_or(0);
+    let step = int(1).map_or(1, |second| second - start);
+    let is_even = (0..labels.len()).all(|at| int(at) == Some(start + step * at as i128));
+    (is_even && step != 0).then_some((start, step))
 }
 
 /// Torch's newer dtypes have none.
