@@ -75,3 +75,14 @@ pub fn nesting(depth: usize) -> Result<()> {
     ensure!(depth <= DEPTH, Limit, "This is nested deeper than the limit of {DEPTH} levels.");
     Ok(())
 }
+
+/// Refuses an export that is too large for a writer that holds all of it.
+pub fn in_memory_export(bytes: u64) -> Result<()> {
+    ensure!(
+        bytes <= RESULT_BYTES,
+        Limit,
+        "HDF5 is built in memory, and this export needs more than the limit of {} MiB. Select fewer rows, or export as Parquet or npz.",
+        RESULT_BYTES >> 20
+    );
+    Ok(())
+}

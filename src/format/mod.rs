@@ -3,6 +3,7 @@
 #[cfg(feature = "arrow")]
 mod arrow;
 mod detect;
+mod hdf5;
 mod inflate;
 mod packed;
 pub(crate) mod python;
@@ -111,23 +112,23 @@ pub async fn open(source: Source, options: &OpenOptions) -> Result<(Format, Node
         detect::Signature::Arrow => Ok((Format::Arrow, arrow::open_ipc(source).await?)),
         #[cfg(not(feature = "arrow"))]
         detect::Signature::Parquet | detect::Signature::Arrow => Err(needs_arrow()),
-        signature => bail!(Unsupported, "{signature:?} files cannot be read."),
+        detect::Signature::Gzip => {
+            bail!(Limit, "This file is gzipped more than twice over. Unpack it first.")
+        }
+        detect::Signature::Hdf5 => Ok((Format::Hdf5, step(|| hdf5::open(&source)).await?)),
     }
 }
 
 /// What is inside a gzip, or a zip of one file. A server may have compressed either a second time.
 async fn unwrapped(mut source: Source) -> Result<(Source, detect::Signature)> {
-    for _ in 0..=2 {
-        match step(|| detect::signature(&source)).await? {
-            detect::Signature::Gzip => source = inflate::gunzip(source).await?,
-            detect::Signature::Zip => match step(|| zip::Archive::unwrap(&source)).await? {
-                Some(content) => source = content,
-                None => return Ok((source, detect::Signature::Zip)),
-            },
-            signature => return Ok((source, signature)),
+    let mut signature = step(|| detect::signature(&source)).await?;
+    for _ in 0..2 {
+        if signature == detect::Signature::Gzip {
+            source = inflate::gunzip(source).await?;
+            signature = step(|| detect::signature(&source)).await?;
         }
     }
-    bail!(Limit, "This file is compressed more than twice over. Unpack it first.")
+    Ok((source, signature))
 }
 
 #[cfg(not(feature = "arrow"))]
@@ -157,6 +158,6 @@ pub async fn write(format: Format, root: &Node, sink: &mut Sink<'_>) -> Result<(
         Format::Parquet | Format::Arrow => arrow::write(format, root, sink).await,
         #[cfg(not(feature = "arrow"))]
         Format::Parquet | Format::Arrow => Err(needs_arrow()),
-        format => bail!(Unsupported, "{format:?} files cannot be written."),
+        Format::Hdf5 => hdf5::write(root, sink).await,
     }
 }

@@ -1,0 +1,284 @@
+//! The row reader for chunked datasets.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use hdf5_reader::chunk_index::ChunkEntry;
+use hdf5_reader::messages::filter_pipeline::FilterDescription;
+
+use super::chunk_index::Grid;
+use super::file::File;
+use super::filters;
+use crate::array::{Runs, Values, volume};
+use crate::format::packed::{Packed, check_shape};
+use crate::tree::{Array, Lazy};
+use crate::{Result, limits};
+
+type Chunk = Rc<Vec<u8>>;
+
+pub struct Chunked {
+    file: Rc<File>,
+    grid: Grid,
+    pipeline: Vec<FilterDescription>,
+    packed: Packed,
+    fill: Option<Vec<u8>>,
+    /// The grid's shapes, followed by those of an element that is itself an array.
+    shape: Vec<u64>,
+    chunk_shape: Vec<u64>,
+    /// The last band read. A scan goes on in it, and would inflate it again if it left the cache.
+    last_band: RefCell<Vec<(u64, Chunk)>>,
+}
+
+/// Consecutive positions on one axis of a chunk, and where they go in the result.
+#[derive(Clone, Copy)]
+struct Stretch {
+    from: usize,
+    to: usize,
+    len: usize,
+}
+
+impl Chunked {
+    pub fn array(
+        file: Rc<File>,
+        grid: Grid,
+        pipeline: Vec<FilterDescription>,
+        packed: Packed,
+        fill: Option<Vec<u8>>,
+    ) -> Result<Array> {
+        let (packed, shape) = packed.peeled(grid.shape.clone());
+        check_shape(&shape)?;
+        let chunk_shape = [&grid.chunk_shape[..], &shape[grid.shape.len()..]].concat();
+        let fill = fill.filter(|fill| fill.iter().any(|&byte| byte != 0));
+        let form = packed.form(&shape);
+        Ok(Array::new(
+            form,
+            Chunked {
+                file,
+                grid,
+                pipeline,
+                packed,
+                fill,
+                shape,
+                chunk_shape,
+                last_band: RefCell::default(),
+            },
+        ))
+    }
+
+    /// The elements at the chosen positions of each axis.
+    fn read_block(&self, chosen: &[Runs]) -> Result<Values> {
+        let counts: Vec<u64> = chosen.iter().map(Runs::count).collect();
+        let len = limits::allocation(volume(&counts), self.packed.size())?;
+        let mut bytes = match &self.fill {
+            Some(fill) => fill.iter().copied().cycle().take(len).collect(),
+            None => vec![0; len],
+        };
+        if len > 0 {
+            self.copy_chunks(chosen, &counts, &mut bytes)?;
+        }
+        self.packed.decode(bytes, &counts.iter().map(|&count| count as usize).collect::<Vec<_>>())
+    }
+
+    fn copy_chunks(&self, chosen: &[Runs], counts: &[u64], into: &mut [u8]) -> Result<()> {
+        let axes: Vec<_> =
+            chosen.iter().zip(&self.chunk_shape).map(|(runs, &len)| by_chunk(runs, len)).collect();
+        let (bands, height) = (&axes[0], self.chunk_shape[0]);
+        let index = self.file.indexes.get_or(self.grid.address, || Ok((RefCell::default(), 0)))?;
+        let mut index = index.borrow_mut();
+        index.cover(
+            &self.file,
+            &self.grid,
+            bands[0].0 / height..bands[bands.len() - 1].0 / height + 1,
+        )?;
+
+        let mut wanted = Vec::new();
+        for entry in bands.iter().flat_map(|band| index.band(band.0)) {
+            let starts = entry.offsets.iter().copied().chain(std::iter::repeat(0));
+            let stretches = axes.iter().zip(starts).map(|(axis, start)| {
+                axis.binary_search_by_key(&start, |chunk| chunk.0).ok().map(|at| &axis[at].1[..])
+            });
+            if let Some(stretches) = stretches.collect::<Option<Vec<_>>>() {
+                wanted.push((entry, stretches, self.known(entry)));
+            }
+        }
+
+        let size = self.packed.size();
+        let (from_strides, to_strides) = (strides(&self.chunk_shape, size), strides(counts, size));
+        let stored =
+            |entry: &ChunkEntry, rows: &[Stretch]| self.stored_range(entry, rows, from_strides[0]);
+        let unknown = wanted.iter().filter(|chunk| chunk.2.is_none());
+        let ranges: Vec<_> =
+            unknown.map(|(entry, stretches, _)| stored(entry, stretches[0])).collect();
+        let mut fetched = &self.file.source.read_ranges(&ranges)?[..];
+
+        let last_row = bands[bands.len() - 1].0;
+        let mut last_band = Vec::new();
+        for (entry, stretches, known) in wanted {
+            let share = Share {
+                stretches: &stretches,
+                from_strides: &from_strides,
+                to_strides: &to_strides,
+            };
+            let chunk = match known {
+                Some(chunk) => chunk,
+                None => {
+                    let range = stored(entry, stretches[0]);
+                    let (bytes, rest) = fetched.split_at((range.end - range.start) as usize);
+                    fetched = rest;
+                    if self.pipeline.is_empty() {
+                        share.copy(0, bytes, stretches[0][0].from, into);
+                        continue;
+                    }
+                    let len = self.grid.chunk_bytes() as usize;
+                    let chunk = filters::decode(&self.pipeline, entry.filter_mask, bytes, len)?;
+                    self.file.chunks.insert(entry.address, chunk, len)
+                }
+            };
+            share.copy(0, &chunk, 0, into);
+            if entry.offsets[0] == last_row
+                && (last_band.len() as u64) < limits::CHUNK_BYTES / self.grid.chunk_bytes()
+            {
+                last_band.push((entry.address, chunk));
+            }
+        }
+        last_band.sort_unstable_by_key(|chunk| chunk.0);
+        self.last_band.replace(last_band);
+        Ok(())
+    }
+
+    fn known(&self, entry: &ChunkEntry) -> Option<Chunk> {
+        let last_band = self.last_band.borrow();
+        let kept = last_band
+            .binary_search_by_key(&entry.address, |chunk| chunk.0)
+            .ok()
+            .map(|at| last_band[at].1.clone());
+        // In a damaged file, two datasets may claim one chunk.
+        kept.or_else(|| self.file.chunks.get(entry.address))
+            .filter(|chunk| chunk.len() as u64 == self.grid.chunk_bytes())
+    }
+
+    /// What to read of a chunk: all of it if it is filtered, and otherwise just the rows' span.
+    fn stored_range(&self, entry: &ChunkEntry, rows: &[Stretch], row_bytes: usize) -> Range<u64> {
+        let last = rows[rows.len() - 1];
+        let within = match self.pipeline.is_empty() {
+            true => (rows[0].from * row_bytes) as u64..((last.from + last.len) * row_bytes) as u64,
+            false => 0..entry.size,
+        };
+        entry.address.saturating_add(within.start).min(u64::MAX - 1)
+            ..entry.address.saturating_add(within.end)
+    }
+
+    fn whole_axes(&self) -> Vec<Runs> {
+        self.shape.iter().map(|&len| (0..len).into()).collect()
+    }
+}
+
+impl Lazy for Chunked {
+    fn read(&self, rows: &Runs) -> Result<Values> {
+        let mut chosen = self.whole_axes();
+        chosen[0] = rows.clone();
+        self.read_block(&chosen)
+    }
+
+    fn read_columns(&self, rows: &Runs, columns: &Runs) -> Result<Values> {
+        let mut chosen = self.whole_axes();
+        (chosen[0], chosen[1]) = (rows.clone(), columns.clone());
+        self.read_block(&chosen)
+    }
+
+    fn column_bytes(&self, columns: &Runs) -> Option<u64> {
+        // Whole chunks are inflated, so that is what a step's size has to go by.
+        let touched = (columns.ranges().len() as u64)
+            .saturating_mul(self.chunk_shape[1])
+            .min(self.shape[1])
+            .min(1 << 16);
+        Some(
+            touched
+                .max(columns.count())
+                .saturating_mul(volume(&self.shape[2..]))
+                .saturating_mul(self.packed.size()),
+        )
+    }
+}
+
+/// Ascending positions, cut at the chunks' borders: each chunk's start, and its stretches.
+fn by_chunk(positions: &Runs, chunk_len: u64) -> Vec<(u64, Vec<Stretch>)> {
+    let mut chunks: Vec<(u64, Vec<Stretch>)> = Vec::new();
+    let mut to = 0;
+    for Range { mut start, end } in positions.ranges().iter().cloned() {
+        while start < end {
+            let first = start - start % chunk_len;
+            let len = (end.min(first + chunk_len) - start) as usize;
+            let stretch = Stretch { from: (start - first) as usize, to, len };
+            match chunks.last_mut() {
+                Some((own, stretches)) if *own == first => stretches.push(stretch),
+                _ => chunks.push((first, vec![stretch])),
+            }
+            start += len as u64;
+            to += len;
+        }
+    }
+    chunks
+}
+
+/// The bytes from one position to the next on each axis, in C order.
+fn strides(shape: &[u64], element_size: u64) -> Vec<usize> {
+    (1..=shape.len()).map(|next| (volume(&shape[next..]) * element_size) as usize).collect()
+}
+
+/// One chunk's share of the result.
+struct Share<'a> {
+    stretches: &'a [&'a [Stretch]],
+    from_strides: &'a [usize],
+    to_strides: &'a [usize],
+}
+
+impl Share<'_> {
+    /// `chunk` starts at position `skipped` of this axis.
+    fn copy(&self, axis: usize, chunk: &[u8], skipped: usize, into: &mut [u8]) {
+        let (from_stride, to_stride) = (self.from_strides[axis], self.to_strides[axis]);
+        let piece = self.piece(axis + 1);
+        for stretch in self.stretches[axis] {
+            let from =
+                &chunk[(stretch.from - skipped) * from_stride..][..stretch.len * from_stride];
+            let to = &mut into[stretch.to * to_stride..][..stretch.len * to_stride];
+            let positions = from.chunks_exact(from_stride).zip(to.chunks_exact_mut(to_stride));
+            match piece {
+                Some(Stretch { len, .. }) if len == from_stride && len == to_stride => {
+                    to.copy_from_slice(from)
+                }
+                // h5py cuts a matrix of points into single columns, so these two sizes are the usual.
+                Some(piece @ Stretch { len: 4, .. }) => {
+                    positions.for_each(|(from, to)| piece.copy(4, from, to))
+                }
+                Some(piece @ Stretch { len: 8, .. }) => {
+                    positions.for_each(|(from, to)| piece.copy(8, from, to))
+                }
+                Some(piece) => positions.for_each(|(from, to)| piece.copy(piece.len, from, to)),
+                None => positions.for_each(|(from, to)| self.copy(axis + 1, from, 0, to)),
+            }
+        }
+    }
+
+    /// In bytes, the share of the axes from `axis` on, if it is in one piece on both sides.
+    fn piece(&self, axis: usize) -> Option<Stretch> {
+        let Some(&stretches) = self.stretches.get(axis) else {
+            return Some(Stretch { from: 0, to: 0, len: self.from_strides[axis - 1] });
+        };
+        let (&[only], stride) = (stretches, self.piece(axis + 1)?.len) else { return None };
+        let is_whole = stride == self.from_strides[axis] && stride == self.to_strides[axis];
+        is_whole.then(|| Stretch {
+            from: only.from * stride,
+            to: only.to * stride,
+            len: only.len * stride,
+        })
+    }
+}
+
+impl Stretch {
+    #[inline(always)]
+    fn copy(self, len: usize, from: &[u8], to: &mut [u8]) {
+        to[self.to..][..len].copy_from_slice(&from[self.from..][..len]);
+    }
+}

@@ -1,0 +1,181 @@
+//! An open file: its bytes as `hdf5-reader` wants them, and what all its nodes share.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use hdf5_reader::btree_v2::{BTreeV2Header, BTreeV2Record, collect_btree_v2_records_storage};
+use hdf5_reader::error::Error as LibraryError;
+use hdf5_reader::fractal_heap::{FractalHeap, FractalHeapDirectBlockCache};
+use hdf5_reader::io::Cursor;
+use hdf5_reader::superblock::Superblock;
+use hdf5_reader::{Storage, StorageBuffer};
+
+use super::chunk_index::ChunkIndex;
+use super::heap::Collection;
+use super::links::Links;
+use crate::format::recent::Recent;
+use crate::source::Source;
+use crate::{Error, Result, limits};
+
+pub struct File {
+    /// From the superblock on, since addresses do not count a user block.
+    pub source: Source,
+    pub offset_size: u8,
+    pub length_size: u8,
+    pub root: u64,
+    pub extension: Option<u64>,
+    pub links: Cache<Links>,
+    pub collections: Cache<Collection>,
+    /// These grow as they are read, so it is their number that is bounded.
+    pub indexes: Cache<RefCell<ChunkIndex>>,
+    pub chunks: Cache<Vec<u8>>,
+    /// A path for each object, which is how references are shown.
+    pub paths: OnceCell<HashMap<u64, String>>,
+}
+
+impl File {
+    pub fn open(source: &Source) -> Result<Rc<File>> {
+        let superblock = Superblock::parse_from_storage(source).map_err(|error| match error {
+            LibraryError::UnexpectedEof { .. } => {
+                error!(
+                    Truncated,
+                    "The file is truncated within its header. Copy or download it again."
+                )
+            }
+            other => other.into(),
+        })?;
+        ensure!(
+            superblock.eof_address <= source.size(),
+            Truncated,
+            "The file is truncated: it should have {} bytes, but has {}. Copy or download it again.",
+            superblock.eof_address,
+            source.size()
+        );
+        Ok(Rc::new(File {
+            source: source
+                .slice(superblock.base_address, source.size() - superblock.base_address)?,
+            offset_size: superblock.offset_size,
+            length_size: superblock.length_size,
+            root: superblock.root_object_header_address()?,
+            extension: superblock.extension_address,
+            links: Cache::new(16 << 20),
+            collections: Cache::new(8 << 20),
+            indexes: Cache::new(16 << 10),
+            chunks: Cache::new(24 << 20),
+            paths: OnceCell::new(),
+        }))
+    }
+
+    /// Whether an address leads anywhere.
+    pub fn is_defined(&self, address: u64) -> bool {
+        !Cursor::is_undefined_offset(address, self.offset_size)
+    }
+
+    /// Reads part of the file's structure.
+    pub fn read(&self, address: u64, len: u64) -> Result<Vec<u8>> {
+        read_structure(&self.source, address, len)
+    }
+
+    /// Parses a header message with one of the library's parsers.
+    pub fn parse<T>(&self, bytes: &[u8], parser: Parser<T>) -> Result<T> {
+        Ok(parser(&mut Cursor::new(bytes), self.offset_size, self.length_size, bytes.len())?)
+    }
+
+    /// The links or attributes of an object that has too many for its header, each with its flags.
+    pub fn dense_messages(&self, heap: u64, index: u64) -> Result<Vec<(u8, Vec<u8>)>> {
+        if !self.is_defined(heap) {
+            return Ok(Vec::new());
+        }
+        let (source, offsets, lengths) = (&self.source, self.offset_size, self.length_size);
+        let heap = FractalHeap::parse_at_storage(source, heap, offsets, lengths)?;
+        let index = BTreeV2Header::parse_at_storage(source, index, offsets, lengths)?;
+        let mut blocks = FractalHeapDirectBlockCache::default();
+        let mut messages = Vec::new();
+        for record in
+            collect_btree_v2_records_storage(source, &index, offsets, lengths, None, &[], None)?
+        {
+            let (flags, id) = match record {
+                BTreeV2Record::LinkNameHash { heap_id, .. } => (0, heap_id),
+                BTreeV2Record::AttributeNameHash { flags, heap_id, .. } => (flags, heap_id),
+                _ => continue,
+            };
+            messages.push(match flags & super::header::SHARED {
+                0 => (
+                    flags,
+                    heap.get_object_storage_cached(&id, source, offsets, lengths, &mut blocks)?,
+                ),
+                _ => (flags, [&super::header::IN_SHARED_HEAP[..], &id].concat()),
+            });
+        }
+        Ok(messages)
+    }
+}
+
+type Parser<T> = fn(&mut Cursor, u8, u8, usize) -> std::result::Result<T, LibraryError>;
+
+fn read_structure(source: &Source, address: u64, len: u64) -> Result<Vec<u8>> {
+    // The superblock has shown that the file is whole.
+    ensure!(
+        address.saturating_add(len) <= source.size(),
+        Corrupt,
+        "The file is damaged: its structure points past its end."
+    );
+    ensure!(
+        len <= limits::CHUNK_BYTES,
+        Limit,
+        "A header or heap of {len} bytes is past the limit."
+    );
+    source.read(address, len)
+}
+
+impl Storage for Source {
+    fn len(&self) -> u64 {
+        self.size()
+    }
+
+    fn read_range(
+        &self,
+        offset: u64,
+        len: usize,
+    ) -> std::result::Result<StorageBuffer, LibraryError> {
+        let bytes = read_structure(self, offset, len as u64).map_err(std::io::Error::from)?;
+        Ok(StorageBuffer::from_vec(bytes))
+    }
+}
+
+impl From<LibraryError> for Error {
+    fn from(error: LibraryError) -> Error {
+        match error {
+            LibraryError::Io(ours) => ours.into(),
+            LibraryError::Context { source, .. } => (*source).into(),
+            LibraryError::ResourceLimit(what) => error!(Limit, "The file is past a limit: {what}."),
+            other => error!(Corrupt, "The file is damaged: {other}."),
+        }
+    }
+}
+
+/// What was decoded last, by address.
+pub struct Cache<T>(RefCell<Recent<u64, T>>);
+
+impl<T> Cache<T> {
+    fn new(bytes: usize) -> Self {
+        Cache(RefCell::new(Recent::new(bytes)))
+    }
+
+    pub fn get(&self, address: u64) -> Option<Rc<T>> {
+        self.0.borrow_mut().get(&address)
+    }
+
+    pub fn insert(&self, address: u64, value: T, bytes: usize) -> Rc<T> {
+        self.0.borrow_mut().insert(address, value, bytes)
+    }
+
+    /// `read` also tells the bytes that its value holds.
+    pub fn get_or(&self, address: u64, read: impl FnOnce() -> Result<(T, usize)>) -> Result<Rc<T>> {
+        match self.get(address) {
+            Some(known) => Ok(known),
+            None => read().map(|(value, bytes)| self.insert(address, value, bytes)),
+        }
+    }
+}

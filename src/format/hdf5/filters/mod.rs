@@ -1,0 +1,93 @@
+//! Undoes a chunk's filters. No stage may grow past what the chunk can need.
+
+mod blocks;
+mod blosc;
+mod codecs;
+mod shuffle;
+
+use hdf5_reader::filters::{fletcher32, nbit, scaleoffset};
+use hdf5_reader::messages::filter_pipeline::FilterDescription;
+
+use crate::{Error, Result};
+use codecs::Codec;
+
+const DEFLATE: u16 = 1;
+const SHUFFLE: u16 = 2;
+const FLETCHER32: u16 = 3;
+const NBIT: u16 = 5;
+const SCALE_OFFSET: u16 = 6;
+const LZF: u16 = 32000;
+const BLOSC: u16 = 32001;
+const LZ4: u16 = 32004;
+const BITSHUFFLE: u16 = 32008;
+const ZSTD: u16 = 32015;
+
+const UNSUPPORTED: [(u16, &str); 5] =
+    [(4, "szip"), (305, "LZO"), (307, "bzip2"), (32013, "ZFP"), (32026, "Blosc2")];
+
+pub fn check_supported(pipeline: &[FilterDescription]) -> Result<()> {
+    let supported =
+        [DEFLATE, SHUFFLE, FLETCHER32, NBIT, SCALE_OFFSET, LZF, BLOSC, LZ4, BITSHUFFLE, ZSTD];
+    pipeline
+        .iter()
+        .find(|filter| !supported.contains(&filter.id))
+        .map_or(Ok(()), |filter| Err(unsupported(filter)))
+}
+
+fn unsupported(filter: &FilterDescription) -> Error {
+    let known = UNSUPPORTED.iter().find(|row| row.0 == filter.id).map(|row| row.1);
+    let name = known.or(filter.name.as_deref()).unwrap_or("unknown");
+    error!(
+        Unsupported,
+        "The {name} filter (number {}) is not supported. Repack it with gzip: h5repack -f GZIP=4.",
+        filter.id
+    )
+}
+
+/// A chunk of `len` bytes. `skipped` has a bit for each filter that was not applied to it.
+pub fn decode(
+    pipeline: &[FilterDescription],
+    skipped: u32,
+    stored: &[u8],
+    len: usize,
+) -> Result<Vec<u8>> {
+    // Room for a checksum, or for an inner codec that gained nothing.
+    let limit = len + len / 64 + 1024;
+    let mut decoded: Option<Vec<u8>> = None;
+    for (position, filter) in pipeline.iter().enumerate().rev() {
+        if skipped.checked_shr(position as u32).unwrap_or(0) & 1 == 0 {
+            decoded = Some(undo(filter, decoded.as_deref().unwrap_or(stored), limit)?);
+        }
+    }
+    let decoded = decoded.unwrap_or_else(|| stored.to_vec());
+    ensure!(
+        decoded.len() == len,
+        Corrupt,
+        "The file is damaged: a chunk has {} bytes instead of {len}.",
+        decoded.len()
+    );
+    Ok(decoded)
+}
+
+fn undo(filter: &FilterDescription, bytes: &[u8], limit: usize) -> Result<Vec<u8>> {
+    let settings = &filter.client_data[..];
+    match filter.id {
+        DEFLATE => Codec::Zlib.decompress(bytes, limit),
+        LZF => Codec::Lzf.decompress(bytes, limit),
+        ZSTD => Codec::Zstd.decompress(bytes, limit),
+        LZ4 => blocks::lz4(bytes, limit),
+        BITSHUFFLE => blocks::bitshuffle(bytes, settings, limit),
+        BLOSC => blosc::decompress(bytes, limit),
+        SHUFFLE => {
+            Ok(shuffle::unshuffle_bytes(bytes, settings.first().map_or(1, |&size| size as usize)))
+        }
+        FLETCHER32 => Ok(fletcher32::verify_and_strip(bytes)?),
+        NBIT => Ok(nbit::decompress_with_limit(bytes, settings, limit)?),
+        SCALE_OFFSET => Ok(scaleoffset::decompress_with_limit(bytes, settings, limit)?),
+        _ => Err(unsupported(filter)),
+    }
+}
+
+fn damaged() -> Error {
+    error!(Corrupt, "The file is damaged: a chunk cannot be decompressed.")
+}
