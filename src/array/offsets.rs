@@ -52,11 +52,16 @@ impl Offsets {
         offsets
     }
 
-    /// Sorts items stably by their group, each below `groups`. Also gives the items' new order.
-    pub(crate) fn group(group_of_item: &[u32], groups: usize) -> (Offsets, Vec<u64>) {
+    /// Groups as large as the counts of their numbers, each below `groups`.
+    pub(crate) fn from_owners(group_of_item: &[u32], groups: usize) -> Offsets {
         let mut sizes = vec![0; groups];
         group_of_item.iter().for_each(|&group| sizes[group as usize] += 1);
-        let offsets = Offsets::from_sizes(sizes);
+        Offsets::from_sizes(sizes)
+    }
+
+    /// Sorts items stably by their group, each below `groups`. Also gives the items' new order.
+    pub(crate) fn group(group_of_item: &[u32], groups: usize) -> (Offsets, Vec<u64>) {
+        let offsets = Offsets::from_owners(group_of_item, groups);
         let mut next = offsets.0.clone();
         let mut order = vec![0; group_of_item.len()];
         for (item, &group) in group_of_item.iter().enumerate() {

@@ -49,9 +49,19 @@ impl Sparse {
             bail!(Argument, "Row {row} is out of range for a matrix of {} rows.", shape[0]);
         }
         limits::allocation(shape[0] as u64, 8)?;
-        let (offsets, order) = Offsets::group(rows, shape[0]);
-        let order: Runs = order.into_iter().collect();
-        Sparse::new(offsets, order.gather(columns, 1), data.take(&order)?, shape[1])?.canonical()
+        let (offsets, size) = (Offsets::from_owners(rows, shape[0]), data.dtype().size());
+        let mut next = offsets.pointers().to_vec();
+        let (mut indices, mut bytes) = (vec![0; rows.len()], vec![0; data.bytes().len()]);
+        for ((&row, &column), value) in
+            rows.iter().zip(columns).zip(data.bytes().chunks_exact(size.max(1)))
+        {
+            let place = next[row as usize] as usize;
+            next[row as usize] += 1;
+            indices[place] = column;
+            bytes[place * size..][..size].copy_from_slice(value);
+        }
+        let data = Dense::from_bytes(data.dtype(), vec![rows.len()], bytes)?;
+        Sparse::new(offsets, indices, data, shape[1])?.canonical()
     }
 
     /// The entries of a matrix that are not zero.

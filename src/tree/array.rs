@@ -34,12 +34,17 @@ pub trait Lazy {
         0
     }
 
+    /// Whether ascending rows jump about in the file, as the groups made by `group_by` do.
+    fn is_scattered(&self) -> bool {
+        false
+    }
+
     /// A record's field, if it can be read alone.
     fn field(&self, _position: usize) -> Option<Array> {
         None
     }
 
-    /// Ragged rows as spans of an item array, if the items can be read alone.
+    /// Ragged or sparse rows as spans of an item array, if the items can be read alone.
     fn groups(&self) -> Option<Groups> {
         None
     }
@@ -74,6 +79,20 @@ impl Array {
     /// The number of rows.
     pub(crate) fn len(&self) -> u64 {
         self.form.rows()
+    }
+
+    /// Whether both are views of one stored array.
+    pub(crate) fn is(&self, other: &Array) -> bool {
+        Rc::ptr_eq(&self.lazy, &other.lazy)
+    }
+
+    /// Which of the stored rows these are.
+    pub(crate) fn selection(&self) -> &Rows {
+        &self.rows
+    }
+
+    pub(super) fn is_scattered(&self) -> bool {
+        !self.rows.is_forward() || self.lazy.is_scattered()
     }
 
     /// Where the array is stored, for errors and findings.
@@ -170,7 +189,7 @@ impl Array {
 
     /// Refuses, before anything is allocated, a count of rows that could not be held.
     pub(crate) fn check_size(&self, rows: u64) -> Result<()> {
-        limits::allocation(rows, self.form.row_bytes(0, 0)).map(drop)
+        limits::allocation(rows, self.form.least_row_bytes()).map(drop)
     }
 
     /// The average bytes of a row in memory.

@@ -92,6 +92,14 @@ impl Form {
         lens.map(|len| usize::try_from(len).unwrap_or(usize::MAX)).collect()
     }
 
+    /// The form of `rows` rows, whichever they are: so it has no row labels.
+    pub(crate) fn outline(&self, rows: u64) -> Form {
+        let mut form = self.clone();
+        form.shape[0] = rows;
+        form.axes.iter_mut().take(1).for_each(|axis| axis.labels = None);
+        form
+    }
+
     /// The form of one position on the first `axes` axes.
     pub(crate) fn inside(&self, axes: usize) -> Form {
         Form {
@@ -146,12 +154,32 @@ impl Form {
         form
     }
 
+    /// The form of one position on an axis after the first.
+    pub(super) fn without_axis(&self, axis: usize) -> Form {
+        let mut form = self.clone();
+        if let Some(items) = self.items(0) {
+            form.content = Content::Ragged(items.without_axis(axis - 1).inside(1).into());
+            return form;
+        }
+        form.content = self.dtype().map_or(form.content, Content::Dense);
+        form.shape.remove(axis);
+        if !form.axes.is_empty() {
+            form.axes.remove(axis);
+        }
+        form
+    }
+
     /// The length of an axis. Past a ragged one, axes are those of the items.
     pub(crate) fn axis_len(&self, axis: usize) -> Option<u64> {
         match &self.content {
             Content::Ragged(item) if axis >= 2 => item.repeated(&[0]).axis_len(axis - 1),
             _ => self.shape.get(axis).copied(),
         }
+    }
+
+    /// The fewest bytes that a row can take in memory.
+    pub(crate) fn least_row_bytes(&self) -> u64 {
+        self.row_bytes(0, 0)
     }
 
     /// The bytes that a row takes in memory, if a string has `text` and a list has `items`.

@@ -133,6 +133,10 @@ impl Lazy for Groups {
         Some(8 + self.items.row_bytes().saturating_mul(self.items.len()) / self.spans.len().max(1))
     }
 
+    fn is_scattered(&self) -> bool {
+        self.items.is_scattered()
+    }
+
     fn groups(&self) -> Option<Groups> {
         Some(self.clone())
     }

@@ -10,6 +10,7 @@ mod node;
 mod origin;
 mod path;
 mod scan;
+mod sparse;
 mod views;
 
 pub use array::{Array, Lazy};

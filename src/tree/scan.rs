@@ -17,7 +17,13 @@ const FEWEST_RUNS: usize = 64;
 impl Array {
     /// Consecutive views that are each small enough to [`load`](Array::load). Reports progress.
     pub(crate) fn parts(&self) -> impl Iterator<Item = Array> + '_ {
-        let bytes = if self.rows.is_forward() { BLOCK_BYTES } else { SCATTERED_BYTES };
+        self.parts_of(BLOCK_BYTES)
+    }
+
+    /// Parts of about `bytes`, unless the rows jump about.
+    pub(crate) fn parts_of(&self, bytes: u64) -> impl Iterator<Item = Array> + '_ {
+        let bytes =
+            if self.is_scattered() { bytes * (SCATTERED_BYTES / BLOCK_BYTES) } else { bytes };
         // Even a row of one byte costs a few words wherever it is selected or computed on.
         let (len, size) = (self.len(), (bytes / self.row_bytes().max(16)).max(1));
         let stage = Stage::begin();
@@ -40,11 +46,12 @@ impl Array {
         let (rows, restore) = self.rows.runs().ascending();
         let (total, row_bytes) = (rows.count(), self.row_bytes().max(self.lazy.crossed_bytes()));
         let rows = Rows::from(rows);
+        let block_bytes = if self.lazy.is_scattered() { SCATTERED_BYTES } else { BLOCK_BYTES };
         let mut all: Option<Values> = None;
         let mut done = 0;
         let stage = Stage::begin();
         while done < total {
-            let block = next_block(&rows, done, row_bytes);
+            let block = next_block(&rows, done, row_bytes, block_bytes);
             let values =
                 step(|| self.lazy.read(&block)).await.map_err(|error| self.blame(error))?;
             done += block.count();
@@ -73,8 +80,8 @@ impl Array {
     }
 }
 
-fn next_block(rows: &Rows, done: u64, row_bytes: u64) -> Runs {
-    let size = (BLOCK_BYTES / row_bytes).clamp(1, rows.count() - done);
+fn next_block(rows: &Rows, done: u64, row_bytes: u64, block_bytes: u64) -> Runs {
+    let size = (block_bytes / row_bytes).clamp(1, rows.count() - done);
     let reach = rows.get(done) + SPAN_BYTES / row_bytes;
     let (mut fits, mut too_many) = (size.min(FEWEST_RUNS as u64), size + 1);
     while too_many - fits > 1 {

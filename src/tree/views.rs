@@ -82,6 +82,12 @@ impl Array {
         self.through(form, Rc::new(mapped))
     }
 
+    /// A rectangular array as another dtype.
+    pub(crate) fn cast(&self, dtype: crate::array::DType) -> Array {
+        let form = Form { content: Content::Dense(dtype), ..self.form().clone() };
+        self.map(form, move |values| Ok(values.into_dense()?.cast(dtype)?.into()))
+    }
+
     /// A view of some positions on any axis. On ragged rows, axis 1 counts within each row.
     pub(crate) fn select_axis(&self, axis: usize, index: &Index) -> Result<Array> {
         if *index == Index::ALL {
@@ -97,6 +103,16 @@ impl Array {
             );
         };
         self.take_axis(axis, &index.resolve(len).map_err(|error| self.blame(error))?)
+    }
+
+    /// One position of a fixed axis after the first, without that axis.
+    pub(crate) fn pick(&self, axis: usize, position: u64) -> Result<Array> {
+        if let (Content::Ragged(_), Some(groups)) = (&self.form().content, self.groups()) {
+            return Ok(Array::ragged(&groups.spans, groups.items.pick(axis - 1, position)?)?
+                .take(&self.rows));
+        }
+        let kept = self.take_axis(axis, &(position..position + 1).into())?;
+        Ok(kept.map(kept.form().without_axis(axis), move |values| without_axis(values, axis)))
     }
 
     /// A view of some positions on a fixed axis, which must exist.
@@ -115,6 +131,16 @@ impl Array {
         let columns = Columns { inner: self.lazy.clone(), ascending, restore, row_bytes };
         Ok(self.through(form, Rc::new(columns)))
     }
+}
+
+/// Drops an axis of length 1.
+fn without_axis(values: Values, axis: usize) -> Result<Values> {
+    if let Values::Ragged(ragged) = &values {
+        return Ok(ragged.with_items(without_axis(ragged.items().clone(), axis - 1)?)?.into());
+    }
+    let mut shape = values.shape();
+    shape.remove(axis);
+    Ok(values.into_dense()?.reshape(shape)?.into())
 }
 
 struct Fields(Vec<(String, Array)>);
@@ -136,6 +162,10 @@ impl Lazy for Fields {
         self.0.iter().map(|(_, field)| field.lazy.crossed_bytes()).max().unwrap_or(0)
     }
 
+    fn is_scattered(&self) -> bool {
+        self.0.iter().any(|(_, field)| field.is_scattered())
+    }
+
     fn field(&self, position: usize) -> Option<Array> {
         Some(self.0[position].1.clone())
     }
@@ -151,6 +181,10 @@ impl Lazy for Mapped {
     fn read(&self, rows: &Runs) -> Result<Values> {
         crate::limits::allocation(rows.count(), self.row_bytes)?;
         (self.change)(self.inner.read(rows)?)
+    }
+
+    fn is_scattered(&self) -> bool {
+        self.inner.is_scattered()
     }
 
     fn row_bytes(&self) -> Option<u64> {

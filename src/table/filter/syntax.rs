@@ -1,0 +1,131 @@
+//! A parsed filter, and faults that point into its text.
+
+use std::ops::Range;
+
+use crate::Error;
+use crate::array::{Label, Object};
+
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub kind: Kind,
+    /// In bytes of the filter's text.
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Literal(Object),
+    List(Vec<Expression>),
+    /// A column, and components within it.
+    Name(String, Vec<Label>),
+    /// What a name becomes: a position among the arrays that are read.
+    Input(usize),
+    /// An operator or a function.
+    Call(Function, Vec<Expression>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Function {
+    Or,
+    And,
+    Not,
+    Compare(Comparison),
+    In,
+    Arithmetic(Arithmetic),
+    Negate,
+    Abs,
+    IsNull,
+    NotNull,
+    Contains,
+    StartsWith,
+    EndsWith,
+    Len,
+    Reduce(Reduction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Comparison {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    FloorDivide,
+    Remainder,
+    Power,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reduction {
+    Min,
+    Max,
+    Mean,
+    Sum,
+    Any,
+    All,
+}
+
+/// Each function's name and its number of arguments.
+pub const FUNCTIONS: [(&str, Function, usize); 16] = [
+    ("len", Function::Len, 1),
+    ("min", Function::Reduce(Reduction::Min), 1),
+    ("max", Function::Reduce(Reduction::Max), 1),
+    ("mean", Function::Reduce(Reduction::Mean), 1),
+    ("sum", Function::Reduce(Reduction::Sum), 1),
+    ("any", Function::Reduce(Reduction::Any), 1),
+    ("all", Function::Reduce(Reduction::All), 1),
+    ("contains", Function::Contains, 2),
+    ("isnull", Function::IsNull, 1),
+    ("notnull", Function::NotNull, 1),
+    ("isna", Function::IsNull, 1),
+    ("notna", Function::NotNull, 1),
+    ("isin", Function::In, 2),
+    ("abs", Function::Abs, 1),
+    ("startswith", Function::StartsWith, 2),
+    ("endswith", Function::EndsWith, 2),
+];
+
+/// An error, and where in the filter it is.
+#[derive(Debug)]
+pub struct Fault {
+    pub error: Error,
+    pub span: Range<usize>,
+}
+
+pub type Checked<T> = Result<T, Fault>;
+
+impl Expression {
+    pub fn fault(&self, error: Error) -> Fault {
+        Fault { error, span: self.span.clone() }
+    }
+}
+
+impl Fault {
+    /// The error, followed by the text around its place and a line that points at it.
+    pub fn explain(self, text: &str) -> Error {
+        const CONTEXT: usize = 40;
+        let chars = |end: usize| text[..end].chars().count();
+        let (start, end) = (chars(self.span.start), chars(self.span.end));
+        let skipped = start.saturating_sub(CONTEXT);
+        let shown = text
+            .chars()
+            .skip(skipped)
+            .take(2 * CONTEXT)
+            .map(|char| if char.is_whitespace() { ' ' } else { char });
+        let pointer = " ".repeat(start - skipped) + &"^".repeat((end - start).clamp(1, CONTEXT));
+        let (message, shown) = (self.error.message(), shown.collect::<String>());
+        Error::new(
+            self.error.code(),
+            format_args!("{message} (At character {}.)\n{shown}\n{pointer}", start + 1),
+        )
+    }
+}

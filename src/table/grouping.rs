@@ -1,0 +1,145 @@
+//! From rows to groups of them, and from groups to their items.
+
+use std::rc::Rc;
+
+use super::{Column, Level, Table};
+use crate::array::{DType, Dense, Dictionary, Offsets, Rows, Runs};
+use crate::tree::{Array, Content, Form, Spans};
+use crate::{Result, limits};
+
+/// A column as a number for each row, in order of first appearance.
+pub(super) struct Codes {
+    /// -1 where the value is missing.
+    pub of_row: Vec<i32>,
+    pub labels: Dense,
+}
+
+impl Codes {
+    /// The codes, with missing values as one more label, and the number of labels.
+    pub fn with_missing_last(&self) -> (Vec<u32>, usize) {
+        let known = self.labels.count();
+        let codes =
+            self.of_row.iter().map(|&code| code.try_into().unwrap_or(known as u32)).collect();
+        (codes, known + usize::from(self.of_row.contains(&-1)))
+    }
+}
+
+impl Table {
+    pub(super) async fn codes(&self, column: &str) -> Result<Codes> {
+        let keys = self.key(column, "serve as a label")?;
+        limits::allocation(keys.len(), 16)?;
+        let mut dictionary = Dictionary::default();
+        let mut of_row = Vec::with_capacity(keys.len() as usize);
+        for part in keys.parts() {
+            of_row.extend(dictionary.encode(&part.load().await?)?);
+        }
+        Ok(Codes {
+            of_row,
+            labels: dictionary.into_values(keys.form().dtype().unwrap_or(DType::Str))?,
+        })
+    }
+
+    /// A row for each value of a column, in order of first appearance, with the other columns
+    /// ragged. Rows whose value is missing make the last group.
+    pub async fn group_by(&self, column: &str) -> Result<Table> {
+        let codes = self.codes(column).await?;
+        let (of_row, count) = codes.with_missing_last();
+        let mut labels = codes.labels;
+        if count > labels.count() {
+            labels.append(&Dense::zeros(labels.dtype(), vec![1])?.with_valid(Some(vec![0]))?)?;
+        }
+        let (offsets, order) = Offsets::group(&of_row, count);
+        let (spans, members) = (Spans::known(offsets), self.rows.take(&order.into()));
+        let grouped = |column: &Column| {
+            Ok((column.name.clone(), Array::ragged(&spans, column.array.take(&members))?))
+        };
+
+        let source = self.resolve(column)?;
+        let others = self.columns.iter().filter(|other| !other.array.is(&source.array));
+        let key = (column.to_owned(), Array::from(labels));
+        let arrays = [Ok(key.clone())].into_iter().chain(others.map(grouped));
+        let table = Table::new(count as u64, arrays.collect::<Result<_>>()?);
+        let main =
+            table.main.clone().unwrap_or(Column::new(column.to_owned(), grouped(&source)?.1));
+        Ok(Table { main: Some(main), level: Level::Groups(Column::new(key.0, key.1)), ..table })
+    }
+
+    /// A row for each item of a ragged column, or of the main one, with every column that shares
+    /// its groups. `group` is the source row that owns the item.
+    pub async fn items(&self, column: Option<&str>) -> Result<Table> {
+        let lead = self.ragged(column)?;
+        let lead_rows = lead.array.take(&self.rows);
+        let (offsets, places) = lead_rows.locate_items().await?;
+        let lead_items = lead_rows.items_at(&offsets, places.as_ref())?;
+
+        let mut arrays = Vec::new();
+        let spans = |column: &Column| {
+            column
+                .array
+                .groups()
+                .filter(|_| matches!(column.array.form().content, Content::Ragged(_)))
+                .map(|groups| groups.spans)
+        };
+        for other in self.columns.iter() {
+            if other.name == lead.name {
+                arrays.push((other.name.clone(), lead_items.clone()));
+            } else if spans(other).zip(spans(&lead)).is_some_and(|(own, lead)| own.is(&lead)) {
+                arrays.push((
+                    other.name.clone(),
+                    other.array.take(&self.rows).items_at(&offsets, places.as_ref())?,
+                ));
+            }
+        }
+        if self.find(&lead.name).is_none() {
+            arrays.push((lead.name.clone(), lead_items.clone()));
+        }
+        if let [(_, only)] = &arrays[..]
+            && matches!(only.form().content, Content::Record(_))
+            && only.form().shape.len() == 1
+        {
+            arrays = only.fields();
+        }
+
+        let (len, offsets) = (offsets.items(), Rc::new(offsets));
+        let owners = self.indices().unwrap_or_else(|_| self.rows.clone());
+        let numbers =
+            Array::new(Form::dense(DType::Int64, vec![self.count()]), move |rows: &Runs| {
+                Ok(Dense::from_numbers(
+                    &owners.runs_at(rows).positions().map(|row| row as i64).collect::<Vec<_>>(),
+                )
+                .into())
+            });
+        if let Level::Groups(key) = &self.level
+            && !arrays.iter().any(|(name, _)| *name == key.name)
+        {
+            arrays.insert(
+                0,
+                (key.name.clone(), repeated(key.array.take(&self.rows), offsets.clone())),
+            );
+        }
+        let mut name = "group".to_owned();
+        while arrays.iter().any(|(taken, _)| *taken == name) {
+            name.push('_');
+        }
+        arrays.insert(0, (name, repeated(numbers, offsets)));
+        let places = if places.is_some() { lead_items.selection().clone() } else { Rows::all(len) };
+        Ok(Table { level: Level::Items(places), ..Table::new(len, arrays) })
+    }
+}
+
+/// Each row of `of_group`, once for each of its group's items.
+fn repeated(of_group: Array, offsets: Rc<Offsets>) -> Array {
+    Array::new(of_group.form().inside(1).repeated(&[offsets.items()]), move |items: &Runs| {
+        let (mut groups, mut copies) = (Runs::default(), Runs::default());
+        let mut group_end = 0;
+        for item in items.positions() {
+            if item >= group_end {
+                let group = offsets.owner(item);
+                groups.push(group as u64..group as u64 + 1);
+                group_end = offsets.pointers()[group + 1];
+            }
+            copies.push(groups.count() - 1..groups.count());
+        }
+        of_group.read(&groups)?.take(&copies)
+    })
+}

@@ -1,0 +1,105 @@
+//! The lazy table: columns, and a selection of their rows. Questions only make row numbers.
+
+mod columns;
+mod filter;
+mod grouping;
+mod sort;
+mod split;
+mod stats;
+
+use std::rc::Rc;
+
+use crate::Result;
+use crate::array::{Index, Rows};
+use crate::tree::{Array, Content};
+pub use columns::{Column, Origin};
+pub use split::{SampleOptions, SplitOptions};
+pub use stats::{Histogram, Stats, Summary};
+
+/// Columns of equal length, and the rows chosen from them. Cloning is cheap.
+#[derive(Clone)]
+pub struct Table {
+    /// Each has all the rows, whichever are chosen.
+    columns: Rc<[Column]>,
+    rows: Rows,
+    /// The ragged column that `size` and `items` refer to. It outlives an `extract`.
+    main: Option<Column>,
+    level: Level,
+}
+
+/// What a row is.
+#[derive(Clone)]
+enum Level {
+    /// A row of the file's own table.
+    Source,
+    /// An item, with the place of each in its stored array.
+    Items(Rows),
+    /// The rows that share one value of this column.
+    Groups(Column),
+}
+
+impl Table {
+    /// All `len` rows of some arrays. The first ragged one is the main column.
+    pub(crate) fn new(len: u64, arrays: Vec<(String, Array)>) -> Table {
+        let columns: Rc<[Column]> =
+            arrays.into_iter().map(|(name, array)| Column::new(name, array)).collect();
+        let main = columns
+            .iter()
+            .find(|column| matches!(column.array.form().content, Content::Ragged(_)))
+            .cloned();
+        Table { columns, rows: Rows::all(len), main, level: Level::Source }
+    }
+
+    /// Makes the column of this name the main one, if there is one.
+    pub(crate) fn with_main(self, name: &str) -> Table {
+        Table { main: self.find(name).cloned().or(self.main.clone()), ..self }
+    }
+
+    /// The number of rows.
+    pub fn count(&self) -> u64 {
+        self.rows.count()
+    }
+
+    /// The chosen rows, as positions in each [`Column`]'s array.
+    pub(crate) fn rows(&self) -> &Rows {
+        &self.rows
+    }
+
+    /// Whether the rows are those of the file's own table, so that its layout can export them.
+    pub(crate) fn has_source_rows(&self) -> bool {
+        matches!(self.level, Level::Source)
+    }
+
+    /// `"items"` or `"groups"`, for rows that no layout stores.
+    pub(crate) fn derived_layout(&self) -> Option<&'static str> {
+        match self.level {
+            Level::Source => None,
+            Level::Items(_) => Some("items"),
+            Level::Groups(_) => Some("groups"),
+        }
+    }
+
+    /// The rows at an index.
+    pub fn select(&self, index: &Index) -> Result<Table> {
+        Ok(self.take(&index.resolve(self.count())?))
+    }
+
+    /// The rows at some positions, which must exist.
+    pub(crate) fn take(&self, positions: &Rows) -> Table {
+        Table { rows: self.rows.take(positions), ..self.clone() }
+    }
+
+    /// The source row of each row.
+    pub fn indices(&self) -> Result<Rows> {
+        match &self.level {
+            Level::Source => Ok(self.rows.clone()),
+            Level::Items(places) => Ok(places.take(&self.rows)),
+            Level::Groups(_) => {
+                bail!(
+                    Argument,
+                    "Rows made by groupBy have no source rows. Ask for the indices of their items."
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Figures over a column, in one pass and bounded memory.
+
+mod histogram;
+mod moments;
+mod numbers;
+
+use super::Table;
+use crate::Result;
+use crate::array::{DType, Dictionary, Label, Object, Values};
+use crate::tree::{Array, Content, Form};
+pub use histogram::Histogram;
+pub use moments::Summary;
+use numbers::Numbers;
+
+/// Components of an unlabelled axis get figures of their own up to this length.
+const COMPONENTS: u64 = 64;
+/// How many of the commonest values are given.
+const TOP: usize = 256;
+/// Past this many different values, counting them would take too much memory, and says little.
+const DISTINCT: usize = 1 << 20;
+
+/// Figures over all of a column's values.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Stats {
+    pub summary: Summary,
+    /// For each label or component of the last axis.
+    pub labels: Vec<(Label, Summary)>,
+    pub histogram: Option<Histogram>,
+    /// The commonest values with their counts, and the number of different values.
+    pub top: Option<(Vec<(Object, u64)>, u64)>,
+    /// The same figures over the item counts of a ragged column's rows.
+    pub sizes: Option<Box<Sizes>>,
+}
+
+/// The item counts of a ragged column's rows.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sizes {
+    pub stats: Stats,
+    /// The rows without items.
+    pub empty: u64,
+    /// The items in all rows.
+    pub total: u64,
+}
+
+impl Table {
+    /// Figures over a column. NaN and nulls count as missing, and a sparse column's zeros as values.
+    pub async fn stats(&self, column: &str) -> Result<Stats> {
+        let mut array = self.array(column)?.forward();
+        let mut sizes = None;
+        if let Content::Ragged(_) = array.form().content {
+            sizes = Some(Box::new(size_stats(&array).await?));
+            if array.groups().is_some() {
+                array = array.flatten().await?.1.forward();
+            }
+        }
+        let leaf = std::iter::successors(Some(array.form().clone()), |form| form.items(0)).last();
+        let mut tally = Tally::new(&leaf.unwrap_or_else(|| array.form().clone()))?;
+        for part in array.parts() {
+            tally.add(part.load().await?)?;
+        }
+        Ok(Stats { sizes, ..tally.finish()? })
+    }
+}
+
+async fn size_stats(ragged: &Array) -> Result<Sizes> {
+    let sizes = ragged.sizes();
+    let (mut tally, mut empty, mut total) = (Tally::new(sizes.form())?, 0, 0);
+    for part in sizes.parts() {
+        let sizes = part.load_dense().await?;
+        for (row, size) in sizes.to_i64s()?.into_iter().enumerate() {
+            empty += u64::from(size == 0 && sizes.is_valid(row));
+            total += size as u64;
+        }
+        tally.add(sizes.into())?;
+    }
+    Ok(Sizes { stats: tally.finish()?, empty, total })
+}
+
+/// The running figures. Numeric categories are both numbers and counted.
+struct Tally {
+    labels: Vec<Label>,
+    numbers: Option<Numbers>,
+    counted: Option<(Dictionary, Vec<u64>)>,
+    /// The count of values and of missing ones, where they are not numbers.
+    others: Summary,
+}
+
+impl Tally {
+    fn new(form: &Form) -> Result<Tally> {
+        let last = form.shape.len().saturating_sub(1);
+        let labels = match form.labels(last) {
+            _ if last == 0 => Vec::new(),
+            Some(labels) => labels.as_slice().to_vec(),
+            None if (2..=COMPONENTS).contains(&form.shape[last]) => {
+                (0..form.shape[last] as i64).map(Label::Int).collect()
+            }
+            None => Vec::new(),
+        };
+        let dtype = form.dtype().filter(|dtype| dtype.is_real() || dtype.is_time());
+        let is_counted = matches!(form.content, Content::Categorical(_))
+            || form.dtype().is_some_and(DType::is_string);
+        Ok(Tally {
+            numbers: dtype.map(|dtype| Numbers::new(dtype, labels.len().max(1))).transpose()?,
+            labels,
+            counted: is_counted.then(Default::default),
+            others: Summary::default(),
+        })
+    }
+
+    fn add(&mut self, values: Values) -> Result<()> {
+        if let Values::Ragged(ragged) = values {
+            return self.add(ragged.into_items());
+        }
+        if let Some((dictionary, counts)) = &mut self.counted {
+            let codes = dictionary.encode(&values)?;
+            counts.resize(dictionary.count(), 0);
+            codes
+                .into_iter()
+                .filter_map(|code| usize::try_from(code).ok())
+                .for_each(|code| counts[code] += 1);
+            self.counted.take_if(|(dictionary, _)| dictionary.count() > DISTINCT);
+        }
+        let count = values.shape().iter().map(|&len| len as u64).product::<u64>();
+        let zeros = |valid: Option<&[u8]>| {
+            valid.map_or(0, |valid| valid.iter().filter(|&&flag| flag == 0).count())
+        };
+        let missing = match (&mut self.numbers, values) {
+            (Some(numbers), Values::Sparse(matrix)) => {
+                return numbers.add_sparse(&matrix.canonical()?);
+            }
+            (Some(numbers), values) => return numbers.add(&values.into_dense()?),
+            (None, Values::Dense(dense)) => zeros(dense.valid()),
+            (None, Values::Record(record)) => zeros(record.valid()),
+            (None, Values::Categorical(values)) => {
+                values.positions().filter(Option::is_none).count()
+            }
+            (None, _) => 0,
+        } as u64;
+        self.others.count += count - missing;
+        self.others.missing += missing;
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Stats> {
+        let mut stats = Stats { summary: self.others, ..Stats::default() };
+        let mut counts = None;
+        if let Some(numbers) = self.numbers {
+            stats.summary = numbers.overall();
+            stats.labels = self.labels.into_iter().zip(numbers.by_label()).collect();
+            stats.histogram = numbers.histogram();
+            counts = numbers.whole_values();
+        }
+        if let Some((dictionary, of_code)) = self.counted {
+            counts = Some((dictionary.into_values(DType::Str)?, of_code));
+        }
+        stats.top = counts.map(|(values, counts)| {
+            let mut order: Vec<(u64, u64)> = counts.iter().map(|count| !count).zip(0..).collect();
+            order.sort_unstable();
+            let top = order
+                .iter()
+                .take(TOP)
+                .map(|&(count, code)| (values.element(code as usize), !count));
+            (top.collect(), counts.len() as u64)
+        });
+        Ok(stats)
+    }
+}

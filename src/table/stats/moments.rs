@@ -1,0 +1,114 @@
+//! Count, range, mean and spread, accumulated stably in float64.
+
+use crate::array::Number;
+
+/// Figures over some values. NaN and nulls count as `missing` and nowhere else.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    pub count: u64,
+    pub missing: u64,
+    pub infinities: u64,
+    /// Exact, also for 64-bit integers.
+    pub min: Option<Number>,
+    pub max: Option<Number>,
+    pub mean: Option<f64>,
+    /// Divides by `count`.
+    pub std: Option<f64>,
+}
+
+/// Infinities count towards the range, but are kept out of the mean and the squares.
+#[derive(Clone, Copy)]
+pub struct Moments {
+    pub finite: u64,
+    pub mean: f64,
+    /// The sum of squared distances from the mean.
+    pub squares: f64,
+    pub min: f64,
+    pub max: f64,
+    pub missing: u64,
+    pub infinities: u64,
+}
+
+impl Moments {
+    pub const NONE: Moments =
+        Moments { min: f64::INFINITY, max: f64::NEG_INFINITY, ..Moments::of(0.0, 0) };
+
+    /// `count` times one finite value.
+    pub const fn of(value: f64, count: u64) -> Moments {
+        Moments {
+            finite: count,
+            mean: value,
+            squares: 0.0,
+            min: value,
+            max: value,
+            missing: 0,
+            infinities: 0,
+        }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.finite + self.infinities
+    }
+
+    /// Welford's update.
+    #[inline]
+    pub fn push(&mut self, value: f64) {
+        if value.is_finite() {
+            self.finite += 1;
+            let distance = value - self.mean;
+            self.mean += distance / self.finite as f64;
+            self.squares += distance * (value - self.mean);
+        } else if value.is_nan() {
+            self.missing += 1;
+        } else {
+            self.infinities += 1;
+        }
+        self.widen(value, value);
+    }
+
+    /// Chan's update.
+    pub fn merge(&mut self, other: &Moments) {
+        if other.finite > 0 {
+            let (distance, share) =
+                (other.mean - self.mean, other.finite as f64 / (self.finite + other.finite) as f64);
+            self.squares += other.squares + distance * share * self.finite as f64 * distance;
+            self.mean += distance * share;
+            self.finite += other.finite;
+        }
+        if other.count() > 0 {
+            self.widen(other.min, other.max);
+        }
+        self.missing += other.missing;
+        self.infinities += other.infinities;
+    }
+
+    #[inline]
+    fn widen(&mut self, min: f64, max: f64) {
+        if min < self.min {
+            self.min = min;
+        }
+        if max > self.max {
+            self.max = max;
+        }
+    }
+
+    /// With infinities, the mean and the spread are what NumPy's would be.
+    pub fn summary(&self) -> Summary {
+        let some = |float: f64| (self.count() > 0).then_some(float);
+        let infinite = [self.min, self.max].into_iter().filter(|bound| bound.is_infinite());
+        let (mean, std) = match self.infinities {
+            0 => (self.mean, (self.squares / self.finite as f64).sqrt()),
+            _ => (infinite.sum(), f64::NAN),
+        };
+        Summary {
+            count: self.count(),
+            missing: self.missing,
+            infinities: self.infinities,
+            min: some(self.min).map(Number::Float),
+            max: some(self.max).map(Number::Float),
+            mean: some(mean),
+            std: some(std),
+        }
+    }
+}
