@@ -107,6 +107,11 @@ impl Error {
     pub fn message(&self) -> &str {
         &self.0.message
     }
+
+    /// This error as something that `check` found.
+    pub(crate) fn to_finding(&self) -> Finding {
+        Finding::new("unreadable", &self.path().unwrap_or("/"), self.message().to_owned())
+    }
 }
 
 impl fmt::Display for Error {

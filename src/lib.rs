@@ -18,6 +18,12 @@ pub mod tree;
 
 pub mod format;
 
+pub mod table;
+
+pub mod layout;
+
+pub mod dataset;
+
 pub mod wasm;
 
 pub use error::{Code, Error, Finding, Result};

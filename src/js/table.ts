@@ -4,6 +4,7 @@ import { DeckleError } from "./error.js";
 import { type Produce, toBlob, toStream } from "./export.js";
 import { splitOptions } from "./options.js";
 import { pending } from "./pending.js";
+import { toList } from "./to-list.js";
 import type * as api from "./types.js";
 import type { Index, Plain, Values } from "./values.js";
 
@@ -84,8 +85,9 @@ export class Table implements api.Table {
     return this.#run("readColumn", options, ({ axes }) => [column, axes]);
   }
 
-  rows(start?: number, stop?: number, options?: api.CallOptions): Promise<Record<string, Plain>[]> {
-    return this.#run("rows", options, () => [start, stop]);
+  async rows(start?: number, stop?: number, options?: api.CallOptions) {
+    const records: Values = await this.#run("rows", options, () => [start, stop]);
+    return toList(records) as Record<string, Plain>[];
   }
 
   sizes(column?: string, options?: api.CallOptions): Promise<Float64Array> {

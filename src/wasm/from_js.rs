@@ -8,6 +8,7 @@ use crate::array::{
     Categorical, DType, Dense, Index, Label, Object, Offsets, Ragged, Record, Runs, Slice, Sparse,
     Strings, Values, volume,
 };
+use crate::layout::{Declaration, LabelSource};
 use crate::tree::{self, Form, Path};
 use crate::{Result, limits};
 
@@ -325,4 +326,43 @@ fn data(value: &JsValue, dtype: DType, depth: usize) -> Result<Dense> {
     let is_exact = dtype.part().is_float() || parts.numbers().eq(given.numbers());
     ensure!(is_exact, Argument, "The data holds a number that does not fit {dtype}.");
     Dense::from_bytes(dtype, vec![parts.bytes().len() / dtype.size()], parts.bytes().to_vec())
+}
+
+/// The options of `file.table`.
+pub fn declaration(value: &JsValue) -> Result<Declaration> {
+    // The empty first segment of an absolute path is kept.
+    let segments = |path: &JsValue| match path.as_string() {
+        Some(text) => Ok(text
+            .split('/')
+            .enumerate()
+            .filter(|(at, name)| *at == 0 || !name.is_empty())
+            .map(|(_, name)| name.to_owned())
+            .collect()),
+        None => texts(path, "A path"),
+    };
+    let path = |name| optional(&property(value, name)).map(segments).transpose();
+    let source = |labels: &JsValue| match labels.is_string() {
+        true => segments(labels).map(LabelSource::Stored),
+        false => list(labels, "Labels")?
+            .iter()
+            .map(label)
+            .collect::<Result<_>>()
+            .map(LabelSource::Listed),
+    };
+    let columns = optional(&property(value, "columns"))
+        .map(|paths| list(paths, "columns")?.iter().map(segments).collect());
+    let labels = match optional(&property(value, "labels")) {
+        Some(by_column) if is_plain_object(by_column) => entries(by_column)
+            .into_iter()
+            .map(|(name, labels)| Ok((Some(name), source(&labels)?)))
+            .collect(),
+        labels => labels.iter().map(|labels| Ok((None, source(labels)?))).collect::<Result<_>>(),
+    };
+    Ok(Declaration {
+        pointers: path("pointers")?,
+        ranges: path("ranges")?,
+        sizes: path("sizes")?,
+        columns: columns.transpose()?,
+        labels: labels?,
+    })
 }

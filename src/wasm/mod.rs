@@ -1,8 +1,10 @@
 //! The wasm-bindgen exports. They convert values and hold no logic.
 
+mod describe;
 mod from_js;
 mod host;
 mod job;
+mod session;
 mod systems;
 mod to_js;
 

@@ -1,0 +1,119 @@
+//! A table as a file: in its own layout where the format keeps that, and as plain columns elsewhere.
+
+use std::io::Write;
+
+use serde::Deserialize;
+
+use super::View;
+use crate::format::{self, Format, Sink};
+use crate::layout::generic_tree;
+use crate::tree::Node;
+use crate::{Finding, Result, limits};
+
+/// The formats that can hold any table.
+const GENERAL: [Format; 7] = [
+    Format::Hdf5,
+    Format::Npz,
+    Format::Parquet,
+    Format::Arrow,
+    Format::Csv,
+    Format::Tsv,
+    Format::Jsonl,
+];
+
+/// How to export.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// A format's name or suffix. The default is the format that was opened.
+    pub format: Option<String>,
+    /// In CSV and TSV, puts `'` before text that a spreadsheet would take for a formula.
+    pub escape_formulas: Option<bool>,
+}
+
+/// What an export came to.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Exported {
+    pub format: Format,
+    /// Whatever the format could not hold.
+    pub warnings: Vec<Finding>,
+}
+
+impl View {
+    /// The formats that this exports to, the default first, each with its usual file suffix.
+    pub fn formats(&self) -> Vec<(Format, &'static str)> {
+        let own = self.own_formats();
+        let suffix = |format: Format| {
+            self.found
+                .layout
+                .suffix(format)
+                .filter(|_| own.contains(&format))
+                .unwrap_or(format.suffix())
+        };
+        let opened = [self.dataset.format()]
+            .into_iter()
+            .filter(|opened| own.is_empty() && GENERAL.contains(opened));
+        let mut formats = Vec::new();
+        for format in own.iter().copied().chain(opened).chain(GENERAL) {
+            formats.extend(
+                (!formats.contains(&(format, suffix(format)))).then_some((format, suffix(format))),
+            );
+        }
+        formats
+    }
+
+    fn own_formats(&self) -> Vec<Format> {
+        if self.table.has_source_rows() {
+            self.found.layout.formats(self.dataset.format())
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The format that some options ask for.
+    pub(crate) fn export_format(&self, options: &ExportOptions) -> Result<Format> {
+        options.format.as_deref().map_or_else(|| Ok(self.formats()[0].0), Format::named)
+    }
+
+    /// Writes these rows as a file.
+    pub async fn export(
+        &self,
+        options: &ExportOptions,
+        out: &mut (dyn Write + Send),
+    ) -> Result<Exported> {
+        let format = self.export_format(options)?;
+        let mut sink = Sink {
+            out,
+            escape_formulas: options.escape_formulas.unwrap_or(false),
+            warnings: Vec::new(),
+        };
+        let root = self.tree(format, &mut sink.warnings).await?;
+        format::write(format, &root, &mut sink).await?;
+        Ok(Exported { format, warnings: sink.warnings })
+    }
+
+    /// What `format`'s writer is given.
+    pub(crate) async fn tree(&self, format: Format, warnings: &mut Vec<Finding>) -> Result<Node> {
+        if format == Format::Hdf5 {
+            limits::in_memory_export(
+                self.table.count().saturating_mul(self.table.records().form().least_row_bytes()),
+            )?;
+        }
+        let is_own = self.own_formats().contains(&format);
+        if is_own
+            && let Some(root) = self.found.layout.export(&self.table, format, warnings).await?
+        {
+            return Ok(root);
+        }
+        if is_own && !matches!(self.layout(), "records" | "array") {
+            let message = format!(
+                "The {} layout cannot hold just these columns, so they are plain arrays.",
+                self.layout()
+            );
+            warnings.push(Finding::new("layout", self.path(), message));
+        }
+        generic_tree(&self.table, format, warnings).await
+    }
+}

@@ -1,0 +1,169 @@
+//! The front door: open a file, look at its tree, find and check its tables.
+
+mod export;
+mod view;
+
+use std::rc::Rc;
+
+use crate::array::{Index, Values};
+use crate::format::{self, Format, OpenOptions};
+use crate::layout::{self, Declaration, Found};
+use crate::source::Source;
+use crate::source::task::step;
+use crate::tree::{Array, Attributes, Form, Item, Node, Path};
+use crate::{Code, Error, Finding, Result};
+pub use export::{ExportOptions, Exported};
+pub use view::View;
+
+/// An open file. Cloning is cheap.
+#[derive(Clone)]
+pub struct Dataset(Rc<Opened>);
+
+struct Opened {
+    format: Format,
+    root: Node,
+    tables: Vec<Found>,
+    /// Why groups that look like tables could not be read as such.
+    broken: Vec<Error>,
+}
+
+/// A child in a file's tree.
+pub struct Entry {
+    pub path: Path,
+    pub kind: EntryKind,
+}
+
+/// What an [`Entry`] is.
+pub enum EntryKind {
+    Group,
+    Array(Form),
+    /// Something without values.
+    Other,
+    Unreadable(Error),
+}
+
+impl Dataset {
+    /// Tells the format from the content, and finds the tables.
+    pub async fn open(source: Source, options: &OpenOptions) -> Result<Dataset> {
+        let (format, root) = format::open(source, options).await?;
+        let (tables, broken) = layout::discover(&root).await?;
+        Ok(Dataset(Rc::new(Opened { format, root, tables, broken })))
+    }
+
+    /// The file's format.
+    pub fn format(&self) -> Format {
+        self.0.format
+    }
+
+    /// The path, layout and length of each table found, the main one first.
+    pub fn tables(&self) -> impl Iterator<Item = (&Path, &'static str, u64)> {
+        self.0.tables.iter().map(|found| (&found.path, found.layout.name(), found.layout.count()))
+    }
+
+    pub(crate) fn root(&self) -> &Node {
+        &self.0.root
+    }
+
+    /// The children of a group, or the fields of a record.
+    pub async fn list(&self, path: &Path) -> Result<Vec<Entry>> {
+        let node = step(|| self.root().get(path)).await?;
+        let names = step(|| node.names()).await?;
+        let entry = |name: &String| {
+            let kind = node.child(name).map(|child| {
+                match (layout::decode(self.root(), &child), &child.item) {
+                    // A data frame's columns are worth a look of their own.
+                    (Ok(Some(array)), Item::Group(_)) if array.form().kind() == "record" => {
+                        EntryKind::Group
+                    }
+                    (Ok(Some(array)), _) => EntryKind::Array(array.form().clone()),
+                    (_, Item::Group(_)) => EntryKind::Group,
+                    _ => EntryKind::Other,
+                }
+            });
+            Entry { path: node.path.join(name), kind: kind.unwrap_or_else(EntryKind::Unreadable) }
+        };
+        let mut entries = Vec::new();
+        for batch in names.chunks(1000) {
+            entries.extend(step(|| Ok(batch.iter().map(entry).collect::<Vec<_>>())).await?);
+        }
+        Ok(entries)
+    }
+
+    /// A node's attributes.
+    pub async fn attributes(&self, path: &Path) -> Result<Attributes> {
+        step(|| self.root().get(path)?.attributes()).await
+    }
+
+    /// An array's values, with an index for each of its first axes.
+    pub async fn read(&self, path: &Path, indices: &[Index]) -> Result<(Values, Form)> {
+        let open = || {
+            let node = self.root().get(path)?;
+            layout::decode(self.root(), &node)?.map_or_else(|| node.array(), Ok)
+        };
+        read(step(open).await?, indices).await
+    }
+
+    /// The table at a path, or the main one, as its layout or a declaration has it.
+    pub async fn table(&self, path: Option<&Path>, declaration: &Declaration) -> Result<View> {
+        let is_root = path.is_none_or(|path| path.segments().is_empty());
+        let node = step(|| self.root().get(&path.cloned().unwrap_or_default())).await?;
+        if !declaration.is_empty() {
+            let (layout, table) = layout::declared(self.root(), &node, declaration).await?;
+            return Ok(View::new(self, Found { path: node.path, layout }, table));
+        }
+        let known =
+            self.0.tables.iter().find(|found| {
+                found.path == node.path || (path.is_none() && self.0.broken.is_empty())
+            });
+        let found = match known {
+            Some(found) => Some(found.clone()),
+            None => step(|| layout::recognise(self.root(), &node))
+                .await?
+                .map(|layout| Found { path: node.path.clone(), layout }),
+        };
+        let Some(found) = found.or_else(|| self.0.tables.first().filter(|_| is_root).cloned())
+        else {
+            return Err(error!(
+                NotFound,
+                "There is no table here. List the file to find its arrays."
+            )
+            .at(&node.path));
+        };
+        let table = found.layout.table().await?;
+        Ok(View::new(self, found, table))
+    }
+
+    /// Likely layouts of a group that follows no known convention.
+    pub async fn suggest(&self, path: &Path) -> Result<Vec<Declaration>> {
+        layout::suggest(&step(|| self.root().get(path)).await?).await
+    }
+
+    /// Each broken invariant and, with `values`, each array that holds a NaN or an infinity.
+    pub async fn check(&self, values: bool) -> Result<Vec<Finding>> {
+        let mut findings: Vec<Finding> = self.0.broken.iter().map(Error::to_finding).collect();
+        let note = |result: Result<()>, findings: &mut Vec<Finding>| match result {
+            Err(error) if !matches!(error.code(), Code::Io | Code::Limit) => {
+                findings.push(error.to_finding());
+                Ok(())
+            }
+            other => other,
+        };
+        for found in &self.0.tables {
+            let result = found.layout.check(&mut findings).await;
+            note(result.map_err(|error| error.at(&found.path)), &mut findings)?;
+        }
+        let leaves = if values { layout::walk(self.root()).await? } else { Vec::new() };
+        for array in leaves.iter().filter_map(Node::as_array) {
+            let result = layout::non_finite(array, &mut findings).await;
+            note(result, &mut findings)?;
+        }
+        Ok(findings)
+    }
+}
+
+async fn read(mut array: Array, indices: &[Index]) -> Result<(Values, Form)> {
+    for (axis, index) in indices.iter().enumerate() {
+        array = array.select_axis(axis, index)?;
+    }
+    Ok((array.load().await?, array.form().clone()))
+}

@@ -1,0 +1,76 @@
+//! A table that knows where in its file it came from.
+
+use super::Dataset;
+use crate::Result;
+use crate::array::{Index, Slice, Values};
+use crate::layout::{Found, Toward};
+use crate::table::Table;
+use crate::tree::{Form, Path};
+
+/// A [`Table`] with its file and its layout, which is what an export needs. Cloning is cheap.
+#[derive(Clone)]
+pub struct View {
+    pub(super) dataset: Dataset,
+    pub(super) found: Found,
+    pub(super) table: Table,
+}
+
+impl View {
+    pub(super) fn new(dataset: &Dataset, found: Found, table: Table) -> View {
+        View { dataset: dataset.clone(), found, table }
+    }
+
+    /// The rows and columns.
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// The same place with a table that was derived from this one's.
+    pub fn with(&self, table: Table) -> View {
+        View { table, ..self.clone() }
+    }
+
+    /// Where in the file the rows come from.
+    pub fn path(&self) -> &Path {
+        &self.found.path
+    }
+
+    /// The layout's name.
+    pub fn layout(&self) -> &'static str {
+        self.table.derived_layout().unwrap_or_else(|| self.found.layout.name())
+    }
+
+    /// Each column's name and form.
+    pub fn columns(&self) -> impl Iterator<Item = (&str, Form)> {
+        self.table
+            .columns()
+            .iter()
+            .map(|column| (column.name.as_str(), column.array.form().outline(self.table.count())))
+    }
+
+    /// A column's values, with an index for each axis after the first.
+    pub async fn read(&self, column: &str, axes: &[Index]) -> Result<(Values, Form)> {
+        super::read(self.table.array(column)?, &[&[Index::ALL], axes].concat()).await
+    }
+
+    /// Some rows of all columns, as records.
+    pub async fn rows(&self, rows: Slice) -> Result<Values> {
+        self.table.select(&Index::Slice(rows))?.records().load().await
+    }
+
+    /// The item count of each row of a ragged column, or of the main one.
+    pub async fn sizes(&self, column: Option<&str>) -> Result<Vec<u64>> {
+        self.table.sizes(column)?.load_dense().await?.with_valid(None)?.to_u64s()
+    }
+
+    /// In a hierarchy, these nodes' children or parents.
+    pub async fn relatives(&self, toward: Toward) -> Result<View> {
+        ensure!(
+            self.table.has_source_rows(),
+            Argument,
+            "Only the nodes of a hierarchy have children and parents."
+        );
+        let (found, table) = self.found.layout.relatives(&self.table, toward).await?;
+        Ok(View::new(&self.dataset, found, table))
+    }
+}

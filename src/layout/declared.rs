@@ -1,0 +1,348 @@
+//! Layouts that the user declares, for conventions that we do not know.
+
+use std::rc::Rc;
+
+use super::discover::readable;
+use super::ragged::cut_items;
+use super::records::has_stored_columns;
+use super::rewrite::{Rewrite, like};
+use super::{Layout, decode};
+use crate::array::{Axis, Labels, Offsets};
+use crate::format::Format;
+use crate::source::task::{Pending, step};
+use crate::table::Table;
+use crate::tree::{Array, Node, Spans};
+use crate::{Finding, Result};
+
+/// A layout given by hand. Paths are relative to the table's, unless their first segment is empty.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Declaration {
+    /// Row `r` owns items `pointers[r]..pointers[r + 1]`.
+    pub pointers: Option<Vec<String>>,
+    /// A `[start, end)` pair for each row.
+    pub ranges: Option<Vec<String>>,
+    /// The number of items in each row.
+    pub sizes: Option<Vec<String>>,
+    /// The arrays to show. The default is every sibling whose length fits.
+    pub columns: Option<Vec<Vec<String>>>,
+    /// Labels for the last axis of the named column, or of each that has as many positions.
+    pub labels: Vec<(Option<String>, LabelSource)>,
+}
+
+/// Where declared labels come from.
+#[derive(Clone, Debug)]
+pub enum LabelSource {
+    Listed(Labels),
+    Stored(Vec<String>),
+}
+
+impl Declaration {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.pointers.is_none()
+            && self.ranges.is_none()
+            && self.sizes.is_none()
+            && self.columns.is_none()
+            && self.labels.is_empty()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Divider {
+    Pointers,
+    Ranges,
+    Sizes,
+}
+
+struct Declared {
+    root: Node,
+    node: Node,
+    divider: Option<(Divider, Node, Spans)>,
+    per_item: Vec<Node>,
+    per_row: Vec<Node>,
+    len: u64,
+}
+
+/// The layout that a declaration describes, and its table.
+pub async fn declared(
+    root: &Node,
+    node: &Node,
+    declaration: &Declaration,
+) -> Result<(Rc<dyn Layout>, Table)> {
+    let find = |path: &[String]| {
+        let (base, path) = match path.split_first() {
+            Some((first, rest)) if first.is_empty() => (root, rest),
+            _ => (node, path),
+        };
+        let found = base.get(&path.iter().cloned().collect())?;
+        Ok::<_, crate::Error>(
+            found.replaced(decode(root, &found)?.map_or_else(|| found.array(), Ok)?),
+        )
+    };
+    let dividers = [
+        (Divider::Pointers, &declaration.pointers),
+        (Divider::Ranges, &declaration.ranges),
+        (Divider::Sizes, &declaration.sizes),
+    ];
+    let layout: Rc<dyn Layout> = match (
+        &dividers
+            .iter()
+            .filter_map(|(kind, path)| Some((*kind, path.as_ref()?)))
+            .collect::<Vec<_>>()[..],
+        &declaration.columns,
+    ) {
+        ([], None) => step(|| super::recognise(root, node))
+            .await?
+            .ok_or_else(|| error!(Argument, "There is no table here to label.").at(&node.path))?,
+        ([], Some(paths)) => Rc::new(ungrouped(
+            root,
+            node,
+            step(|| paths.iter().map(|path| find(path)).collect()).await?,
+        )?),
+        ([(kind, path)], paths) => {
+            let stored = step(|| find(path)).await?;
+            let columns =
+                step(|| paths.iter().flatten().map(|path| find(path)).collect::<Result<Vec<_>>>())
+                    .await?;
+            Rc::new(grouped(root, node, *kind, stored, paths.is_some().then_some(columns)).await?)
+        }
+        _ => bail!(Argument, "Give only one of pointers, ranges and sizes."),
+    };
+
+    let mut table = layout.table().await?;
+    for (column, source) in &declaration.labels {
+        let labels = match source {
+            LabelSource::Listed(labels) => labels.clone(),
+            LabelSource::Stored(path) => {
+                Labels::from_dense(&step(|| find(path)?.array()).await?.load_dense().await?)?
+            }
+        };
+        table = labelled(&table, column.as_deref(), &labels)?;
+    }
+    Ok((layout, table))
+}
+
+fn ungrouped(root: &Node, node: &Node, columns: Vec<Node>) -> Result<Declared> {
+    let len = columns
+        .first()
+        .ok_or_else(|| error!(Argument, "Name at least one column."))?
+        .array()?
+        .len();
+    if let Some(odd) = columns.iter().find(|column| rows_of(column) != Some(len)) {
+        return Err(error!(Argument, "This does not have the {len} rows of the first column.")
+            .at(&odd.path));
+    }
+    Ok(Declared {
+        root: root.clone(),
+        node: node.clone(),
+        divider: None,
+        per_item: Vec::new(),
+        per_row: columns,
+        len,
+    })
+}
+
+async fn grouped(
+    root: &Node,
+    node: &Node,
+    kind: Divider,
+    stored: Node,
+    columns: Option<Vec<Node>>,
+) -> Result<Declared> {
+    let array = stored.array()?;
+    let spans = match kind {
+        Divider::Pointers => Spans::pointers(array.clone())?,
+        Divider::Ranges => Spans::ranges(array.clone())?,
+        Divider::Sizes if array.form().width() == 1 => {
+            Spans::known(Offsets::from_sizes(array.load_u64s().await?))
+        }
+        Divider::Sizes => {
+            return Err(array.blame(error!(Argument, "Sizes must be one integer for each row.")));
+        }
+    };
+    let (len, items) = (spans.len(), item_count(kind, &array, &spans).await?);
+    let is_named = columns.is_some();
+    let candidates = match columns {
+        Some(columns) => columns,
+        None => step(|| readable(node))
+            .await?
+            .into_iter()
+            .filter(|sibling| sibling.path != stored.path)
+            .collect(),
+    };
+    let (mut per_item, mut per_row) = (Vec::new(), Vec::new());
+    for column in candidates {
+        match rows_of(&column) {
+            Some(rows) if rows == items => per_item.push(column),
+            Some(rows) if rows == len => per_row.push(column),
+            // Ranges need not use every item.
+            Some(rows) if rows > items && kind == Divider::Ranges && is_named => {
+                per_item.push(column)
+            }
+            _ if is_named => {
+                let rows = column.array()?.len();
+                return Err(error!(
+                    Argument,
+                    "This has {rows} rows, but there are {len} groups of {items} items in all."
+                )
+                .at(&column.path));
+            }
+            _ => {}
+        }
+    }
+    if per_item.is_empty() && !is_named {
+        return Err(array.blame(error!(Argument, "This divides {items} items, but no array beside it has that many rows. Name the columns.")));
+    }
+    Ok(Declared {
+        root: root.clone(),
+        node: node.clone(),
+        divider: Some((kind, stored, spans)),
+        per_item,
+        per_row,
+        len,
+    })
+}
+
+/// One past the last item that any row owns.
+async fn item_count(kind: Divider, array: &Array, spans: &Spans) -> Result<u64> {
+    match kind {
+        Divider::Pointers => {
+            step(|| {
+                spans.read(&(0..spans.len().min(1)).into())?;
+                Ok(array.read_u64s(&(spans.len()..array.len()).into())?[0])
+            })
+            .await
+        }
+        Divider::Ranges => Ok(array.load_u64s().await?.into_iter().max().unwrap_or(0)),
+        Divider::Sizes => Ok(spans.read(&(0..spans.len()).into())?.0.items()),
+    }
+}
+
+pub fn rows_of(node: &Node) -> Option<u64> {
+    node.as_array()?.form().shape.first().copied()
+}
+
+fn labelled(table: &Table, only: Option<&str>, labels: &Labels) -> Result<Table> {
+    let count = labels.as_slice().len() as u64;
+    let mut is_used = false;
+    let mut arrays = Vec::new();
+    for column in table.columns() {
+        let is_meant = only.is_none_or(|name| name == column.name);
+        let relabelled = is_meant.then(|| with_last_labels(&column.array, labels)).flatten();
+        is_used |= relabelled.is_some();
+        arrays.push((column.name.clone(), relabelled.unwrap_or_else(|| Ok(column.array.clone()))?));
+    }
+    let which = only.map_or(String::new(), |name| format!(" \"{name}\""));
+    ensure!(
+        is_used,
+        Argument,
+        "There are {count} labels, but no column{which} has a last axis of that length."
+    );
+    Ok(Table::new(table.count(), arrays).with_main(table.main_column().unwrap_or_default()))
+}
+
+/// `None` unless the last axis, or that of a ragged array's items, has one position for each label.
+pub fn with_last_labels(array: &Array, labels: &Labels) -> Option<Result<Array>> {
+    if let (Some(_), Some(groups)) = (array.form().items(0), array.groups()) {
+        return with_last_labels(&groups.items, labels)
+            .map(|items| Array::ragged(&groups.spans, items?));
+    }
+    let (rank, mut axes) = (array.form().shape.len(), array.form().axes.clone());
+    (rank > 1 && array.form().shape[rank - 1] == labels.as_slice().len() as u64).then(|| {
+        axes.resize(rank, Axis::default());
+        axes[rank - 1].labels = Some(labels.clone());
+        array.clone().with_axes(axes)
+    })
+}
+
+/// A column's name: its path from the table's node.
+fn name(column: &Node, base: &Node) -> String {
+    let path = column.path.segments();
+    path.strip_prefix(base.path.segments())
+        .filter(|rest| !rest.is_empty())
+        .unwrap_or(path)
+        .join("/")
+}
+
+/// A table of ragged columns that share their spans, and of columns with one row for each group.
+pub fn grouped_table(
+    spans: &Spans,
+    per_item: &[Node],
+    per_row: &[Node],
+    base: &Node,
+) -> Result<Table> {
+    let ragged = per_item
+        .iter()
+        .map(|column| Ok((name(column, base), Array::ragged(spans, column.array()?)?)));
+    let plain = per_row.iter().map(|column| Ok((name(column, base), column.array()?)));
+    Ok(Table::new(spans.len(), ragged.chain(plain).collect::<Result<_>>()?))
+}
+
+impl Layout for Declared {
+    fn name(&self) -> &'static str {
+        "declared"
+    }
+
+    fn count(&self) -> u64 {
+        self.len
+    }
+
+    fn table(&self) -> Pending<'_, Table> {
+        Box::pin(async {
+            let plain = |column: &Node| Ok((name(column, &self.node), column.array()?));
+            match &self.divider {
+                Some((.., spans)) => {
+                    grouped_table(spans, &self.per_item, &self.per_row, &self.node)
+                }
+                None => {
+                    Ok(Table::new(self.len, self.per_row.iter().map(plain).collect::<Result<_>>()?))
+                }
+            }
+        })
+    }
+
+    fn export<'a>(
+        &'a self,
+        table: &'a Table,
+        _: Format,
+        warnings: &'a mut Vec<Finding>,
+    ) -> Pending<'a, Option<Node>> {
+        Box::pin(async move {
+            let is_plain = |column: &Node| {
+                column.as_array().is_some_and(|array| {
+                    array.form().kind() == "dense" && array.form().axes.is_empty()
+                })
+            };
+            if !has_stored_columns(table)
+                || !self.node.is_group()
+                || !self.per_item.iter().chain(&self.per_row).all(is_plain)
+            {
+                return Ok(None);
+            }
+            let mut rewrite = Rewrite::new(&self.root, &self.node);
+            for column in &self.per_row {
+                rewrite.set(column, column.array()?.take(table.rows()));
+            }
+            if let Some((kind, stored, spans)) = &self.divider {
+                let offsets = cut_items(spans, table.rows(), &self.per_item, &mut rewrite).await?;
+                let numbers: Vec<u64> = match kind {
+                    Divider::Pointers => offsets.pointers().to_vec(),
+                    Divider::Ranges => offsets.pointers().windows(2).flatten().copied().collect(),
+                    Divider::Sizes => offsets.sizes().collect(),
+                };
+                let shape = stored
+                    .array()?
+                    .form()
+                    .shape_of(offsets.groups() as u64 + u64::from(*kind == Divider::Pointers));
+                rewrite.set(stored, like(&stored.array()?, &numbers)?.reshape(shape)?);
+            }
+            let dropped = self
+                .per_item
+                .iter()
+                .chain(&self.per_row)
+                .filter(|column| table.find(&name(column, &self.node)).is_none());
+            dropped.for_each(|column| rewrite.remove(column));
+            rewrite.finish(warnings).await.map(Some)
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! Trees to tables and back, one module a convention, each with its checks and its export.
+
+mod anndata;
+mod checks;
+mod declared;
+mod discover;
+mod generic;
+mod ragged;
+mod records;
+mod rewrite;
+mod scipy;
+mod suggest;
+mod superpoint;
+
+use std::rc::Rc;
+
+use crate::format::Format;
+use crate::source::task::Pending;
+use crate::table::Table;
+use crate::tree::Node;
+use crate::{Finding, Result};
+pub use anndata::decode;
+pub use checks::non_finite;
+pub use declared::{Declaration, LabelSource, declared};
+pub use discover::{Found, discover, walk};
+pub use generic::generic_tree;
+pub use suggest::suggest;
+
+/// A convention, as found at one place in a file.
+pub trait Layout {
+    /// The name, as JavaScript sees it.
+    fn name(&self) -> &'static str;
+
+    /// The number of rows.
+    fn count(&self) -> u64;
+
+    /// All rows and columns.
+    fn table(&self) -> Pending<'_, Table>;
+
+    /// Adds each broken invariant.
+    fn check<'a>(&'a self, _findings: &'a mut Vec<Finding>) -> Pending<'a, ()> {
+        Box::pin(async { Ok(()) })
+    }
+
+    /// The formats that keep this layout, given the file's own.
+    fn formats(&self, opened: Format) -> Vec<Format> {
+        vec![opened]
+    }
+
+    /// The file suffix, if it is not the format's usual one.
+    fn suffix(&self, _format: Format) -> Option<&'static str> {
+        None
+    }
+
+    /// The tree of a file in this layout that holds `table`, whose rows are some of this layout's.
+    /// `None` if the layout cannot hold the table's columns, which are then exported without it.
+    fn export<'a>(
+        &'a self,
+        table: &'a Table,
+        format: Format,
+        warnings: &'a mut Vec<Finding>,
+    ) -> Pending<'a, Option<Node>>;
+
+    /// In a hierarchy, the level next to this one, and the relatives that `table`'s rows have there.
+    fn relatives<'a>(&'a self, _table: &'a Table, _toward: Toward) -> Pending<'a, (Found, Table)> {
+        Box::pin(async { bail!(Argument, "This table is not a level of a hierarchy.") })
+    }
+}
+
+/// A direction in a hierarchy.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Toward {
+    Children,
+    Parents,
+}
+
+/// Tells whether a node follows a convention. It reads no bulk data, and is given the root as well.
+type Recogniser = fn(&Node, &Node) -> Result<Option<Rc<dyn Layout>>>;
+
+const CONVENTIONS: &[Recogniser] = &[
+    superpoint::recognise,
+    ragged::recognise,
+    anndata::recognise,
+    anndata::recognise_10x,
+    scipy::recognise,
+];
+
+/// The known convention that a node follows, if any.
+fn convention(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
+    CONVENTIONS.iter().find_map(|recognise| recognise(root, node).transpose()).transpose()
+}
+
+/// The table at a node: by a known convention, or else as its arrays are.
+pub fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
+    convention(root, node)
+        .transpose()
+        .or_else(|| records::recognise(root, node).transpose())
+        .transpose()
+}

@@ -1,0 +1,189 @@
+//! Tables without a convention: a lone array, a record array, or a group's arrays of equal length.
+
+use std::rc::Rc;
+
+use super::discover::readable;
+use super::rewrite::Rewrite;
+use super::{Layout, checks, decode, generic};
+use crate::format::Format;
+use crate::source::task::{Pending, step};
+use crate::table::{Origin, Table};
+use crate::tree::{Array, Content, Node};
+use crate::{Finding, Result};
+
+pub fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
+    Ok(survey(root, node)?.0)
+}
+
+/// The table at a node, the children that are not in it, and how many children were opened.
+#[expect(clippy::type_complexity)]
+pub fn survey(root: &Node, node: &Node) -> Result<(Option<Rc<dyn Layout>>, Vec<Node>, usize)> {
+    if let Some(array) = decode(root, node)? {
+        let has_rows = !array.form().shape.is_empty();
+        let lone =
+            || Rc::new(Lone { root: root.clone(), node: node.clone(), array }) as Rc<dyn Layout>;
+        return Ok((has_rows.then(lone), Vec::new(), 0));
+    }
+    let children = readable(node)?;
+    let as_column = |child: &Node| {
+        let array = decode(root, child).ok()??;
+        // A record array beside others is a table of its own, as an HDF5 file's tables are.
+        let is_table =
+            matches!(array.form().content, Content::Record(_)) && !generic::is_column(child);
+        (!array.form().shape.is_empty() && !is_table).then_some(array)
+    };
+    let arrays: Vec<Option<Array>> = children.iter().map(as_column).collect();
+    let len = commonest(arrays.iter().flatten().map(Array::len));
+    let (mut columns, mut rest) = (Vec::new(), Vec::new());
+    for (child, array) in children.iter().zip(arrays) {
+        match array.filter(|array| Some(array.len()) == len) {
+            Some(array) => columns.push((child.clone(), array)),
+            None => rest.push(child.clone()),
+        }
+    }
+    let order = generic::column_order(node);
+    columns.sort_by_cached_key(|(child, _)| {
+        order.iter().position(|name| name == child.path.name()).unwrap_or(order.len())
+    });
+    let siblings = len.map(|len| {
+        Rc::new(Siblings { root: root.clone(), node: node.clone(), len, columns }) as Rc<dyn Layout>
+    });
+    Ok((siblings, rest, children.len()))
+}
+
+/// The length that most arrays have, and of those the greatest.
+pub fn commonest(lens: impl Iterator<Item = u64>) -> Option<u64> {
+    let mut lens: Vec<u64> = lens.collect();
+    lens.sort_unstable();
+    lens.chunk_by(u64::eq).max_by_key(|equal| equal.len()).map(|equal| equal[0])
+}
+
+/// Whether each of the table's columns is one that its layout made.
+pub fn has_stored_columns(table: &Table) -> bool {
+    table.columns().iter().all(|column| column.origin == Origin::Stored)
+}
+
+struct Lone {
+    root: Node,
+    node: Node,
+    array: Array,
+}
+
+impl Lone {
+    fn is_records(&self) -> bool {
+        matches!(self.array.form().content, Content::Record(_))
+            && self.array.form().shape.len() == 1
+    }
+}
+
+impl Layout for Lone {
+    fn name(&self) -> &'static str {
+        match self.array.form().content {
+            _ if self.is_records() => "records",
+            Content::Sparse(_) => "sparse",
+            _ => "array",
+        }
+    }
+
+    fn count(&self) -> u64 {
+        self.array.len()
+    }
+
+    fn table(&self) -> Pending<'_, Table> {
+        let place = |(name, field): (String, Array)| {
+            let field = field.at(&self.node.path.join(&name));
+            (name, field)
+        };
+        let columns = match self.is_records() {
+            true => self.array.fields().into_iter().map(place).collect(),
+            false => vec![("values".to_owned(), self.array.clone())],
+        };
+        Box::pin(async { Ok(Table::new(self.count(), columns)) })
+    }
+
+    fn check<'a>(&'a self, findings: &'a mut Vec<Finding>) -> Pending<'a, ()> {
+        Box::pin(checks::encoded(&self.node, &self.array, findings))
+    }
+
+    fn export<'a>(
+        &'a self,
+        table: &'a Table,
+        _: Format,
+        warnings: &'a mut Vec<Finding>,
+    ) -> Pending<'a, Option<Node>> {
+        Box::pin(async move {
+            let array = match table.columns() {
+                _ if self.is_records() => table.records(),
+                [only] if only.origin == Origin::Stored => only.array.take(table.rows()),
+                _ => return Ok(None),
+            };
+            let mut rewrite = Rewrite::new(&self.root, &self.node);
+            rewrite.replace(&self.node, cut(&self.node, array).await?);
+            rewrite.finish(warnings).await.map(Some)
+        })
+    }
+}
+
+/// A column's rows as a node, in the encoding that `stored` has.
+async fn cut(stored: &Node, rows: Array) -> Result<Node> {
+    match stored.is_group() {
+        true => super::anndata::encode(&rows, Some(stored)).await,
+        false => Ok(stored.replaced(rows)),
+    }
+}
+
+struct Siblings {
+    root: Node,
+    node: Node,
+    len: u64,
+    columns: Vec<(Node, Array)>,
+}
+
+impl Layout for Siblings {
+    fn name(&self) -> &'static str {
+        "records"
+    }
+
+    fn count(&self) -> u64 {
+        self.len
+    }
+
+    fn table(&self) -> Pending<'_, Table> {
+        Box::pin(async {
+            let column = |(node, array): &(Node, Array)| {
+                Ok((node.path.name().to_owned(), generic::with_labels(node, array)?))
+            };
+            Ok(Table::new(self.len, step(|| self.columns.iter().map(column).collect()).await?))
+        })
+    }
+
+    fn check<'a>(&'a self, findings: &'a mut Vec<Finding>) -> Pending<'a, ()> {
+        Box::pin(async move {
+            for (node, array) in &self.columns {
+                checks::encoded(node, array, findings).await?;
+            }
+            Ok(())
+        })
+    }
+
+    fn export<'a>(
+        &'a self,
+        table: &'a Table,
+        _: Format,
+        warnings: &'a mut Vec<Finding>,
+    ) -> Pending<'a, Option<Node>> {
+        Box::pin(async move {
+            if !has_stored_columns(table) {
+                return Ok(None);
+            }
+            let mut rewrite = Rewrite::new(&self.root, &self.node);
+            for (node, array) in &self.columns {
+                match table.find(node.path.name()) {
+                    Some(_) => rewrite.replace(node, cut(node, array.take(table.rows())).await?),
+                    None => rewrite.remove(node),
+                }
+            }
+            rewrite.finish(warnings).await.map(Some)
+        })
+    }
+}

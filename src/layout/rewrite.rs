@@ -1,0 +1,125 @@
+//! Builds an export's tree from the file's own, with some nodes replaced and the rest kept.
+
+use foldhash::HashMap;
+
+use crate::array::{DType, Dense, Offsets};
+use crate::source::task::step;
+use crate::tree::{Array, Item, Node, Path};
+use crate::{Finding, Result};
+
+/// Hard links could make a small file's tree endless to copy.
+const COPIED_NODES: usize = 1 << 20;
+
+/// A copy of the part of a file that holds one table.
+pub struct Rewrite {
+    root: Node,
+    scope: Path,
+    changes: HashMap<Vec<String>, Option<Node>>,
+}
+
+impl Rewrite {
+    /// What lies outside `scope`, and is not replaced, is left out with a warning.
+    pub fn new(root: &Node, scope: &Node) -> Rewrite {
+        Rewrite { root: root.clone(), scope: scope.path.clone(), changes: HashMap::default() }
+    }
+
+    pub fn replace(&mut self, stored: &Node, replacement: Node) {
+        self.changes.insert(stored.path.segments().to_vec(), Some(replacement));
+    }
+
+    /// Replaces a node's values, and keeps its attributes.
+    pub fn set(&mut self, stored: &Node, values: impl Into<Node>) {
+        self.replace(stored, stored.replaced(values));
+    }
+
+    pub fn remove(&mut self, stored: &Node) {
+        self.changes.insert(stored.path.segments().to_vec(), None);
+    }
+
+    pub fn is_removed(&self, stored: &Node) -> bool {
+        matches!(self.changes.get(stored.path.segments()), Some(None))
+    }
+
+    pub async fn finish(self, warnings: &mut Vec<Finding>) -> Result<Node> {
+        let copy = || {
+            let mut copier =
+                Copier { rewrite: &self, open_groups: Vec::new(), copied: 0, warnings: Vec::new() };
+            Ok((copier.copy(&self.root)?, copier.warnings))
+        };
+        let (root, mut more) = step(copy).await?;
+        warnings.append(&mut more);
+        Ok(root.unwrap_or_else(|| Node::group(Vec::new())))
+    }
+
+    fn is_wanted(&self, path: &[String]) -> bool {
+        let scope = self.scope.segments();
+        path.starts_with(scope)
+            || scope.starts_with(path)
+            || self.changes.keys().any(|changed| changed.starts_with(path))
+    }
+}
+
+struct Copier<'a> {
+    rewrite: &'a Rewrite,
+    open_groups: Vec<Option<u64>>,
+    copied: usize,
+    warnings: Vec<Finding>,
+}
+
+impl Copier<'_> {
+    fn copy(&mut self, node: &Node) -> Result<Option<Node>> {
+        self.copied += 1;
+        ensure!(
+            self.copied <= COPIED_NODES,
+            Limit,
+            "An export may have at most {COPIED_NODES} groups and arrays."
+        );
+        if let Some(change) = self.rewrite.changes.get(node.path.segments()) {
+            return Ok(change.clone());
+        }
+        let Item::Group(group) = &node.item else { return Ok(Some(node.clone())) };
+        if group.identity().is_some() && self.open_groups.contains(&group.identity()) {
+            self.leave_out(&node.path, "it links back to a group that holds it");
+            return Ok(None);
+        }
+        self.open_groups.push(group.identity());
+        let mut children = Vec::new();
+        for name in node.names()? {
+            let path = node.path.join(&name);
+            match node.child(&name) {
+                _ if !self.rewrite.is_wanted(path.segments()) => {
+                    self.leave_out(&path, "it is not part of the table")
+                }
+                Ok(child) => children.extend(self.copy(&child)?.map(|copy| (name, copy))),
+                Err(error) => self.leave_out(
+                    &path,
+                    &format!("it cannot be read: {}", error.message().trim_end_matches('.')),
+                ),
+            }
+        }
+        self.open_groups.pop();
+        Ok(Some(node.replaced(Node::group(children))))
+    }
+
+    fn leave_out(&mut self, path: &Path, reason: &str) {
+        self.warnings.push(left_out(path, reason));
+    }
+}
+
+pub fn left_out(path: &Path, reason: &str) -> Finding {
+    Finding::new("dropped", path, format!("This was left out, because {reason}."))
+}
+
+/// Positions in the dtype that `stored` has, or in int64 if that is too narrow for them.
+pub fn like(stored: &Array, positions: &[u64]) -> Result<Dense> {
+    let wide = Dense::from_numbers(positions);
+    let highest = Dense::from_numbers(&[positions.iter().copied().max().unwrap_or(0)]);
+    let fits = |dtype: &DType| {
+        highest.cast(*dtype).is_ok_and(|narrow| narrow.numbers().eq(highest.numbers()))
+    };
+    wide.cast(stored.form().dtype().filter(fits).unwrap_or(DType::Int64))
+}
+
+pub fn pointers_like(stored: &Node, offsets: &Offsets) -> Result<Dense> {
+    like(&stored.array()?, offsets.pointers())
+}

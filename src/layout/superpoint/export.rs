@@ -1,0 +1,168 @@
+//! Some nodes of one level, with their descendants and their ancestors, as a hierarchy of its own.
+
+use foldhash::HashMap;
+
+use super::Superpoint;
+use super::level::{BATCH_KEYS, Level};
+use crate::array::{Offsets, Rows};
+use crate::layout::Toward;
+use crate::layout::rewrite::{Rewrite, left_out, like, pointers_like};
+use crate::source::task::step;
+use crate::tree::Node;
+use crate::{Finding, Result};
+
+/// A level, and the nodes that stay in it.
+struct Kept {
+    source: Superpoint,
+    rows: Rows,
+    /// Each one's new number.
+    numbers: HashMap<u64, u64>,
+}
+
+impl Kept {
+    fn new(source: Superpoint, nodes: Vec<u64>) -> Result<Kept> {
+        let numbers: HashMap<u64, u64> = nodes.iter().copied().zip(0..).collect();
+        ensure!(
+            numbers.len() == nodes.len(),
+            Argument,
+            "A hierarchy cannot hold a node twice. Select each once, or export as npz or Parquet."
+        );
+        let rows = nodes.into_iter().collect::<crate::array::Runs>().into();
+        Ok(Kept { source, rows, numbers })
+    }
+}
+
+pub async fn export(own: &Superpoint, rows: &Rows, warnings: &mut Vec<Finding>) -> Result<Node> {
+    let mut levels = vec![Kept::new(own.clone(), rows.to_vec()?)?];
+    while let Some(below) = levels[0].source.next(Toward::Children).await? {
+        let mut children = levels[0].source.children(&levels[0].rows, &below.level).await?;
+        children.sort_unstable();
+        levels.insert(0, Kept::new(below, children)?);
+    }
+    while let Some(top) = levels.last()
+        && let Some(above) = top.source.next(Toward::Parents).await?
+    {
+        let parents = top.source.parents(&top.rows, &above.level).await?;
+        levels.push(Kept::new(above, parents)?);
+    }
+
+    let is_whole = levels.iter().all(|kept| kept.rows.is_all(kept.source.level.count));
+    let mut groups = Vec::new();
+    for (position, kept) in levels.iter().enumerate() {
+        let node = &kept.source.level.node;
+        let mut rewrite = Rewrite::new(node, node);
+        if !is_whole {
+            let below = position.checked_sub(1).map(|below| &levels[below]);
+            cut(kept, below, levels.get(position + 1), &mut rewrite, warnings).await?;
+        }
+        groups.push((kept.source.place.name(), rewrite.finish(warnings).await?));
+    }
+
+    // The originals want the levels at the root, and nothing beside them.
+    let holder = step(|| own.root.get(&own.place.hierarchy)).await?;
+    let others = step(|| holder.names())
+        .await?
+        .into_iter()
+        .filter(|name| !groups.iter().any(|(level, _)| level == name));
+    warnings.extend(
+        others
+            .map(|name| left_out(&holder.path.join(&name), "it is not a level of this hierarchy")),
+    );
+    Ok(holder.replaced(Node::group(groups)))
+}
+
+async fn cut(
+    kept: &Kept,
+    below: Option<&Kept>,
+    above: Option<&Kept>,
+    rewrite: &mut Rewrite,
+    warnings: &mut Vec<Finding>,
+) -> Result<()> {
+    let (level, rows): (&Level, _) = (&kept.source.level, &kept.rows);
+    for field in &level.fields {
+        let array = level.field(field.path.name())?.take(rows);
+        match above.filter(|_| field.path.name() == "super_index") {
+            Some(above) => {
+                let parents: Vec<u64> =
+                    array.load_u64s().await?.iter().map(|parent| above.numbers[parent]).collect();
+                rewrite.set(
+                    field,
+                    like(&array, &parents)?.reshape(array.form().shape_of(rows.count()))?,
+                );
+            }
+            None => rewrite.set(field, array),
+        }
+    }
+    for set in level.sets() {
+        level.require_rows(set.spans.len(), &set.node)?;
+        set.cut(rows, rewrite, warnings).await?;
+        set.unbatch(rewrite, warnings).await?;
+    }
+    for (set, [_, width]) in &level.sparse {
+        let shape = step(|| set.node.child("shape")).await?;
+        rewrite.set(&shape, like(&shape.array()?, &[rows.count(), *width])?);
+    }
+    renumber_children(kept, below, rewrite).await?;
+    cut_edges(kept, rewrite).await?;
+    for key in BATCH_KEYS {
+        if let Some(node) = step(|| level.node.find(key)).await? {
+            warnings.push(left_out(&node.path, "a selection from a batch is a single scene"));
+            rewrite.remove(&node);
+        }
+    }
+    Ok(())
+}
+
+async fn renumber_children(kept: &Kept, below: Option<&Kept>, rewrite: &mut Rewrite) -> Result<()> {
+    let Some(sub) = &kept.source.level.sub else { return Ok(()) };
+    let (offsets, stored) = sub.column(0)?.take(&kept.rows).flatten().await?;
+    let children = stored.load_u64s().await?;
+    // Where the file starts above level 0, the children are not in it, and are numbered by rank.
+    let mut ranked = if below.is_some() { Vec::new() } else { children.clone() };
+    ranked.sort_unstable();
+    let number = |child: &u64| match below {
+        Some(below) => below.numbers.get(child).copied(),
+        None => ranked.binary_search(child).ok().map(|rank| rank as u64),
+    };
+    let (mut new_offsets, mut new_children) = (Offsets::default(), Vec::new());
+    for span in offsets.spans() {
+        new_children.extend(children[span].iter().filter_map(number));
+        new_offsets.push(new_children.len() as u64 - new_offsets.items());
+    }
+    rewrite.set(&sub.pointers, pointers_like(&sub.pointers, &new_offsets)?);
+    rewrite.set(&sub.columns[0], like(&stored, &new_children)?);
+    Ok(())
+}
+
+/// Keeps the edges that still have both ends.
+async fn cut_edges(kept: &Kept, rewrite: &mut Rewrite) -> Result<()> {
+    let level = &kept.source.level;
+    let Some(node) = &level.edge_index else { return Ok(()) };
+    let stored = node.array()?;
+    let &[2, count] = &stored.form().shape[..] else {
+        return Err(stored.blame(error!(Corrupt, "The edges must be an array of 2 x E.")));
+    };
+    let ends = stored.load_u64s().await?;
+    let (sources, targets) = ends.split_at(count as usize);
+    let renumber = |(edge, (source, target))| {
+        Some((edge, *kept.numbers.get(source)?, *kept.numbers.get(target)?))
+    };
+    let edges: Vec<(u64, u64, u64)> =
+        (0..).zip(sources.iter().zip(targets)).filter_map(renumber).collect();
+    let ends: Vec<u64> =
+        edges.iter().map(|edge| edge.1).chain(edges.iter().map(|edge| edge.2)).collect();
+    rewrite.set(node, like(&stored, &ends)?.reshape(vec![2, edges.len()])?);
+    let rows = Rows::from(edges.iter().map(|edge| edge.0).collect::<Vec<_>>());
+    for field in &level.edge_fields {
+        let array = field.array()?;
+        if array.len() != count {
+            return Err(array.blame(error!(
+                Corrupt,
+                "This has {} rows, but there are {count} edges.",
+                array.len()
+            )));
+        }
+        rewrite.set(field, array.take(&rows));
+    }
+    Ok(())
+}

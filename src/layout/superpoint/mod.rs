@@ -1,0 +1,162 @@
+//! Superpoint hierarchies: a group for each level, finest first, in any of their four layouts.
+
+mod check;
+mod export;
+mod level;
+
+use std::rc::Rc;
+
+use super::records::has_stored_columns;
+use super::{Found, Layout, Toward};
+use crate::array::Rows;
+use crate::format::Format;
+use crate::source::task::{Pending, step};
+use crate::table::Table;
+use crate::tree::{Node, Path};
+use crate::{Finding, Result};
+use level::Level;
+
+const SCENE: &str = "batch_item_";
+
+pub fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
+    let Some(place) = Place::of(&node.path).filter(|_| node.is_group()) else { return Ok(None) };
+    let names = node.names()?;
+    // A level of a layout 2.0 batch only holds scenes, each of which is a table.
+    let is_level = names
+        .iter()
+        .any(|name| ["pos", "super_index", "_cluster_", "_csr_"].contains(&name.as_str()));
+    if !is_level {
+        return Ok(None);
+    }
+    Ok(Some(Rc::new(Superpoint { root: root.clone(), level: Rc::new(Level::open(node)?), place })))
+}
+
+/// Where a level is among its file's: `level_2`, or `partition_2/batch_item_0`.
+#[derive(Clone)]
+struct Place {
+    hierarchy: Path,
+    prefix: &'static str,
+    number: u64,
+    scene: Option<String>,
+}
+
+impl Place {
+    fn of(path: &Path) -> Option<Place> {
+        let scene = path.name().starts_with(SCENE).then(|| path.name().to_owned());
+        let level = if scene.is_some() { path.parent() } else { path.clone() };
+        let numbered =
+            |prefix| Some((prefix, level.name().strip_prefix(prefix)?.parse::<u32>().ok()?.into()));
+        let (prefix, number) = numbered("level_").or_else(|| numbered("partition_"))?;
+        Some(Place { hierarchy: level.parent(), prefix, number, scene })
+    }
+
+    fn name(&self) -> String {
+        format!("{}{}", self.prefix, self.number)
+    }
+}
+
+#[derive(Clone)]
+struct Superpoint {
+    root: Node,
+    level: Rc<Level>,
+    place: Place,
+}
+
+impl Superpoint {
+    /// The next level, if the file has it.
+    async fn next(&self, toward: Toward) -> Result<Option<Superpoint>> {
+        let Some(number) =
+            self.place.number.checked_add_signed(if toward == Toward::Parents { 1 } else { -1 })
+        else {
+            return Ok(None);
+        };
+        let place = Place { number, ..self.place.clone() };
+        let open = || {
+            let mut node = self.root.get(&place.hierarchy)?.find(&place.name())?;
+            if let (Some(level), Some(scene)) = (&node, &place.scene) {
+                node = level.find(scene)?;
+            }
+            node.map(|node| Level::open(&node)).transpose()
+        };
+        Ok(step(open).await?.map(|level| Superpoint {
+            root: self.root.clone(),
+            level: Rc::new(level),
+            place,
+        }))
+    }
+
+    /// The children of some nodes in the level below, node by node.
+    async fn children(&self, nodes: &Rows, below: &Level) -> Result<Vec<u64>> {
+        let Some(sub) = &self.level.sub else {
+            let parents = below.field("super_index")?.load_u64s().await?;
+            let mut wanted = nodes.to_vec()?;
+            wanted.sort_unstable();
+            return Ok((0..)
+                .zip(parents)
+                .filter(|(_, parent)| wanted.binary_search(parent).is_ok())
+                .map(|(child, _)| child)
+                .collect());
+        };
+        self.level.require_rows(sub.spans.len(), &sub.node)?;
+        below.within(&sub.column(0)?.take(nodes).flatten().await?.1).await
+    }
+
+    /// The parents of some nodes in the level above, in ascending order and each once.
+    async fn parents(&self, nodes: &Rows, above: &Level) -> Result<Vec<u64>> {
+        let mut parents = above.within(&self.level.field("super_index")?.take(nodes)).await?;
+        parents.sort_unstable();
+        parents.dedup();
+        Ok(parents)
+    }
+}
+
+impl Layout for Superpoint {
+    fn name(&self) -> &'static str {
+        "superpoint"
+    }
+
+    fn count(&self) -> u64 {
+        self.level.count
+    }
+
+    fn table(&self) -> Pending<'_, Table> {
+        Box::pin(async { self.level.table() })
+    }
+
+    fn check<'a>(&'a self, findings: &'a mut Vec<Finding>) -> Pending<'a, ()> {
+        Box::pin(check::check(self, findings))
+    }
+
+    fn export<'a>(
+        &'a self,
+        table: &'a Table,
+        _: Format,
+        warnings: &'a mut Vec<Finding>,
+    ) -> Pending<'a, Option<Node>> {
+        Box::pin(async move {
+            // A level without some of its columns is no longer part of a hierarchy.
+            let is_whole = has_stored_columns(table)
+                && table.columns().len() == self.level.table()?.columns().len();
+            if is_whole {
+                export::export(self, table.rows(), warnings).await.map(Some)
+            } else {
+                Ok(None)
+            }
+        })
+    }
+
+    fn relatives<'a>(&'a self, table: &'a Table, toward: Toward) -> Pending<'a, (Found, Table)> {
+        Box::pin(async move {
+            let side = if toward == Toward::Parents { "above" } else { "below" };
+            let next = self.next(toward).await?.ok_or_else(|| {
+                error!(NotFound, "The file has no level {side} this one.").at(&self.level.node.path)
+            })?;
+            let rows = match toward {
+                Toward::Children => self.children(table.rows(), &next.level).await?,
+                Toward::Parents => self.parents(table.rows(), &next.level).await?,
+            };
+            let table = next.level.table()?.take(&rows.into());
+            Ok((Found { path: next.level.node.path.clone(), layout: Rc::new(next) }, table))
+        })
+    }
+}

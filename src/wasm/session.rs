@@ -1,0 +1,247 @@
+//! One open file and its tables, which JavaScript knows by number.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+
+use super::job::Job;
+use super::{describe, from_js, host, to_js};
+use crate::Result;
+use crate::array::Index;
+use crate::dataset::{Dataset, View};
+use crate::layout::Toward;
+use crate::source::Source;
+use crate::table::Table;
+
+#[wasm_bindgen]
+#[derive(Clone)]
+pub struct Session(Rc<State>);
+
+struct State {
+    source: Source,
+    dataset: OnceCell<Dataset>,
+    views: RefCell<HashMap<u32, View>>,
+    last_id: Cell<u32>,
+}
+
+impl Session {
+    fn dataset(&self) -> Result<Dataset> {
+        self.0.dataset.get().cloned().ok_or_else(|| error!(Closed, "The file is not open."))
+    }
+
+    pub(super) fn view(&self, id: u32) -> Result<View> {
+        self.0
+            .views
+            .borrow()
+            .get(&id)
+            .cloned()
+            .ok_or_else(|| error!(Closed, "The table is closed."))
+    }
+
+    /// Keeps a view until it is closed, and describes it.
+    fn keep(&self, view: View) -> JsValue {
+        let id = self.0.last_id.get() + 1;
+        self.0.last_id.set(id);
+        let description = describe::table(id, &view);
+        self.0.views.borrow_mut().insert(id, view);
+        description
+    }
+
+    fn on_file(&self, work: impl AsyncFnOnce(Dataset) -> Result<JsValue> + 'static) -> Job {
+        let dataset = self.dataset();
+        Job::new(async { work(dataset?).await })
+    }
+
+    fn on_view(&self, id: u32, work: impl AsyncFnOnce(View) -> Result<JsValue> + 'static) -> Job {
+        let view = self.view(id);
+        Job::new(async { work(view?).await })
+    }
+
+    fn derive(&self, id: u32, work: impl AsyncFnOnce(&Table) -> Result<Table> + 'static) -> Job {
+        let session = self.clone();
+        self.on_view(id, async move |view| Ok(session.keep(view.with(work(view.table()).await?))))
+    }
+
+    fn relatives(&self, id: u32, toward: Toward) -> Job {
+        let session = self.clone();
+        self.on_view(id, async move |view| Ok(session.keep(view.relatives(toward).await?)))
+    }
+}
+
+fn column(name: &JsValue) -> Result<String> {
+    from_js::text(name, "A column's name")
+}
+
+fn optional_column(name: &JsValue) -> Result<Option<String>> {
+    from_js::optional(name).map(column).transpose()
+}
+
+fn indices(axes: &JsValue) -> Result<Vec<Index>> {
+    from_js::optional(axes).map_or(Ok(Vec::new()), |axes| {
+        from_js::list(axes, "axes")?.iter().map(from_js::index).collect()
+    })
+}
+
+#[wasm_bindgen]
+impl Session {
+    /// `read` fills a view from an offset. Without it, jobs ask for the ranges that they miss.
+    #[wasm_bindgen(constructor)]
+    pub fn new(size: f64, gap: f64, read: Option<Function>) -> Session {
+        let source = host::source(size, gap, read);
+        Session(Rc::new(State {
+            source,
+            dataset: OnceCell::new(),
+            views: RefCell::default(),
+            last_id: Cell::new(0),
+        }))
+    }
+
+    pub fn open(&self, options: JsValue) -> Job {
+        let state = self.0.clone();
+        Job::new(async move {
+            let dataset = Dataset::open(state.source.clone(), &from_js::options(&options)?).await?;
+            Ok(describe::file(state.dataset.get_or_init(|| dataset)))
+        })
+    }
+
+    pub fn list(&self, path: JsValue) -> Job {
+        self.on_file(async move |file| {
+            Ok(to_js::list(file.list(&from_js::path(&path)?).await?.iter().map(describe::entry)))
+        })
+    }
+
+    pub fn attributes(&self, path: JsValue) -> Job {
+        self.on_file(async move |file| {
+            describe::attributes(file.attributes(&from_js::path(&path)?).await?)
+        })
+    }
+
+    pub fn read(&self, path: JsValue, index: JsValue, axes: JsValue) -> Job {
+        self.on_file(async move |file| {
+            let indices = [vec![from_js::index(&index)?], indices(&axes)?].concat();
+            let (values, form) = file.read(&from_js::path(&path)?, &indices).await?;
+            Ok(to_js::labelled_values(&values, &form))
+        })
+    }
+
+    pub fn suggest(&self, path: JsValue) -> Job {
+        self.on_file(async move |file| {
+            Ok(to_js::list(
+                file.suggest(&from_js::path(&path)?).await?.iter().map(describe::declaration),
+            ))
+        })
+    }
+
+    pub fn check(&self, values: bool) -> Job {
+        self.on_file(async move |file| Ok(to_js::plain(&file.check(values).await?)))
+    }
+
+    pub fn table(&self, path: JsValue, declaration: JsValue) -> Job {
+        let session = self.clone();
+        self.on_file(async move |file| {
+            let path = from_js::optional(&path).map(from_js::path).transpose()?;
+            Ok(session.keep(file.table(path.as_ref(), &from_js::declaration(&declaration)?).await?))
+        })
+    }
+
+    pub fn select(&self, id: u32, index: JsValue) -> Job {
+        self.derive(id, async move |table| {
+            ensure!(from_js::optional(&index).is_some(), Argument, "select needs an index.");
+            table.select(&from_js::index(&index)?)
+        })
+    }
+
+    pub fn filter(&self, id: u32, text: JsValue) -> Job {
+        self.derive(id, async move |table| table.filter(&from_js::text(&text, "A filter")?).await)
+    }
+
+    pub fn sort(&self, id: u32, name: JsValue, descending: bool) -> Job {
+        self.derive(id, async move |table| table.sort(&column(&name)?, descending).await)
+    }
+
+    pub fn extract(&self, id: u32, names: JsValue) -> Job {
+        self.derive(id, async move |table| table.extract(&from_js::texts(&names, "Each name")?))
+    }
+
+    #[wasm_bindgen(js_name = groupBy)]
+    pub fn group_by(&self, id: u32, name: JsValue) -> Job {
+        self.derive(id, async move |table| table.group_by(&column(&name)?).await)
+    }
+
+    pub fn items(&self, id: u32, name: JsValue) -> Job {
+        self.derive(id, async move |table| table.items(optional_column(&name)?.as_deref()).await)
+    }
+
+    pub fn children(&self, id: u32) -> Job {
+        self.relatives(id, Toward::Children)
+    }
+
+    pub fn parents(&self, id: u32) -> Job {
+        self.relatives(id, Toward::Parents)
+    }
+
+    #[wasm_bindgen(js_name = sampleByLabel)]
+    pub fn sample_by_label(&self, id: u32, name: JsValue, options: JsValue) -> Job {
+        self.derive(id, async move |table| {
+            table.sample_by_label(&column(&name)?, &from_js::options(&options)?).await
+        })
+    }
+
+    pub fn split(&self, id: u32, options: JsValue) -> Job {
+        let session = self.clone();
+        self.on_view(id, async move |view| {
+            let sides = view.table().split(&from_js::options(&options)?).await?;
+            Ok(to_js::list(sides.map(|side| session.keep(view.with(side)))))
+        })
+    }
+
+    #[wasm_bindgen(js_name = readColumn)]
+    pub fn read_column(&self, id: u32, name: JsValue, axes: JsValue) -> Job {
+        self.on_view(id, async move |view| {
+            let (values, form) = view.read(&column(&name)?, &indices(&axes)?).await?;
+            Ok(to_js::labelled_values(&values, &form))
+        })
+    }
+
+    /// As record values, which cross to JavaScript much faster than one object for each row.
+    pub fn rows(&self, id: u32, start: JsValue, stop: JsValue) -> Job {
+        self.on_view(id, async move |view| {
+            Ok(to_js::values(&view.rows(from_js::slice(&start, &stop, &JsValue::NULL)?).await?))
+        })
+    }
+
+    pub fn sizes(&self, id: u32, name: JsValue) -> Job {
+        self.on_view(id, async move |view| {
+            Ok(to_js::positions(view.sizes(optional_column(&name)?.as_deref()).await?))
+        })
+    }
+
+    pub fn indices(&self, id: u32) -> Job {
+        self.on_view(id, async move |view| Ok(to_js::positions(view.table().indices()?.to_vec()?)))
+    }
+
+    pub fn stats(&self, id: u32, name: JsValue) -> Job {
+        self.on_view(id, async move |view| {
+            describe::stats(&view.table().stats(&column(&name)?).await?)
+        })
+    }
+
+    pub fn export(&self, id: u32, options: JsValue) -> Job {
+        let view = self.view(id);
+        Job::writing(async move |mut out| {
+            let exported = view?.export(&from_js::options(&options)?, &mut out).await?;
+            Ok(to_js::object(&[
+                ("format", exported.format.name().into()),
+                ("warnings", to_js::plain(&exported.warnings)),
+            ]))
+        })
+    }
+
+    #[wasm_bindgen(js_name = closeTable)]
+    pub fn close_table(&self, id: u32) {
+        self.0.views.borrow_mut().remove(&id);
+    }
+}
