@@ -4,8 +4,13 @@ import { root } from "../setup/shell.mjs";
 
 /** Builds the page into www/dist, and gives the paths of the files that went into it. */
 export async function buildPage() {
-  return [await build({ root: join(root, "www"), logLevel: "warn" })]
+  const www = join(root, "www");
+  return [await build({ root: www, logLevel: "warn" })]
     .flat()
     .flatMap((result) => ("output" in result ? result.output : []))
-    .flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
+    .flatMap((file) =>
+      file.type === "chunk"
+        ? file.moduleIds
+        : file.originalFileNames.map((name) => join(www, name)),
+    );
 }

@@ -1,0 +1,141 @@
+// Drives the built page as a user would: by role and name, and never by the clock.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { after, afterEach, before } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { launchChromium } from "../support/browsers.mjs";
+import { python, root, serveFolder, tempDir } from "../support/index.mjs";
+
+export const PATIENCE = 120_000;
+
+export const example = (name) => join(root, "www/public/examples", name);
+
+/** Serves the page from a sub-path, as a static host might. */
+export async function servePage() {
+  const server = await serveFolder(join(root, "www"));
+  return { ...server, url: `${server.url}dist/` };
+}
+
+/** Repeats a check until it passes, and fails with its last complaint. */
+export async function eventually(check) {
+  for (const deadline = Date.now() + PATIENCE; ; await setTimeout(50)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+export const becomes = (read, expected) =>
+  eventually(async () => assert.deepEqual(await read(), expected));
+
+/** Runs in the browser: the text of the drawn cells under a header. */
+export function columnText(grid, title) {
+  const header = [...grid.querySelectorAll("[role=columnheader]")].find(
+    (cell) => (cell.ariaLabel ?? cell.textContent) === title,
+  );
+  const cells = `[role=rowgroup] [aria-colindex="${header?.ariaColIndex}"]`;
+  return Array.from(grid.querySelectorAll(cells), (cell) => cell.textContent);
+}
+
+class Driver {
+  /** Loads the page afresh, and opens a file if one is given. */
+  async start(file, fragment = "") {
+    await this.page.goto("about:blank");
+    await this.page.goto(this.url + fragment);
+    if (file) await this.drop(file);
+  }
+
+  drop(files) {
+    return this.page.locator("input[type=file]").setInputFiles(files);
+  }
+
+  grid(name = "Rows") {
+    return this.page.getByRole("grid", { name });
+  }
+
+  column(title, grid = "Rows") {
+    return this.grid(grid).evaluate(columnText, title);
+  }
+
+  /** Waits until a column starts with these cells. */
+  shows(title, expected, grid) {
+    const read = async () => (await this.column(title, grid)).slice(0, expected.length);
+    return becomes(read, expected.map(String));
+  }
+
+  hasRows(count, grid) {
+    return becomes(() => this.grid(grid).getAttribute("aria-rowcount"), `${count + 1}`);
+  }
+
+  sees(text) {
+    return this.page.getByText(text).first().waitFor();
+  }
+
+  click(name) {
+    return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  choose(label, option) {
+    return this.page.getByLabel(label, { exact: true }).selectOption(option);
+  }
+
+  async enter(label, text) {
+    const box = this.page.getByLabel(label, { exact: true });
+    await box.fill(text);
+    await box.press("Enter");
+  }
+
+  /** Presses a button, and gives the path of the file that it saves. */
+  async download(name) {
+    const [saved] = await Promise.all([this.page.waitForEvent("download"), this.click(name)]);
+    const path = join(tempDir(), saved.suggestedFilename());
+    await saved.saveAs(path);
+    return path;
+  }
+
+  async copied() {
+    await this.sees(/^Copied /);
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** Waits until nothing on the page is being read. */
+  settles() {
+    return becomes(() => this.page.locator("progress, [aria-busy=true]").count(), 0);
+  }
+}
+
+/** One browser tab for a test file. An uncaught error or a policy violation fails its test. */
+export function useApp() {
+  const app = new Driver();
+  const faults = [];
+  let browser;
+  let server;
+  before(async () => {
+    [browser, server] = await Promise.all([launchChromium(), servePage()]);
+    app.url = server.url;
+    app.page = await browser.newPage({
+      viewport: { width: 1440, height: 900 },
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
+    app.page.setDefaultTimeout(PATIENCE);
+    app.page.on("pageerror", (error) => faults.push(error.stack));
+    app.page.on("console", (message) => {
+      if (message.text().includes("Content Security Policy")) faults.push(message.text());
+    });
+  });
+  afterEach(() => assert.deepEqual(faults.splice(0), []));
+  after(async () => {
+    await browser?.close();
+    server?.close();
+  });
+  return app;
+}
+
+/** Runs NumPy code that writes the file `path`, and gives that path. */
+export function written(name, code) {
+  const path = join(tempDir(), name);
+  python(`import sys, h5py, numpy as np\npath = sys.argv[1]\n${code}`, [path]);
+  return path;
+}

@@ -1,0 +1,63 @@
+import type { CallOptions } from "deckle";
+import { Copy, Download } from "lucide-preact";
+import { copyText } from "../grid/copy";
+import { Messages } from "../shell/Messages";
+import { saveBlob } from "../state/download";
+import { runsToIndex } from "../state/rows";
+import { marked, opened, shown } from "../state/session";
+import { borrow } from "../state/tasks";
+import { pythonSnippet, ROWS_FILE, spellRows } from "../text/python";
+import { Button } from "../ui/controls";
+import { Dialog } from "../ui/Dialog";
+import { Await } from "../ui/Pane";
+import { useAsync } from "../ui/useAsync";
+
+async function describeSelection(call: CallOptions) {
+  if (!opened.value || !shown.value) throw new Error("No table is open.");
+  const { view, chain, base } = shown.value;
+  // Items and groups are not rows of the file, so the snippet stops at the rows they come from.
+  const reshaped = view.steps.findIndex(({ op }) => op === "items" || op === "groupBy");
+  const table = chain.at(reshaped) ?? base;
+  const picked = reshaped < 0 && marked.value.length ? runsToIndex(marked.value) : undefined;
+  let indices: Float64Array | undefined;
+  if (picked || table !== base) {
+    indices = await borrow(table.select(picked ?? {}, call), (rows) => rows.indices(call));
+  }
+  const rows = indices ? spellRows(indices) : `np.arange(${table.length})`;
+  const code = await pythonSnippet({ ...opened.value, table, declaration: view.declaration, rows });
+  return { code, listed: rows ? undefined : indices, isPartial: reshaped >= 0 };
+}
+
+export function PythonDialog() {
+  const result = useAsync(describeSelection, []);
+  return (
+    <Dialog title="These rows in Python" status={<Messages />}>
+      <Await result={result}>
+        {({ code, listed, isPartial }) => (
+          <>
+            {isPartial && <p>These are the file's rows that the items or groups come from.</p>}
+            {listed && (
+              <p>The row numbers are too many to paste. Save {ROWS_FILE} beside the script.</p>
+            )}
+            <pre class="code" tabIndex={0}>
+              {code}
+            </pre>
+            <div class="actions">
+              {listed && (
+                <Button
+                  icon={Download}
+                  onClick={() => saveBlob(new Blob([listed.join("\n")]), ROWS_FILE)}
+                >
+                  Save {ROWS_FILE}
+                </Button>
+              )}
+              <Button icon={Copy} look="primary" onClick={() => copyText(code, "the snippet")}>
+                Copy
+              </Button>
+            </div>
+          </>
+        )}
+      </Await>
+    </Dialog>
+  );
+}

@@ -1,0 +1,268 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a table element cannot be drawn in part
+// biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus for its cells
+// biome-ignore-all lint/a11y/useKeyWithClickEvents: the grid takes the keys for its rows
+import { batch, type Signal } from "@preact/signals";
+import type { Table } from "deckle";
+import type { ComponentChildren } from "preact";
+import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { inRuns, type Run, runBetween, toggleRow } from "../state/rows";
+import type { Cursor } from "../state/session";
+import { useSize } from "../ui/useSize";
+import { CellCache } from "./cells";
+import { copyRows } from "./copy";
+import { Header } from "./Header";
+import { movedBy } from "./keys";
+import type { Band, Lane, Lanes } from "./lanes";
+import { GridCell, RowNumber } from "./Row";
+import { ScrollAxis } from "./scroll";
+import { CHARACTER, lanesBetween, placeBands, usualWidth, widthOfText } from "./widths";
+
+const ROW_HEIGHT = 26;
+/** Lanes this near the view are drawn too, so that a table of ordinary width is whole. */
+const MARGIN = 900;
+
+interface Props {
+  label: string;
+  table: Table;
+  lanes: Lanes;
+  cursor: Signal<Cursor>;
+  marked: Signal<readonly Run[]>;
+  sort?: { column: string; descending: boolean };
+  onSort?(column: string): void;
+  onOpen?(row: number): void;
+  /** What goes under the title of each lane in view. */
+  overview?(lane: Lane): ComponentChildren;
+}
+
+const clamp = (value: number, length: number) => Math.max(0, Math.min(value, length - 1));
+
+/** Draws only the cells in view, over a table of any size. */
+export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
+  const { sort, onSort, onOpen, overview } = props;
+  const element = useRef<HTMLDivElement>(null);
+  const cursorId = useId();
+  const size = useSize(element);
+  const [, setFrame] = useState(0);
+  const redraw = () => setFrame((frame) => frame + 1);
+  const cache = useMemo(() => new CellCache(table, redraw), [table, lanes]);
+  const { down, across, fitted, dragged, gesture } = useMemo(
+    () => ({
+      down: new ScrollAxis("scrollTop"),
+      across: new ScrollAxis("scrollLeft"),
+      fitted: new Map<string, number>(),
+      dragged: new Map<string, number>(),
+      gesture: { anchor: 0, byTouch: false, widestRow: 0, revisions: 0 },
+    }),
+    [],
+  );
+
+  const widthOf = (band: Band) =>
+    dragged.get(band.column.name) ??
+    Math.max(fitted.get(band.column.name) ?? 0, usualWidth(lanes, band));
+  const { placed, total } = useMemo(() => placeBands(lanes, widthOf), [lanes, gesture.revisions]);
+  const setWidth = (widths: Map<string, number>, band: Band, width: number) => {
+    widths.set(band.column.name, width);
+    gesture.revisions++;
+    redraw();
+  };
+
+  const headHeight = overview ? 92 : 44;
+  const digits = Math.max(3, `${table.length}`.length, gesture.widestRow);
+  const gutter = Math.ceil(digits * CHARACTER) + (onOpen ? 36 : 20);
+  down.resize(headHeight + table.length * ROW_HEIGHT, size.height);
+  across.resize(gutter + total, size.width);
+
+  const firstRow = Math.floor(down.offset / ROW_HEIGHT);
+  const page = Math.max(1, Math.floor((size.height - headHeight) / ROW_HEIGHT));
+  const right = across.offset + size.width - gutter;
+  const drawn = lanesBetween(placed, across.offset - MARGIN, right + MARGIN);
+  const inView = ({ left, width }: (typeof drawn)[number]) =>
+    left < right && left + width > across.offset;
+  const shift = { marginLeft: `${(drawn[0]?.left ?? 0) - across.offset}px` };
+
+  cache.beginFrame();
+  const positions = Array.from(
+    { length: Math.max(0, Math.min(page + 2, table.length - firstRow)) },
+    (_, k) => firstRow + k,
+  );
+  const numbers = positions.map((row) => cache.get(row));
+  // What is asked for first is read first.
+  for (const { band, offset } of drawn.filter(inView)) {
+    for (const row of positions) cache.get(row, band, offset);
+  }
+  const cells = drawn.map(({ band, offset }) =>
+    positions.map((row) => cache.get(row, band, offset)),
+  );
+
+  useEffect(() => () => cache.close(), [cache]);
+  useLayoutEffect(() => {
+    void cache.load();
+    // Lanes only ever widen, so that scrolling does not make them jitter.
+    for (const [k, { band, width }] of drawn.entries()) {
+      if (band.column.kind === "ragged" || dragged.has(band.column.name)) continue;
+      const lengths = cells[k]?.map((cell) => (cell?.failed ? 0 : (cell?.text.length ?? 0))) ?? [];
+      const needed = widthOfText(Math.max(0, ...lengths));
+      if (needed > Math.max(width, fitted.get(band.column.name) ?? 0))
+        setWidth(fitted, band, needed);
+    }
+    const widestRow = Math.max(
+      ...numbers.map((cell) => (cell?.failed ? 0 : cell?.text.length) ?? 0),
+    );
+    if (widestRow > digits) {
+      gesture.widestRow = widestRow;
+      redraw();
+    }
+  });
+
+  const at = {
+    row: clamp(cursor.value.row, table.length),
+    lane: clamp(cursor.value.lane, lanes.count),
+  };
+  const cursorPlace = placed.findLast(({ band }) => band.first <= at.lane);
+  const cursorLeft = cursorPlace
+    ? cursorPlace.left + (at.lane - cursorPlace.band.first) * cursorPlace.width
+    : 0;
+  const cursorRight = cursorLeft + (cursorPlace?.width ?? 0);
+  useLayoutEffect(() => {
+    if (!element.current || !size.height) return;
+    down.reveal(element.current, at.row * ROW_HEIGHT, (at.row + 1) * ROW_HEIGHT, headHeight);
+    across.reveal(element.current, cursorLeft, cursorRight, gutter);
+    redraw();
+  }, [cursor.value]);
+
+  function moveCursor(to: Cursor, event: KeyboardEvent | MouseEvent): void {
+    const row = clamp(to.row, table.length);
+    if (!event.shiftKey) gesture.anchor = row;
+    else if (!inRuns(marked.value, gesture.anchor)) gesture.anchor = at.row;
+    batch(() => {
+      cursor.value = { row, lane: clamp(to.lane, lanes.count) };
+      if (event.shiftKey && table.length) marked.value = [runBetween(gesture.anchor, row)];
+    });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const to = movedBy(event, at, page);
+    const key = `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.key}`;
+    const here = runBetween(at.row, at.row);
+    if (to) moveCursor(to, event);
+    else if (!table.length) return;
+    else if (key === "Enter") onOpen?.(at.row);
+    else if (key === " ") marked.value = toggleRow(marked.value, at.row);
+    else if (key === "Escape") marked.value = [];
+    else if (key === "Ctrl+a") marked.value = [[0, table.length]];
+    else if (key === "Ctrl+c") void copyRows(table, lanes, marked.value[0] ? marked.value : [here]);
+    else return;
+    event.preventDefault();
+  }
+
+  function onRowClick(row: number, event: MouseEvent): void {
+    const target = event.target as Element;
+    const lane = Number(target.closest("[data-lane]")?.getAttribute("data-lane") ?? at.lane);
+    moveCursor({ row, lane }, event);
+    element.current?.focus({ preventScroll: true });
+    if (target.closest("[data-opens]") || event.detail === 2) onOpen?.(row);
+    else if (event.ctrlKey || event.metaKey) marked.value = toggleRow(marked.value, row);
+    else if (!event.shiftKey) marked.value = [runBetween(row, row)];
+  }
+
+  function onScroll(): void {
+    if (!element.current) return;
+    down.follow(element.current, gesture.byTouch);
+    across.follow(element.current, gesture.byTouch);
+    redraw();
+  }
+
+  /** On a scaled axis the browser's own step would skip thousands of rows. */
+  function onWheel(event: WheelEvent): void {
+    gesture.byTouch = false;
+    if (!element.current || event.ctrlKey || !(down.isScaled || across.isScaled)) return;
+    event.preventDefault();
+    const unit = [1, ROW_HEIGHT, size.height][event.deltaMode] ?? 1;
+    const [x, y] = event.shiftKey
+      ? [event.deltaX || event.deltaY, 0]
+      : [event.deltaX, event.deltaY];
+    across.moveTo(element.current, across.offset + Math.round(x * unit));
+    down.moveTo(element.current, down.offset + Math.round(y * unit));
+    redraw();
+  }
+
+  const isCursor = (row: number, { band, offset }: (typeof drawn)[number]) =>
+    row === at.row && band.first + offset === at.lane;
+  const cursorIsDrawn = positions.includes(at.row) && drawn.some((lane) => isCursor(at.row, lane));
+  const order = sort?.descending ? "descending" : "ascending";
+
+  return (
+    <div
+      ref={element}
+      role="grid"
+      class="grid"
+      tabIndex={0}
+      style={{ "--gutter": `${gutter}px`, "--row-height": `${ROW_HEIGHT}px` }}
+      aria-label={label}
+      aria-rowcount={table.length + 1}
+      aria-colcount={lanes.count + 1}
+      aria-multiselectable
+      aria-busy={cache.busy}
+      aria-activedescendant={cursorIsDrawn ? cursorId : undefined}
+      onKeyDown={onKeyDown}
+      onScroll={onScroll}
+      onWheel={onWheel}
+      onPointerDown={({ pointerType }) => {
+        gesture.byTouch = pointerType === "touch";
+      }}
+    >
+      <div class="grid-extent" style={{ width: `${across.extent}px`, height: `${down.extent}px` }}>
+        <div class="grid-view" style={{ width: `${size.width}px`, height: `${size.height}px` }}>
+          <div role="row" class="grid-head" aria-rowindex={1} style={{ height: `${headHeight}px` }}>
+            <div role="columnheader" class="row-number" aria-colindex={1}>
+              row
+            </div>
+            <div class="lanes" style={shift}>
+              {drawn.map((place) => {
+                const lane = lanes.lane(place.band, place.offset);
+                return (
+                  <Header
+                    key={lane.name}
+                    lane={lane}
+                    width={place.width}
+                    order={sort?.column === lane.name ? order : undefined}
+                    onSort={onSort && !lane.band.column.items ? () => onSort(lane.name) : undefined}
+                    onResize={(width) => setWidth(dragged, lane.band, width)}
+                  >
+                    {inView(place) && overview?.(lane)}
+                  </Header>
+                );
+              })}
+            </div>
+          </div>
+          <div role="rowgroup" style={{ marginTop: `${firstRow * ROW_HEIGHT - down.offset}px` }}>
+            {positions.map((row, y) => (
+              <div
+                key={row}
+                role="row"
+                class="grid-row"
+                aria-rowindex={row + 2}
+                aria-selected={inRuns(marked.value, row)}
+                onClick={(event) => onRowClick(row, event)}
+              >
+                <RowNumber cell={numbers[y]} canOpen={Boolean(onOpen)} />
+                <div class="lanes" style={shift}>
+                  {drawn.map((place, x) => (
+                    <GridCell
+                      key={place.band.first + place.offset}
+                      cell={cells[x]?.[y]}
+                      band={place.band}
+                      offset={place.offset}
+                      width={place.width}
+                      cursorId={isCursor(row, place) ? cursorId : undefined}
+                    />
+                  ))}
+                </div>
+              </div>
+            ))}
+          </div>
+        </div>
+      </div>
+    </div>
+  );
+}

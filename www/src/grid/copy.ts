@@ -1,0 +1,64 @@
+import type { CallOptions, Table } from "deckle";
+import { countRuns, type Run, runsToIndex } from "../state/rows";
+import { borrow, notice, runTask } from "../state/tasks";
+import { formatCount, isNumber, plural } from "../text/format";
+import { readCells } from "./cells";
+import type { Lanes } from "./lanes";
+
+const MOST_VALUES = 2_000_000;
+
+/** Text as a spreadsheet takes it: one cell, and never a formula. */
+function textCell(text: string): string {
+  const inert = /^[=+\-@\t\r]/.test(text) ? `'${text}` : text;
+  return /[\t\r\n]|^"/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+}
+
+function checkSize(values: number): void {
+  if (values <= MOST_VALUES) return;
+  throw new Error(`Copying takes up to ${formatCount(MOST_VALUES)} values. Download these rows.`);
+}
+
+async function toTsv(rows: Table, lanes: Lanes, call: CallOptions): Promise<string> {
+  let values = rows.length * lanes.count;
+  const header: string[] = [];
+  const lines: string[][] = Array.from({ length: rows.length }, () => []);
+  for (const band of lanes.bands) {
+    const { name, dtype, items } = band.column;
+    if (items) {
+      const itemWidth = items.shape.slice(1).reduce((a, b) => a * b, 1);
+      values += itemWidth * (await rows.sizes(name, call)).reduce((a, b) => a + b, 0);
+      checkSize(values);
+    }
+    for (let k = 0; k < band.count; k++) header.push(textCell(lanes.lane(band, k).title));
+    const block = await readCells(rows, band, { start: 0, stop: band.count }, call);
+    for (const [row, cells] of block.entries()) {
+      for (const { text, missing } of cells) {
+        lines[row]?.push(missing ? "" : isNumber(dtype) ? text : textCell(text));
+      }
+    }
+  }
+  return [header, ...lines].map((cells) => `${cells.join("\t")}\n`).join("");
+}
+
+/** Copies rows as TSV, with a header and whole ragged cells. */
+export async function copyRows(table: Table, lanes: Lanes, runs: readonly Run[]): Promise<void> {
+  await runTask("Copying", async (call) => {
+    checkSize(countRuns(runs) * lanes.count);
+    const rows = table.select(runsToIndex(runs), call);
+    await copyText(
+      await borrow(rows, (picked) => toTsv(picked, lanes, call)),
+      `${plural(countRuns(runs), "row")} as TSV`,
+    );
+  });
+}
+
+export async function copyText(text: string, what: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    notice.value = { tone: "info", message: `Copied ${what}.` };
+  } catch {
+    const message =
+      "The browser refused the clipboard. It needs HTTPS or localhost, and your leave.";
+    notice.value = { tone: "error", message };
+  }
+}

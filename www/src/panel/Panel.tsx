@@ -1,0 +1,45 @@
+import { signal } from "@preact/signals";
+import type { DeckleFile, Table } from "deckle";
+import { X } from "lucide-preact";
+import type { Lanes } from "../grid/lanes";
+import { PicturePanel } from "../pictures/PicturePanel";
+import { cursor, display, setDisplay } from "../state/session";
+import { Button } from "../ui/controls";
+import { followDrag } from "../ui/drag";
+import { Pane } from "../ui/Pane";
+import { CellPanel } from "./CellPanel";
+import { ColumnPanel } from "./ColumnPanel";
+
+const draggedWidth = signal<number | null>(null);
+
+function resize(press: PointerEvent): void {
+  followDrag(press, (move) => {
+    draggedWidth.value = innerWidth - move.x;
+  });
+}
+
+/** Beside the grid: a picture, or more about the column or the cell under the cursor. */
+export function Panel({ file, table, lanes }: { file: DeckleFile; table: Table; lanes: Lanes }) {
+  const { panel } = display.value;
+  const lane = lanes.at(cursor.value.lane);
+  const width = draggedWidth.value && `${draggedWidth.value}px`;
+  return (
+    <aside
+      class={`panel ${panel}-panel`}
+      style={{ "--dragged": width || undefined }}
+      aria-label="Details"
+    >
+      <div class="panel-edge" onPointerDown={resize} />
+      <div class="panel-close">
+        <Button icon={X} label="Close the panel" onClick={() => setDisplay({ panel: undefined })} />
+      </div>
+      <Pane key={panel}>
+        {panel === "picture" && <PicturePanel file={file} table={table} lane={lane} />}
+        {panel === "column" && lane && <ColumnPanel table={table} lane={lane} />}
+        {panel === "cell" && lane && cursor.value.row < table.length && (
+          <CellPanel table={table} lane={lane} row={cursor.value.row} />
+        )}
+      </Pane>
+    </aside>
+  );
+}

@@ -1,0 +1,222 @@
+import type { CallOptions, Table } from "deckle";
+import { Focus, Maximize } from "lucide-preact";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Lane } from "../grid/lanes";
+import { runsToIndex } from "../state/rows";
+import { changeSteps, marked, pickRow, positionOf, show, shown } from "../state/session";
+import { stageStart } from "../state/steps";
+import { borrow, runTask } from "../state/tasks";
+import { isDark } from "../state/theme";
+import { isNumber, plural } from "../text/format";
+import { samePath } from "../text/names";
+import { Button, Select } from "../ui/controls";
+import { Await } from "../ui/Pane";
+import { useAsync } from "../ui/useAsync";
+import { useSize } from "../ui/useSize";
+import type { PictureProps } from "./choices";
+import { themeColour } from "./colours";
+import { LabelLegend, RampLegend } from "./Legend";
+import { colouringsOf, type Layer, readLayer, type Scale, seriesOf } from "./layers";
+import { groupLevel, type Points, pointsOf } from "./points";
+import { Viewer } from "./viewer";
+
+const CLICK_PIXELS = 4;
+
+interface CanvasProps {
+  context: Layer;
+  focus?: Layer;
+  label: string;
+  onPick(owner: number | undefined): void;
+}
+
+function Canvas({ context, focus, label, onPick }: CanvasProps) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const viewer = useRef<Viewer>(null);
+  const press = useRef({ x: 0, y: 0 });
+  const { width, height } = useSize(canvas);
+
+  useLayoutEffect(() => {
+    viewer.current = new Viewer(
+      canvas.current as HTMLCanvasElement,
+      context.coordinates.length < 3,
+    );
+    return () => viewer.current?.close();
+  }, []);
+  useLayoutEffect(() => {
+    if (!width) return;
+    viewer.current?.resize(width, height);
+    viewer.current?.show(context, focus, themeColour("paper"));
+  }, [context, focus, width, height, isDark.value]);
+
+  return (
+    <div class="figure cloud">
+      <canvas
+        ref={canvas}
+        role="img"
+        tabIndex={0}
+        aria-label={label}
+        onPointerDown={({ x, y }) => {
+          press.current = { x, y };
+        }}
+        onClick={({ x, y, offsetX, offsetY }) => {
+          const moved = Math.hypot(x - press.current.x, y - press.current.y);
+          if (moved <= CLICK_PIXELS) onPick(viewer.current?.pick(offsetX, offsetY));
+        }}
+      />
+      <div class="over-figure">
+        {focus && (
+          <Button
+            icon={Focus}
+            label="Zoom to the selection"
+            onClick={() => viewer.current?.fit("focus")}
+          />
+        )}
+        <Button
+          icon={Maximize}
+          label="Zoom to all points"
+          onClick={() => viewer.current?.fit("all")}
+        />
+      </div>
+    </div>
+  );
+}
+
+/** The first components of the picture's column, or the columns or labels called x, y and z. */
+function usualAxes(series: Lane[], column: string): string[] {
+  const own = series.filter(({ band }) => band.column.name === column);
+  const named = (own.length > 1 ? own : series).filter(({ title }) => /^[xyz]$/i.test(title));
+  const chosen = named.length > 1 ? named : own.length > 1 ? own : series;
+  return chosen.slice(0, chosen.length === 3 ? 3 : 2).map(({ name }) => name);
+}
+
+/** Selects the row that owns a point, going to its level or dropping the steps if need be. */
+async function selectOwner({ file, table, kind }: PictureProps, owner: number | undefined) {
+  const view = shown.value?.view;
+  if (owner === undefined || !view) {
+    marked.value = [];
+    return;
+  }
+  if (table.layout === "groups") {
+    // Groups have no number in the file, only their place before any later step.
+    if (await changeSteps((steps) => steps.slice(0, stageStart(steps)))) pickRow(owner);
+    return;
+  }
+  const path = kind === "scene" ? groupLevel(file, table) : table.path;
+  const here = samePath(path, table.path);
+  const row = here ? await runTask("Finding the row", (call) => positionOf(owner, call)) : -1;
+  if (row === undefined) return;
+  if (row >= 0) pickRow(row);
+  else if (await show({ ...view, path, steps: [] })) pickRow(owner);
+}
+
+function Cloud({ whole, points, ...picture }: PictureProps & { whole: Table; points: Points }) {
+  const { table, kind, column } = picture;
+  const series = useMemo(
+    () => seriesOf(points.table).filter(({ band }) => isNumber(band.column.dtype)),
+    [points],
+  );
+  const [names, setNames] = useState(usualAxes(series, kind === "scene" ? "pos" : column.name));
+  const axes = names.flatMap((name) => series.find((lane) => lane.name === name) ?? []);
+  const group = kind === "scene" ? "superpoint" : column.items && "group";
+  const colourings = colouringsOf(points.table, group, axes);
+  const [colour, setColour] = useState([...colourings.keys()][0] ?? "");
+
+  const context = useAsync(
+    async (call) => {
+      const scale: Scale = {};
+      return { scale, layer: await readLayer(points, axes, colourings.get(colour), scale, call) };
+    },
+    [points, names, colour],
+  );
+  const runs = marked.value;
+  const focus = useAsync(
+    async (call) => {
+      const scale = context.value?.scale;
+      if (!scale || (!runs.length && table.length === whole.length)) return undefined;
+      return borrow(table.select(runs.length ? runsToIndex(runs) : {}, call), async (rows) => {
+        const own = await pointsOf(picture, rows, call);
+        return readLayer(own, axes, colourings.get(colour), scale, call).finally(() =>
+          own.table.close(),
+        );
+      });
+    },
+    [table, runs, context.value],
+  );
+
+  const options = series.map(({ name, title }) => [name, title] as const);
+  return (
+    <>
+      <div class="picture-controls inline-fields">
+        {kind !== "scene" &&
+          ["x", "y", "z"].map((axis, k) => (
+            <Select
+              key={axis}
+              label={axis}
+              value={names[k] ?? ""}
+              options={k < 2 ? options : [["", "none"], ...options]}
+              onChange={(name) => setNames(names.toSpliced(k, 1, name).filter(Boolean))}
+            />
+          ))}
+        <Select
+          label="Colour by"
+          value={colour}
+          options={[...colourings.keys()]}
+          onChange={setColour}
+        />
+      </div>
+      <Await result={context} keep>
+        {({ layer, scale }) => {
+          const count = `${points.isSample ? "A sample of " : ""}${plural(layer.owners.length, "point")}`;
+          const lit = focus.latest
+            ? `, ${plural(focus.latest.owners.length, "point")} highlighted`
+            : "";
+          return (
+            <>
+              <Canvas
+                key={layer.coordinates.length}
+                context={layer}
+                focus={focus.latest}
+                label={`${count} coloured by ${colour}${lit}`}
+                onPick={(owner) => selectOwner(picture, owner)}
+              />
+              <div class="picture-foot">
+                {scale.range && <RampLegend range={scale.range} />}
+                {scale.labels && <LabelLegend labels={[...scale.labels.keys()]} />}
+                <span>
+                  {focus.error ?? `${count}${lit}. Click one to select its ${group ?? "row"}.`}
+                </span>
+              </div>
+            </>
+          );
+        }}
+      </Await>
+    </>
+  );
+}
+
+/** Every row of the file's table as points, with the rows shown or selected standing out. */
+export function Picture(picture: PictureProps) {
+  const { file, table, kind } = picture;
+  const isDerived = table.layout === "items" || table.layout === "groups";
+  const declaration = shown.value?.view.declaration;
+
+  async function load(call: Required<CallOptions>) {
+    const whole = await (isDerived
+      ? table.select({}, call)
+      : file.table(table.path, { ...declaration, ...call }));
+    return { whole, points: await pointsOf(picture, whole, call) };
+  }
+  const source = isDerived ? table : JSON.stringify([table.path, declaration]);
+  const result = useAsync(load, [source]);
+  useEffect(() => {
+    const { whole, points } = result.latest ?? {};
+    return () => void Promise.all([whole?.close(), points?.table.close()]);
+  }, [result.latest]);
+
+  // A scene keeps its camera while the user walks between levels.
+  return (
+    <Await result={result} keep={kind === "scene"}>
+      {(loaded) => <Cloud {...picture} {...loaded} />}
+    </Await>
+  );
+}

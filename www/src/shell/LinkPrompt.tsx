@@ -1,0 +1,28 @@
+import { openLinked, remoteSource, waitingLink } from "../state/address";
+import { Button } from "../ui/controls";
+import { Dialog } from "../ui/Dialog";
+import { Messages } from "./Messages";
+
+/** Asks before fetching a URL that came in a link. */
+export function LinkPrompt() {
+  const url = waitingLink.value?.url;
+  if (!url) return null;
+  const decline = () => {
+    waitingLink.value = null;
+  };
+  return (
+    <Dialog title="Fetch this file?" onDismiss={decline} status={<Messages />}>
+      <p>
+        This link points to a file on <strong>{url.host}</strong>, which will see your request.
+        Nothing has been fetched yet.
+      </p>
+      <p class="code">{url.href}</p>
+      <div class="actions">
+        <Button onClick={decline}>Cancel</Button>
+        <Button look="primary" onClick={() => openLinked(remoteSource(url))}>
+          Fetch and open
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,61 @@
+import { CircleAlert, CircleCheck, TriangleAlert, X } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import { TextOptionsDialog } from "../dialogs/TextOptionsDialog";
+import { refused } from "../state/session";
+import { type Notice, notice, tasks } from "../state/tasks";
+import { Button } from "../ui/controls";
+import { dialog, openDialog } from "../ui/Dialog";
+import { ProgressBar } from "../ui/Pane";
+
+const ICONS = { error: CircleAlert, warning: TriangleAlert, info: CircleCheck };
+const TEXT_NAME = /\.(csv|tsv|tab|txt|dat|psv|jsonl?|ndjson)(\.gz)?$/i;
+
+function NoticeCard({ shown }: { shown: Notice }) {
+  const { tone, message, details } = shown;
+  const Icon = ICONS[tone];
+  const source = refused.value;
+  const dismiss = () => {
+    notice.value = refused.value = null;
+  };
+  useEffect(() => {
+    if (tone !== "info" || details?.length) return;
+    const timer = setTimeout(dismiss, 6000);
+    return () => clearTimeout(timer);
+  }, [shown]);
+
+  return (
+    <div class={`message ${tone}`} role={tone === "error" ? "alert" : "status"}>
+      <Icon size={16} aria-hidden />
+      <div class="message-text">
+        <p class={message.includes("\n") ? "mono" : undefined}>{message}</p>
+        {details?.map((detail) => (
+          <p key={detail} class="muted">
+            {detail}
+          </p>
+        ))}
+        {source && TEXT_NAME.test(source.name) && !dialog.value && (
+          <Button onClick={() => openDialog(<TextOptionsDialog source={source} />)}>
+            Text options
+          </Button>
+        )}
+      </div>
+      <Button icon={X} label="Dismiss" onClick={dismiss} />
+    </div>
+  );
+}
+
+/** Running tasks, and the latest notice. A dialog shows them itself, as it hides the page. */
+export function Messages() {
+  return (
+    <div class="messages">
+      {tasks.value.map(({ label, progress, controller }) => (
+        <div key={controller} class="message task delayed" role="status">
+          <span class="clip">{label}</span>
+          <ProgressBar label={label} progress={progress} />
+          <Button onClick={() => controller.abort()}>Cancel</Button>
+        </div>
+      ))}
+      {notice.value && <NoticeCard shown={notice.value} />}
+    </div>
+  );
+}

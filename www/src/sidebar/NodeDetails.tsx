@@ -1,0 +1,55 @@
+import { type CallOptions, type DeckleFile, type Entry, toList } from "deckle";
+import { DeclareDialog } from "../dialogs/DeclareDialog";
+import { formatValue } from "../text/format";
+import { formatPath } from "../text/names";
+import { Button } from "../ui/controls";
+import { openDialog } from "../ui/Dialog";
+import { Await } from "../ui/Pane";
+import { useAsync } from "../ui/useAsync";
+
+const LONGEST_TEXT = 5000;
+
+async function readFacts(file: DeckleFile, entry: Entry, call: CallOptions) {
+  const { path, dtype, shape, kind } = entry;
+  const facts: [string, string][] = [];
+  if (kind === "error") return facts;
+  if (dtype) facts.push(["dtype", dtype]);
+  if (shape) facts.push(["shape", `(${shape.join(", ")})`]);
+  if (dtype && shape?.length === 0) {
+    facts.push(["value", formatValue(toList(await file.read(path, null, call)), { dtype })]);
+  }
+  const attributes = Object.entries(await file.attributes(path, call));
+  return [...facts, ...attributes.map(([name, value]) => [name, formatValue(value)] as const)];
+}
+
+/** A node's type, attributes and, if it is a scalar, value. */
+export function NodeDetails({ file, entry }: { file: DeckleFile; entry: Entry }) {
+  const facts = useAsync((call) => readFacts(file, entry, call), [file, entry]);
+  return (
+    <section class="node-details" aria-label="Attributes" tabIndex={0}>
+      <h2 class="mono">{formatPath(entry.path)}</h2>
+      {entry.error && <p class="failed">{entry.error}</p>}
+      <Await result={facts}>
+        {(list) =>
+          list.length ? (
+            <dl class="facts">
+              {list.map(([name, text], k) => (
+                <div key={k}>
+                  <dt>{name}</dt>
+                  <dd>{text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text}</dd>
+                </div>
+              ))}
+            </dl>
+          ) : (
+            !entry.error && <p class="muted">No attributes</p>
+          )
+        }
+      </Await>
+      {entry.kind === "group" && (
+        <Button onClick={() => openDialog(<DeclareDialog file={file} path={entry.path} />)}>
+          Declare a layout
+        </Button>
+      )}
+    </section>
+  );
+}

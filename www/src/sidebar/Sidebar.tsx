@@ -1,0 +1,69 @@
+import { signal } from "@preact/signals";
+import type { DeckleFile } from "deckle";
+import { Table2 } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import { show, shown } from "../state/session";
+import { formatCount } from "../text/format";
+import { formatPath, LAYOUTS, samePath } from "../text/names";
+import { Pane } from "../ui/Pane";
+import { NodeDetails } from "./NodeDetails";
+import { chosenNode, ROOT } from "./nodes";
+import { Tree } from "./Tree";
+
+/** The sidebar starts open on a wide screen and shut on a narrow one; this flips that. */
+export const sidebarToggled = signal(false);
+
+export function Sidebar({ file }: { file: DeckleFile }) {
+  const [limit, setLimit] = useState(50);
+  const current = shown.value?.table.path;
+  useEffect(
+    () => () => {
+      chosenNode.value = null;
+    },
+    [],
+  );
+
+  return (
+    <nav class={`sidebar ${sidebarToggled.value ? "toggled" : ""}`} aria-label="File">
+      <div class="sidebar-lists">
+        {file.tables.length > 0 && <h2 class="caption">Tables</h2>}
+        {file.tables.slice(0, limit).map(({ path, layout, length }, k) => (
+          <button
+            key={k}
+            type="button"
+            class="side-row"
+            title={LAYOUTS[layout].title}
+            aria-current={current !== undefined && samePath(current, path)}
+            onClick={() => show({ path, steps: [] })}
+          >
+            <Table2 size={13} aria-hidden />
+            <span class="clip">{formatPath(path).slice(1) || LAYOUTS[layout].title}</span>
+            <span class="muted">{formatCount(length)}</span>
+          </button>
+        ))}
+        {file.tables.length > limit && (
+          <button type="button" class="side-row muted" onClick={() => setLimit(limit * 4)}>
+            {formatCount(file.tables.length - limit)} more…
+          </button>
+        )}
+        <h2 class="caption">
+          <button
+            type="button"
+            title="Show the root's attributes"
+            onClick={() => {
+              chosenNode.value = null;
+            }}
+          >
+            As stored
+          </button>
+        </h2>
+        <Pane>
+          <Tree file={file} />
+        </Pane>
+      </div>
+      <Pane>
+        <NodeDetails file={file} entry={chosenNode.value ?? ROOT} />
+      </Pane>
+    </nav>
+  );
+}

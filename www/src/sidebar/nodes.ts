@@ -1,0 +1,18 @@
+import { signal } from "@preact/signals";
+import type { Entry } from "deckle";
+import { show } from "../state/session";
+
+export const ROOT: Entry = { name: "/", path: "/", kind: "group" };
+
+/** The node last chosen in the tree or by a search. */
+export const chosenNode = signal<Entry | null>(null);
+
+export const hasChildren = ({ kind }: Entry) => ["group", "record", "other"].includes(kind);
+
+export const hasRows = ({ kind, shape }: Entry) => kind !== "error" && Boolean(shape?.length);
+
+/** Describes a node at the side and, if it has rows, shows it as a table. */
+export function visit(entry: Entry): void {
+  chosenNode.value = entry;
+  if (hasRows(entry)) void show({ path: entry.path, steps: [] });
+}

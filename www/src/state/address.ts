@@ -1,0 +1,114 @@
+/** Keeps the view in the URL fragment, and takes up the files that the page starts with. */
+import { effect, signal } from "@preact/signals";
+import { parse } from "valibot";
+import { display, opened, openSource, type Source, show, shown, sources } from "./session";
+import { notice } from "./tasks";
+import { type SavedState, savedState } from "./view";
+
+const VERSION = "1";
+
+export interface Link {
+  name: string;
+  url?: URL;
+  state?: SavedState;
+}
+
+/** A link that waits for its file, or for the user's leave to fetch it. */
+export const waitingLink = signal<Link | null>(null);
+
+/** The examples that ship with the page, by file name. */
+export const EXAMPLES = {
+  "scene.h5": ["Superpoint scene", "A street as a hierarchy of points and superpoints"],
+  "groups.h5": ["Ragged groups", "Particle tracks as pointers beside their hits"],
+  "people.npz": ["HumanData", "Frames with boxes and keypoints for each person"],
+  "wave.pt": ["LabelTensor", "Samples of a field, with columns x, y, t and u"],
+  "reviews.csv": ["Labelled text", "Unbalanced labels to sample and split"],
+  "shapes.npz": ["Images and labels", "Arrays of equal length, with an embedding"],
+} as const;
+
+const besidePage = (name: string, url: string): Source => ({
+  name,
+  input: new URL(url, document.baseURI),
+});
+
+export const exampleSource = (name: string) => besidePage(name, `examples/${name}`);
+
+export function remoteSource(url: URL): Source {
+  return { name: url.pathname.split("/").at(-1) || url.host, input: url, remote: true };
+}
+
+function readLink(): Link | null {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const [version, name, url, state] = ["v", "file", "url", "state"].map((key) => fields.get(key));
+  if (!name && !url) return null;
+  try {
+    if (version && version !== VERSION) throw new Error("unknown version");
+    return {
+      name: name ?? "",
+      url: url ? new URL(url) : undefined,
+      state: state ? parse(savedState, JSON.parse(state)) : undefined,
+    };
+  } catch {
+    const message = "This link is damaged, or from another version of deckle, so it was ignored.";
+    notice.value = { tone: "warning", message };
+    return null;
+  }
+}
+
+function writeLink(): void {
+  const address = new URL(location.href);
+  const { source, text } = opened.value ?? {};
+  if (!source && waitingLink.value) return;
+  const fields = new URLSearchParams();
+  if (source) {
+    fields.set("v", VERSION);
+    fields.set("file", source.name);
+    if (source.remote) fields.set("url", `${source.input}`);
+    fields.set("state", JSON.stringify({ view: shown.value?.view, display: display.value, text }));
+  }
+  address.hash = `${fields}`;
+  history.replaceState(null, "", address);
+  document.title = source ? `${source.name} · deckle` : "deckle";
+}
+
+/** Opens a file, at the view that a waiting link holds for it. */
+export async function openLinked(source: Source): Promise<boolean> {
+  const link = waitingLink.value;
+  const matches = link?.url ? `${link.url}` === `${source.input}` : link?.name === source.name;
+  const succeeded = await openSource(source, matches ? link?.state : undefined);
+  if (succeeded) waitingLink.value = null;
+  return succeeded;
+}
+
+export function openFiles(files: Iterable<File>): void {
+  const added = Array.from(files, (input) => ({ name: input.name, input }));
+  if (!added[0]) return;
+  const isNew = ({ name }: Source) => added.every((source) => source.name !== name);
+  sources.value = [...sources.value.filter(isNew), ...added];
+  void openLinked(added[0]);
+}
+
+function followLink(): void {
+  const link = readLink();
+  const current = opened.value?.source;
+  const isOpen = link?.url ? `${link.url}` === `${current?.input}` : link?.name === current?.name;
+  if (link?.state?.view && isOpen) {
+    display.value = link.state.display;
+    void show(link.state.view);
+    return;
+  }
+  waitingLink.value = link;
+  if (link?.url) return;
+  const named = sources.value.find(({ name }) => name === link?.name);
+  const source = named ?? (current ? undefined : sources.value[0]);
+  if (source) void openLinked(source);
+}
+
+export function start(): void {
+  const served = document.querySelector<HTMLMetaElement>('meta[name="deckle-files"]');
+  const files: { name: string; url: string }[] = JSON.parse(served?.content ?? "[]");
+  sources.value = files.map(({ name, url }) => besidePage(name, url));
+  followLink();
+  addEventListener("hashchange", followLink);
+  effect(writeLink);
+}

@@ -1,0 +1,93 @@
+import type { CallOptions, Table } from "deckle";
+import { formatRough } from "../text/format";
+import { parseRows } from "./rows";
+import type { Step } from "./view";
+
+export async function applyStep(table: Table, step: Step, call: CallOptions): Promise<Table> {
+  switch (step.op) {
+    case "select":
+      return table.select(parseRows(step.rows, table.length), call);
+    case "filter":
+      return table.filter(step.expression, call);
+    case "sort":
+      return table.sort(step.column, { descending: step.descending, ...call });
+    case "groupBy":
+      return table.groupBy(step.column, call);
+    case "items":
+      return table.items(undefined, call);
+    case "children":
+      return table.children(call);
+    case "parents":
+      return table.parents(call);
+    case "sample": {
+      const { op: _, column, ...options } = step;
+      return table.sampleByLabel(column, { ...options, ...call });
+    }
+    case "split": {
+      const { op: _, side, ...options } = step;
+      const [train, validation] = await table.split({ ...options, ...call });
+      await (side === "train" ? validation : train).close();
+      return side === "train" ? train : validation;
+    }
+  }
+}
+
+/** A verb and its argument, for a chip. */
+export function describeStep(step: Step): [string, string] {
+  switch (step.op) {
+    case "select":
+      return ["Rows", step.rows];
+    case "filter":
+      return ["Filter", step.expression];
+    case "sort":
+      return ["Sort", `${step.column} ${step.descending ? "↓" : "↑"}`];
+    case "groupBy":
+      return ["Group by", step.column];
+    case "items":
+      return ["Items", ""];
+    case "children":
+      return ["Children", ""];
+    case "parents":
+      return ["Parents", ""];
+    case "sample":
+      return ["Sample", `${step.samplesPerLabel} per ${step.column}, seed ${step.seed}`];
+    case "split": {
+      const share = step.side === "train" ? 1 - step.validation : step.validation;
+      const seed = step.shuffle ? `, seed ${step.seed}` : "";
+      return ["Split", `${step.side} ${formatRough(100 * share)}%${seed}`];
+    }
+  }
+}
+
+/** Where the steps on today's kind of row begin: after the last one that changed what a row is. */
+export const stageStart = (steps: readonly Step[]) =>
+  steps.findLastIndex(({ op }) => ["groupBy", "items", "children", "parents"].includes(op)) + 1;
+
+/** The text of the "Select rows" box. */
+export function typedRows(steps: readonly Step[]): string {
+  const step = steps[stageStart(steps)];
+  return step?.op === "select" ? step.rows : "";
+}
+
+/** Typed rows go before any filter or sort, so that they are the numbers that the grid shows. */
+export function withTypedRows(steps: readonly Step[], rows: string): Step[] {
+  const start = stageStart(steps);
+  const later = steps.slice(start).filter(({ op }) => op !== "select");
+  const typed: Step[] = rows.trim() ? [{ op: "select", rows: rows.trim() }] : [];
+  return [...steps.slice(0, start), ...typed, ...later];
+}
+
+/** The sort that orders the rows shown, if one does. */
+export function currentSort(steps: readonly Step[]) {
+  const step = steps.findLast(({ op }) => op !== "filter");
+  return step?.op === "sort" ? step : undefined;
+}
+
+/** Each press goes on from ascending to descending to unsorted. */
+export function withNextSort(steps: readonly Step[], column: string): Step[] {
+  const current = currentSort(steps);
+  const others = steps.filter((step) => step !== current);
+  const again = current?.column === column;
+  if (again && current.descending) return others;
+  return [...others, { op: "sort", column, descending: again }];
+}

@@ -1,0 +1,55 @@
+/** Work that the user waits for, and what it has to tell them. */
+import { signal } from "@preact/signals";
+import type { CallOptions, Progress } from "deckle";
+
+export interface Task {
+  label: string;
+  controller: AbortController;
+  progress?: Progress;
+}
+
+export interface Notice {
+  tone: "error" | "warning" | "info";
+  message: string;
+  details?: string[];
+}
+
+export const tasks = signal<readonly Task[]>([]);
+export const notice = signal<Notice | null>(null);
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : `${error}`);
+
+/** Runs work with progress and a way to cancel. A failure becomes a notice and gives `undefined`. */
+export async function runTask<T>(
+  label: string,
+  work: (call: Required<CallOptions>) => Promise<T>,
+  controller = new AbortController(),
+): Promise<T | undefined> {
+  const task: Task = { label, controller };
+  const onProgress = (progress: Progress) => {
+    task.progress = progress;
+    tasks.value = [...tasks.peek()];
+  };
+  tasks.value = [...tasks.peek(), task];
+  try {
+    return await work({ signal: controller.signal, onProgress });
+  } catch (error) {
+    if (!controller.signal.aborted) notice.value = { tone: "error", message: messageOf(error) };
+    return undefined;
+  } finally {
+    tasks.value = tasks.peek().filter((other) => other !== task);
+  }
+}
+
+/** Lends a table to `use`, and closes it afterwards. */
+export async function borrow<R extends { close(): Promise<void> }, T>(
+  pending: Promise<R>,
+  use: (resource: R) => Promise<T>,
+): Promise<T> {
+  const resource = await pending;
+  try {
+    return await use(resource);
+  } finally {
+    await resource.close();
+  }
+}

@@ -1,0 +1,78 @@
+/** What the page shows, as plain data. The schemas vet a view that arrives in a link. */
+import * as v from "valibot";
+
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const path = v.union([v.string(), v.pipe(v.array(v.string()), v.readonly())]);
+const labels = v.union([
+  v.string(),
+  v.pipe(v.array(v.union([v.string(), v.number()])), v.readonly()),
+]);
+
+const step = v.variant("op", [
+  v.object({ op: v.literal("select"), rows: v.string() }),
+  v.object({ op: v.literal("filter"), expression: v.string() }),
+  v.object({ op: v.literal("sort"), column: v.string(), descending: v.boolean() }),
+  v.object({ op: v.literal("groupBy"), column: v.string() }),
+  v.object({ op: v.literal("items") }),
+  v.object({ op: v.literal("children") }),
+  v.object({ op: v.literal("parents") }),
+  v.object({
+    op: v.literal("split"),
+    side: v.picklist(["train", "validation"]),
+    validation: v.number(),
+    shuffle: v.boolean(),
+    seed: count,
+    stratify: v.optional(v.string()),
+    groups: v.optional(v.string()),
+  }),
+  v.object({
+    op: v.literal("sample"),
+    column: v.string(),
+    samplesPerLabel: count,
+    withReplacement: v.boolean(),
+    seed: count,
+  }),
+]);
+
+const view = v.object({
+  path,
+  declaration: v.optional(
+    v.object({
+      pointers: v.optional(path),
+      ranges: v.optional(path),
+      sizes: v.optional(path),
+      columns: v.optional(v.pipe(v.array(path), v.readonly())),
+      labels: v.optional(v.union([labels, v.record(v.string(), labels)])),
+    }),
+  ),
+  steps: v.array(step),
+});
+
+/** Which axis of a column runs across the grid, and the position on each other one. */
+const plane = v.object({ column: v.string(), across: count, at: v.array(count) });
+
+const display = v.object({
+  hidden: v.array(v.string()),
+  planes: v.array(plane),
+  panel: v.optional(v.picklist(["picture", "column", "cell"])),
+  picture: v.optional(v.string()),
+});
+
+export const savedState = v.object({
+  view: v.optional(view),
+  display,
+  text: v.object({
+    separator: v.optional(v.string()),
+    header: v.optional(v.union([v.boolean(), count])),
+    decimal: v.optional(v.picklist([".", ","])),
+    encoding: v.optional(v.string()),
+  }),
+});
+
+export type Step = v.InferOutput<typeof step>;
+/** A table and the steps applied to it. Undo goes back one view. */
+export type View = v.InferOutput<typeof view>;
+export type Plane = v.InferOutput<typeof plane>;
+/** How a view is laid out, which changes no row. */
+export type Display = v.InferOutput<typeof display>;
+export type SavedState = v.InferOutput<typeof savedState>;

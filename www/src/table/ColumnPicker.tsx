@@ -1,0 +1,52 @@
+import type { Table } from "deckle";
+import { useState } from "preact/hooks";
+import { display, setDisplay } from "../state/session";
+import { formatCount, formatType } from "../text/format";
+import { Button, Checkbox } from "../ui/controls";
+
+const MOST_LISTED = 300;
+
+export function ColumnPicker({ table }: { table: Table }) {
+  const [query, setQuery] = useState("");
+  const hidden = new Set(display.value.hidden);
+  const matches = table.columns.filter(({ name }) =>
+    name.toLowerCase().includes(query.toLowerCase()),
+  );
+
+  function setShown(columns: readonly { name: string }[], isShown: boolean): void {
+    for (const { name } of columns) hidden[isShown ? "delete" : "add"](name);
+    setDisplay({ hidden: [...hidden] });
+  }
+
+  return (
+    <div class="menu">
+      <div class="row tight">
+        <input
+          aria-label="Find a column"
+          placeholder="Find a column"
+          value={query}
+          onInput={(event) => setQuery(event.currentTarget.value)}
+        />
+        <Button look="quiet" onClick={() => setShown(matches, true)}>
+          All
+        </Button>
+        <Button look="quiet" onClick={() => setShown(matches, false)}>
+          None
+        </Button>
+      </div>
+      {matches.slice(0, MOST_LISTED).map((column) => (
+        <Checkbox
+          key={column.name}
+          label={column.name}
+          value={!hidden.has(column.name)}
+          onChange={(isShown) => setShown([column], isShown)}
+        >
+          <span class="muted">{formatType(column)}</span>
+        </Checkbox>
+      ))}
+      {matches.length > MOST_LISTED && (
+        <p class="muted">Type to find the other {formatCount(matches.length - MOST_LISTED)}.</p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,119 @@
+import type { Table } from "deckle";
+import { Copy, ListFilter } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { readCells, readRowNumbers } from "../grid/cells";
+import { copyRows } from "../grid/copy";
+import type { Lanes } from "../grid/lanes";
+import { countRuns } from "../state/rows";
+import { addSteps, cursor, marked, markedSteps, positionOf } from "../state/session";
+import { borrow, runTask } from "../state/tasks";
+import { formatCount, plural } from "../text/format";
+import { Button, onSubmit } from "../ui/controls";
+import { useAsync } from "../ui/useAsync";
+
+interface Props {
+  table: Table;
+  lanes: Lanes;
+}
+
+function CursorValue({ table, lanes }: Props) {
+  const { row, lane: index } = cursor.value;
+  const { latest } = useAsync(
+    async (call) => {
+      const lane = lanes.at(index);
+      if (!lane || row >= table.length) return null;
+      return borrow(table.select(row, call), async (one) => {
+        const [number = 0] = await readRowNumbers(one, row, call);
+        const across = { start: lane.offset, stop: lane.offset + 1 };
+        const cells = await readCells(one, lane.band, across, { preview: true, ...call });
+        return { number, title: lane.title, text: cells[0]?.[0]?.text };
+      });
+    },
+    [table, lanes, row, index],
+  );
+  return (
+    <span class="cursor-value clip">
+      {latest && (
+        <>
+          <span class="muted">
+            Row {formatCount(latest.number)} · {latest.title}
+          </span>{" "}
+          <span class="mono">{latest.text?.slice(0, 400)}</span>
+        </>
+      )}
+    </span>
+  );
+}
+
+/** Takes a row number, a column, or both, as in `4999999 GENE17`. */
+function GoTo({ table, lanes }: Props) {
+  const [text, setText] = useState("");
+
+  function findLane(name: string): number {
+    for (const { column, first, count, plane } of lanes.bands) {
+      if (column.name === name) return first;
+      const labels = plane && column.axes?.[plane.across]?.labels;
+      const label = labels?.findIndex((other) => `${other}` === name) ?? -1;
+      if (label >= 0) return first + label;
+      const [, owner, position] = /^(.*)\[(\d+)\]$/.exec(name) ?? [];
+      if (owner === column.name && Number(position) < count) return first + Number(position);
+    }
+    throw new Error(`No column or label shown is named “${name}”. Try the search.`);
+  }
+
+  const go = () =>
+    runTask("Finding the row", async (call) => {
+      const [, digits, name] = /^(-?\d[\d,_]*(?=\s|$))?\s*(.*)$/.exec(text.trim()) ?? [];
+      const number = Number(digits?.replace(/[,_]/g, ""));
+      let { row } = cursor.value;
+      if (digits) row = number < 0 ? table.length + number : await positionOf(number, call);
+      if (row < 0)
+        throw new Error(`Row ${digits} is not among the ${plural(table.length, "row")} shown.`);
+      cursor.value = { row, lane: name ? findLane(name) : cursor.value.lane };
+      setText("");
+      document.querySelector<HTMLElement>("[role=grid]")?.focus({ preventScroll: true });
+    });
+
+  return (
+    <form onSubmit={onSubmit(go)}>
+      <input
+        type="text"
+        aria-label="Go to row or column"
+        placeholder="Go to row or column"
+        autocomplete="off"
+        spellcheck={false}
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+    </form>
+  );
+}
+
+export function StatusBar({ table, lanes }: Props) {
+  const runs = marked.value;
+  return (
+    <div class="status-bar">
+      <CursorValue table={table} lanes={lanes} />
+      {runs.length > 0 && (
+        <div class="row tight">
+          <strong>{plural(countRuns(runs), "row")} selected</strong>
+          <Button icon={ListFilter} look="quiet" onClick={() => addSteps(...markedSteps())}>
+            Keep only
+          </Button>
+          <Button icon={Copy} look="quiet" onClick={() => copyRows(table, lanes, runs)}>
+            Copy as TSV
+          </Button>
+          <Button
+            look="quiet"
+            onClick={() => {
+              marked.value = [];
+            }}
+          >
+            Clear
+          </Button>
+        </div>
+      )}
+      <GoTo table={table} lanes={lanes} />
+    </div>
+  );
+}

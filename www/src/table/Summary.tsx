@@ -1,0 +1,90 @@
+import type { DeckleFile, Declaration, Table } from "deckle";
+import { Lightbulb } from "lucide-preact";
+import { DeclareDialog, describeDeclaration } from "../dialogs/DeclareDialog";
+import { sizeExpression } from "../grid/lanes";
+import { changeSteps, revealColumn, setDisplay, shown } from "../state/session";
+import { formatCount, formatType } from "../text/format";
+import { formatPath, LAYOUTS, segmentsOf } from "../text/names";
+import { Button } from "../ui/controls";
+import { openDialog } from "../ui/Dialog";
+import { useAsync } from "../ui/useAsync";
+import { Counts } from "./Counts";
+import { Findings } from "./Findings";
+
+const MOST_COLUMNS = 40;
+
+/** Offers a likely layout for the arrays around a table that follows no convention. */
+function Suggestion({ file, table }: { file: DeckleFile; table: Table }) {
+  const path = table.layout === "array" ? segmentsOf(table.path).slice(0, -1) : table.path;
+  const { value } = useAsync((call) => file.suggest(path, call), [table]);
+  const likely = value?.[0];
+  if (!likely) return null;
+  return (
+    <Button
+      icon={Lightbulb}
+      look="quiet"
+      onClick={() => openDialog(<DeclareDialog file={file} path={path} initial={likely} />)}
+    >
+      Group by {describeDeclaration(likely)}?
+    </Button>
+  );
+}
+
+/** What the file's table holds, before any step. */
+export function Summary({
+  file,
+  table,
+  declaration,
+}: {
+  file: DeckleFile;
+  table: Table;
+  declaration?: Declaration;
+}) {
+  const { layout, columns, path } = table;
+  const listEmpty = () =>
+    changeSteps(() => [{ op: "filter", expression: `${sizeExpression(table)} == 0` }]);
+
+  function inspect(name: string): void {
+    revealColumn(name);
+    if (shown.value?.table.columns.some((column) => column.name === name)) {
+      setDisplay({ panel: "column" });
+    }
+  }
+
+  return (
+    <section class="summary" aria-label="Summary">
+      <div class="row">
+        <h1>
+          <Counts table={table} onEmpty={listEmpty} />
+        </h1>
+        <span class="tag">{LAYOUTS[layout].title}</span>
+        {segmentsOf(path).length > 0 && <span class="muted mono">{formatPath(path)}</span>}
+        <span class="spacer" />
+        {declaration && (
+          <Button
+            look="quiet"
+            onClick={() =>
+              openDialog(<DeclareDialog file={file} path={path} initial={declaration} />)
+            }
+          >
+            Edit the layout
+          </Button>
+        )}
+        {(layout === "array" || layout === "records") && <Suggestion file={file} table={table} />}
+        <Findings file={file} />
+      </div>
+      <ul class="column-list" aria-label="Column types">
+        {columns.slice(0, MOST_COLUMNS).map((column) => (
+          <li key={column.name}>
+            <button type="button" onClick={() => inspect(column.name)}>
+              {column.name} <span class="muted">{formatType(column)}</span>
+            </button>
+          </li>
+        ))}
+        {columns.length > MOST_COLUMNS && (
+          <li class="muted">and {formatCount(columns.length - MOST_COLUMNS)} more</li>
+        )}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,131 @@
+import type { Table } from "deckle";
+import {
+  Code,
+  Columns3,
+  Dices,
+  Funnel,
+  Group,
+  ListOrdered,
+  type LucideIcon,
+  Split,
+} from "lucide-preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { PythonDialog } from "../dialogs/PythonDialog";
+import { SampleDialog } from "../dialogs/SampleDialog";
+import { SplitDialog } from "../dialogs/SplitDialog";
+import { addFilter, addSteps, changeSteps, lanes } from "../state/session";
+import { typedRows, withTypedRows } from "../state/steps";
+import type { Step } from "../state/view";
+import { isNumber } from "../text/format";
+import { Button, onSubmit } from "../ui/controls";
+import { openDialog } from "../ui/Dialog";
+import { Popover } from "../ui/Popover";
+import { ColumnPicker } from "./ColumnPicker";
+import { DownloadButton } from "./DownloadButton";
+import { keyLanes } from "./keys";
+
+interface BoxProps {
+  icon: LucideIcon;
+  label: string;
+  example: string;
+  /** The text that stands for the view on show. */
+  applied: string;
+  onEnter(text: string): Promise<boolean>;
+  clears?: boolean;
+}
+
+function EntryBox({ icon: Icon, label, example, applied, onEnter, clears }: BoxProps) {
+  const [text, setText] = useState(applied);
+  useLayoutEffect(() => setText(applied), [applied]);
+  async function submit(): Promise<void> {
+    if ((await onEnter(text)) && clears) setText((now) => (now === text ? "" : now));
+  }
+  return (
+    <form class="with-icon" onSubmit={onSubmit(submit)}>
+      <Icon size={14} aria-hidden />
+      <input
+        type="text"
+        aria-label={label}
+        placeholder={`${label}: ${example}`}
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck={false}
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+    </form>
+  );
+}
+
+function exampleFilter(table: Table): string {
+  if (table.mainColumn !== null) return "size > 100";
+  const band = lanes.value?.bands.find(({ column }) => isNumber(column.dtype));
+  return `${band ? lanes.value?.lane(band, 0).expression : "x"} > 0`;
+}
+
+function GroupMenu({ table, close }: { table: Table; close(): void }) {
+  const keys = keyLanes(table);
+  return (
+    <div class="menu">
+      {!keys.length && <p class="muted">No column has one value for each row.</p>}
+      {keys.map(({ name, title, detail }) => (
+        <button
+          key={name}
+          type="button"
+          onClick={() => {
+            close();
+            void addSteps({ op: "groupBy", column: name });
+          }}
+        >
+          <span class="clip">{title}</span> <span class="muted">{detail}</span>
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function Toolbar({ table, steps }: { table: Table; steps: readonly Step[] }) {
+  return (
+    <div class="toolbar">
+      <div class="entry-boxes">
+        <EntryBox
+          icon={ListOrdered}
+          label="Select rows"
+          example="3, 17, 10:50:2"
+          applied={typedRows(steps)}
+          onEnter={(text) => changeSteps((all) => withTypedRows(all, text))}
+        />
+        <EntryBox
+          icon={Funnel}
+          label="Filter"
+          example={exampleFilter(table)}
+          applied=""
+          clears
+          onEnter={async (text) => Boolean(text.trim()) && addFilter(text.trim())}
+        />
+      </div>
+      <div class="tools">
+        <Popover icon={Columns3} text="Columns" look="quiet">
+          {() => <ColumnPicker table={table} />}
+        </Popover>
+        <Popover icon={Group} text="Group by" look="quiet">
+          {(close) => <GroupMenu table={table} close={close} />}
+        </Popover>
+        <Button icon={Split} look="quiet" onClick={() => openDialog(<SplitDialog table={table} />)}>
+          Split
+        </Button>
+        <Button
+          icon={Dices}
+          look="quiet"
+          onClick={() => openDialog(<SampleDialog table={table} />)}
+        >
+          Sample
+        </Button>
+        <Button icon={Code} look="quiet" onClick={() => openDialog(<PythonDialog />)}>
+          Copy as Python
+        </Button>
+        <DownloadButton table={table} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import type { DeckleFile } from "deckle";
+import { DeclareDialog } from "../dialogs/DeclareDialog";
+import { Grid } from "../grid/Grid";
+import { Panel } from "../panel/Panel";
+import { changeSteps, cursor, display, lanes, marked, openRow, shown } from "../state/session";
+import { currentSort, withNextSort } from "../state/steps";
+import { tasks } from "../state/tasks";
+import { Overview } from "../stats/Overview";
+import { Button } from "../ui/controls";
+import { openDialog } from "../ui/Dialog";
+import { Pane } from "../ui/Pane";
+import { ItemsDrawer } from "./ItemsDrawer";
+import { StatusBar } from "./StatusBar";
+import { StepBar } from "./StepBar";
+import { Summary } from "./Summary";
+import { Toolbar } from "./Toolbar";
+
+function NoTable({ file }: { file: DeckleFile }) {
+  if (tasks.value.length) return null;
+  return (
+    <div class="placeholder">
+      <h1>No table is open</h1>
+      <p>Pick an array in the tree, or say how the file's arrays form groups.</p>
+      <Button onClick={() => openDialog(<DeclareDialog file={file} path="/" />)}>
+        Declare a layout
+      </Button>
+    </div>
+  );
+}
+
+export function Workspace({ file }: { file: DeckleFile }) {
+  const current = shown.value;
+  const layout = lanes.value;
+  if (!current || !layout) return <NoTable file={file} />;
+  const { table, base, view } = current;
+  const isRagged = table.columns.some(({ items }) => items);
+
+  function open(row: number): void {
+    if (isRagged) openRow.value = openRow.value === row ? null : row;
+    else display.value = { ...display.value, panel: "cell" };
+  }
+
+  return (
+    <>
+      <Pane>
+        <Summary file={file} table={base} declaration={view.declaration} />
+      </Pane>
+      <Toolbar table={table} steps={view.steps} />
+      <StepBar file={file} {...current} />
+      <div class="stage">
+        <div class="grids">
+          <Pane>
+            <Grid
+              key={`${table.path} ${table.layout}`}
+              label="Rows"
+              table={table}
+              lanes={layout}
+              cursor={cursor}
+              marked={marked}
+              sort={currentSort(view.steps)}
+              onSort={(column) => changeSteps((steps) => withNextSort(steps, column))}
+              onOpen={open}
+              overview={(lane) => table.length > 0 && <Overview table={table} lane={lane} />}
+            />
+          </Pane>
+          {!table.length && <p class="no-rows muted">No rows</p>}
+          {openRow.value !== null && <ItemsDrawer table={table} row={openRow.value} />}
+        </div>
+        {display.value.panel && <Panel file={file} table={table} lanes={layout} />}
+      </div>
+      <StatusBar table={table} lanes={layout} />
+    </>
+  );
+}

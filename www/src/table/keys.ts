@@ -1,0 +1,24 @@
+import type { Table } from "deckle";
+import { type Lane, Lanes } from "../grid/lanes";
+import { isFloat } from "../text/format";
+
+/** More components than this are a vector, not a few labels side by side. */
+const MOST_COMPONENTS = 16;
+
+function labelLikeness({ title, band: { column, plane, isSize } }: Lane): number {
+  if (isSize || isFloat(column.dtype)) return 0;
+  const named = /label|class|target|type|categor|^y$/i.test(title) ? 4 : 0;
+  if (column.kind === "categorical" || column.dtype === "bool") return named + 3;
+  return named + (plane ? 1 : 2);
+}
+
+/** The lanes with one value for each row, the likeliest labels first. */
+export function keyLanes(table: Table): Lane[] {
+  const lanes = new Lanes(table);
+  return lanes.bands
+    .filter(({ column, count }) => column.dtype !== "object" && count <= MOST_COMPONENTS)
+    .flatMap((band) => Array.from({ length: band.count }, (_, k) => lanes.lane(band, k)))
+    .sort((a, b) => labelLikeness(b) - labelLikeness(a));
+}
+
+export const looksLikeLabel = (lane: Lane) => labelLikeness(lane) > 2;

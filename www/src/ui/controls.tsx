@@ -1,0 +1,121 @@
+import type { LucideIcon } from "lucide-preact";
+import type { ButtonHTMLAttributes, ComponentChildren } from "preact";
+import { useId } from "preact/hooks";
+
+interface ButtonProps extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon"> {
+  icon?: LucideIcon;
+  /** The name of a button that shows only its icon. */
+  label?: string;
+  look?: "primary" | "quiet" | "plain";
+}
+
+export function Button({ icon: Icon, label, look, children, ...rest }: ButtonProps) {
+  const style = `button ${look ?? (children ? "plain" : "quiet")} ${children ? "" : "square"}`;
+  return (
+    <button type="button" class={style} aria-label={label} title={label} {...rest}>
+      {Icon && <Icon size={15} aria-hidden />}
+      {children && <span>{children}</span>}
+    </button>
+  );
+}
+
+interface FieldProps<T> {
+  label: string;
+  value: T;
+  onChange(value: T): void;
+}
+
+/** Each option is a value, or a value and its text. */
+export function Select({
+  label,
+  value,
+  options,
+  onChange,
+}: FieldProps<string> & { options: readonly (string | readonly [string, string])[] }) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <select id={id} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+        {options.map((option) => {
+          const [key, text] = typeof option === "string" ? [option, option] : option;
+          return (
+            <option key={key} value={key}>
+              {text}
+            </option>
+          );
+        })}
+      </select>
+    </div>
+  );
+}
+
+/** Reports only numbers within its bounds, and leaves half-typed text alone. */
+export function NumberField({
+  label,
+  value,
+  onChange,
+  min = 0,
+  ...bounds
+}: FieldProps<number> & { min?: number; max?: number; step?: "any"; disabled?: boolean }) {
+  return (
+    <label class="field narrow">
+      {label}
+      <input
+        type="number"
+        required
+        defaultValue={`${value}`}
+        min={min}
+        {...bounds}
+        onInput={({ currentTarget: input }) => {
+          if (input.validity.valid) onChange(input.valueAsNumber);
+        }}
+      />
+    </label>
+  );
+}
+
+export function TextField({
+  label,
+  onChange,
+  list,
+  ...rest
+}: FieldProps<string> & { placeholder?: string; list?: string }) {
+  return (
+    <label class="field">
+      {label}
+      <input
+        type="text"
+        spellcheck={false}
+        list={list}
+        {...rest}
+        onInput={(event) => onChange(event.currentTarget.value)}
+      />
+    </label>
+  );
+}
+
+export function Checkbox({
+  label,
+  value,
+  onChange,
+  children,
+}: FieldProps<boolean> & { children?: ComponentChildren }) {
+  return (
+    <label class="checkbox">
+      <input
+        type="checkbox"
+        checked={value}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
+      <span class="clip">{label}</span>
+      {children}
+    </label>
+  );
+}
+
+/** Keeps a form from loading a new page. */
+export const onSubmit = (action: () => unknown) => (event: Event) => {
+  event.preventDefault();
+  action();
+};
