@@ -55,9 +55,8 @@ impl Dialect {
         if !matches!(options.header, Some(Header::Line(_))) {
             sample.rows.drain(..sample.title_rows());
         }
-        let all_cells = sample.rows.iter().flat_map(|row| &row.cells);
         sample.syntax.quotes_mark_text =
-            all_cells.into_iter().any(|cell| cell.first().is_some_and(|&first| first != b'"'));
+            sample.rows.iter().flat_map(|row| &row.cells).any(|cell| is_bare(cell));
         let has_header = match options.header {
             Some(Header::Present(given)) => given,
             Some(Header::Line(_)) => true,
@@ -128,6 +127,10 @@ fn is_empty(cell: &[u8]) -> bool {
     matches!(cell.trim_ascii(), b"" | b"\"\"")
 }
 
+fn is_bare(cell: &[u8]) -> bool {
+    cell.first().is_some_and(|&first| first != b'"')
+}
+
 /// The kind of a cell, whatever its quotes may mean.
 fn kind(cell: &[u8]) -> Seen {
     match cell.trim_ascii() {
@@ -171,7 +174,7 @@ impl<'a> Sample<'a> {
             let cells: Vec<_> = cells.iter().map(|cell| cell.of(head)).collect();
             let row = Row { cells, start: at, end, precedes_blank: false };
             if row.filled() > 0 {
-                for cell in row.cells[1..].iter().filter(|cell| !cell.is_empty()) {
+                for cell in row.cells[1..].iter().filter(|cell| is_bare(cell)) {
                     let before = head.element_offset(&cell[0]).map(|start| head[start - 1]);
                     *if before == Some(b' ') { &mut spaced } else { &mut tight } += 1;
                 }
@@ -200,12 +203,15 @@ impl<'a> Sample<'a> {
     }
 
     fn is_table(&self) -> bool {
-        let Some(first) = self.rows.first() else { return false };
+        let uncommented = self.rows.iter().find(|row| !row.is_comment());
+        let Some(first) = uncommented.or(self.rows.first()) else { return false };
         let below = &self.rows[self.title_rows()..];
-        let is_regular = self.width > 1 && 10 * self.fitting() >= 9 * below.len();
+        // A footer may be one of few rows.
+        let is_regular = self.width > 1
+            && 10 * (self.fitting() + usize::from(self.width > 2)) >= 9 * below.len();
         // One name over lines of text that happen to hold a separator each is still one column.
         let has_values = || (0..self.width).any(|column| is_value(self.column(column, 1)));
-        first.cells.len() > 1 && !first.is_comment()
+        first.cells.len() > 1
             || is_regular
                 && (self.width > 2 || first.precedes_blank || below.len() > 2 || has_values())
     }
@@ -237,11 +243,12 @@ impl<'a> Sample<'a> {
         // Anything more may be a header or data, unless a full row of names follows it.
         let may_be_title = |at: usize| {
             let row = &rows[at];
-            row.is_comment()
+            let is_apart = row.is_comment() || is_short(row) || row.precedes_blank;
+            row.is_comment() && row.cells.len() != self.width
                 || row.is_caption() && used > 1
                 || row.precedes_blank && row.filled() < used
-                || is_short(row) && (row.cells.len() + 1 < used || self.names_values(at + 1))
-                || row.precedes_blank && !self.names_values(at) && self.names_values(at + 1)
+                || row.cells.len() + 1 < used
+                || (is_apart || row.filled() + 1 < used) && self.names_values(at + 1)
         };
         let is_names =
             |row: &Row| row.cells.len() >= used && row.filled() + 1 >= used && !row.has_values();
@@ -339,10 +346,14 @@ pub fn decimal_mark(separator: u8, columns: &[Seen]) -> u8 {
         let numbers = columns.iter().filter(|seen| seen.has(mark) && seen.dtype(decimal).is_real());
         numbers.map(|seen| seen.has(Seen::SURE)).max()
     };
+    let has_commas = columns.iter().any(|seen| seen.has(Seen::COMMA) && seen.has(Seen::SURE));
     match (evidence(b',', Seen::COMMA), evidence(b'.', Seen::POINT)) {
-        (Some(true), None | Some(false)) if separator != b',' => b',',
+        (_, Some(true)) => b'.',
+        // Every point may be there to group thousands. Under a decimal comma, such cells stay text.
+        (_, Some(false)) if has_commas && separator != b',' || separator == b';' => b',',
+        (Some(true), _) if separator != b',' => b',',
         // It is decimal commas that make a spreadsheet write semicolons.
-        (Some(false), None) if separator == b';' => b',',
+        (Some(false), _) if separator == b';' => b',',
         _ => b'.',
     }
 }

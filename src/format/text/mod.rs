@@ -70,8 +70,14 @@ async fn open_in(source: Source, options: &OpenOptions, sizes: Sizes) -> Result<
         Empty,
         "The file is empty: it has nothing but white space."
     );
-    let (format, records, mut attributes) = match json_format(&head, options) {
-        Some(format) => (format, open_json(source, &head, format, sizes).await?, Vec::new()),
+    let is_remark = |line: &&[u8]| matches!(line.trim_ascii(), [] | [b'#', ..] | [b'/', b'/', ..]);
+    let remarks = lines(&head).take_while(is_remark).map(<[u8]>::len).sum();
+    let text = head[remarks..].trim_ascii_start();
+    let (format, records, mut attributes) = match json_format(text, options) {
+        Some(format) => {
+            let start = head.len() - text.len() + usize::from(format == Format::Json);
+            (format, open_json(source, &head[..start], format, sizes).await?, Vec::new())
+        }
         None => open_delimited(source, &head, options, sizes).await?,
     };
     attributes.push(("encoding".into(), Object::Text(encoding)));
@@ -114,10 +120,9 @@ fn refuse_binary(head: &[u8], options: &OpenOptions) -> Result<()> {
 }
 
 /// `None` if the text is not JSON. A header such as `[id],name` only starts like it.
-fn json_format(head: &[u8], options: &OpenOptions) -> Option<Format> {
-    let text = head.trim_ascii_start();
-    let (first, rest) = text.split_first()?;
+fn json_format(text: &[u8], options: &OpenOptions) -> Option<Format> {
     let is_hinted = is_named(options, &["json", "jsonl", "ndjson"]);
+    let (first, rest) = text.split_first().filter(|_| is_hinted || options.separator.is_none())?;
     let value = json::value_len(text);
     let after = value.map(|len| &text[len..]);
     let is_whole_line = after
@@ -134,11 +139,9 @@ fn json_format(head: &[u8], options: &OpenOptions) -> Option<Format> {
     }
 }
 
-async fn open_json(source: Source, head: &[u8], format: Format, sizes: Sizes) -> Result<Array> {
-    let is_array = format == Format::Json;
-    let start = if is_array { head.len() - head.trim_ascii_start().len() + 1 } else { 0 };
-    let syntax = Syntax::Json(Json::new(is_array));
-    let scan = Scan::run(&source, &syntax, &head[..start], sizes).await?;
+async fn open_json(source: Source, above: &[u8], format: Format, sizes: Sizes) -> Result<Array> {
+    let syntax = Syntax::Json(Json::new(format == Format::Json));
+    let scan = Scan::run(&source, &syntax, above, sizes).await?;
     let Syntax::Json(json) = &syntax else { unreachable!() };
     ensure!(
         !json.is_open.get(),

@@ -62,6 +62,7 @@ fn untidy_text_reads_like_clean_text() {
         "Sizes,\n,\nname,size\nann,1.5\nbo,2\n",
         "Sizes, by name\n\nname,size\nann,1.5\nbo,2\n",
         "# one, two, three\n# four\nname,size\nann,1.5\nbo,2\n",
+        "// one\n{\"name\":\"ann\",\"size\":1.5}{\"name\":\"bo\",\"size\":2}",
         "sep=;\nname;size\nann;1.5\nbo;2\n",
         "{\"name\":\"ann\",\"size\":1.5}\r\n\r\n{\"size\":0,\"name\":\"b\\u006f\",\"size\":2}",
         " [\n {\"name\": \"ann\",\n \"size\": 15e-1},\n {\"name\": \"bo\", \"size\": 2}\n]\n",
@@ -109,7 +110,21 @@ fn a_header_is_told_from_data() {
     assert_eq!(rows("a,a,a.1\n1,2,3\n"), "{'a':1,'a.2':2,'a.1':3}");
     assert_eq!(rows("\"x\"\t\"y\"\n\"r\"\t1\t2\n"), "{'Unnamed: 0':'r','x':1,'y':2}");
     assert_eq!(rows("x\n1,5\n2,25\n"), "{'x':1.5}{'x':2.25}");
+    assert_eq!(rows("#id,b\nx,y\n"), "{'#id':'x','b':'y'}");
+    assert_eq!(rows("Left,,Right,\na,b,c,d\n1,2,3,4\n"), "{'a':1,'b':2,'c':3,'d':4}");
+    assert_eq!(rows("a, b, c\n1,\"x\", y\n"), "{'a':1,'b':'x','c':'y'}");
     assert_eq!(rows("[id],b\n1\n"), "{'[id]':1,'b':null}");
+}
+
+#[test]
+fn a_mark_that_may_group_thousands_stays_text() {
+    assert_eq!(rows("a;b\n1.200;0,5\n"), "{'a':'1.200','b':0.5}");
+    assert_eq!(rows("a;b\n1.200;x\n"), "{'a':'1.200','b':'x'}");
+    assert_eq!(rows("a;b\n1.200;0.5\n"), "{'a':1.2,'b':0.5}");
+    assert_eq!(
+        rows("a\tb\n1.200\t0,5\n3\t1.234,5\n"),
+        "{'a':'1.200','b':'0,5'}{'a':'3','b':'1.234,5'}"
+    );
 }
 
 #[test]
