@@ -28,7 +28,7 @@ pub use dense::Dense;
 pub(crate) use dictionary::Dictionary;
 pub use dtype::{DType, TimeUnit};
 pub use index::{Index, Slice};
-pub use labels::{Axis, Label, Labels};
+pub use labels::{Axis, Label, LabelRange, Labels};
 pub(crate) use near::unknown_name;
 pub use object::Object;
 pub use offsets::Offsets;

@@ -1,7 +1,7 @@
 //! One tensor out of several.
 
-use super::{AxisLabels, LabelTensor, TensorAxis};
-use crate::array::{Dense, Label, Runs};
+use super::{LabelTensor, TensorAxis};
+use crate::array::{Dense, Label, Labels, Runs};
 use crate::{Result, limits};
 
 impl LabelTensor {
@@ -19,13 +19,13 @@ impl LabelTensor {
         check_axes(tensors, Some(axis))?;
 
         let len = array.shape()[axis] as u64;
-        let mut labels = tensors.iter().map(|tensor| &tensor.axes[axis].labels);
+        let labels = tensors.iter().map(|tensor| &tensor.axes[axis].labels);
         let mut axes = first.axes.clone();
-        axes[axis].labels = if labels.clone().all(|own| matches!(own, AxisLabels::Implicit(_))) {
+        axes[axis].labels = if labels.clone().all(|own| own.range().is_some()) {
             TensorAxis::plain(len).labels
         } else {
             limits::allocation(len, size_of::<Label>() as u64)?;
-            labels.by_ref().flat_map(AxisLabels::iter).collect()
+            labels.flat_map(Labels::iter).collect()
         };
         Ok(LabelTensor { array, axes })
     }
@@ -119,7 +119,7 @@ fn check_axes(tensors: &[LabelTensor], free: Option<usize>) -> Result<()> {
     for (position, tensor) in tensors.iter().enumerate() {
         for (axis, (own, first)) in tensor.axes.iter().zip(&tensors[0].axes).enumerate() {
             ensure!(
-                Some(axis) == free || own.matches(first),
+                Some(axis) == free || own == first,
                 Argument,
                 "Tensor {position} differs from tensor 0 in the name or the labels of axis {axis}."
             );

@@ -4,10 +4,10 @@ mod axis;
 mod display;
 mod join;
 
-pub use axis::{AxisLabels, LabelRange, TensorAxis};
+pub use axis::TensorAxis;
 
 use crate::Result;
-use crate::array::{DType, Dense, Index, Label, Rows, Runs, unknown_name};
+use crate::array::{DType, Dense, Index, Label, Labels, Runs, unknown_name};
 
 /// An array of numbers whose labels travel with it. Negative axis numbers count from the last.
 ///
@@ -54,7 +54,7 @@ impl LabelTensor {
     }
 
     /// Labels an axis. Fails unless each position gets a label of its own.
-    pub fn with_labels(mut self, axis: i64, labels: AxisLabels) -> Result<LabelTensor> {
+    pub fn with_labels(mut self, axis: i64, labels: Labels) -> Result<LabelTensor> {
         if let Some(label) = labels.repeated() {
             bail!(Argument, "The label \"{label}\" is given twice. Labels must be unique.");
         }
@@ -81,12 +81,12 @@ impl LabelTensor {
     }
 
     /// The positions of the last axis that have these labels, in this order.
-    pub fn extract(&self, labels: &AxisLabels) -> Result<LabelTensor> {
+    pub fn extract(&self, labels: &Labels) -> Result<LabelTensor> {
         self.extract_at(self.axis(-1)?, labels)
     }
 
     /// As [`extract`](LabelTensor::extract), on the axis with this name or, if unnamed, number.
-    pub fn extract_on(&self, axis: &Label, labels: &AxisLabels) -> Result<LabelTensor> {
+    pub fn extract_on(&self, axis: &Label, labels: &Labels) -> Result<LabelTensor> {
         let position = match axis {
             Label::Int(number) => {
                 let position = self.axis(*number)?;
@@ -119,8 +119,11 @@ impl LabelTensor {
         let mut chosen: Option<LabelTensor> = None;
         for (axis, index) in (0..).zip(first).chain((rank - last.len()..).zip(last)) {
             if *index != Index::ALL {
-                let (labels, positions) = self.axes[axis].labels.select(index)?;
-                chosen = Some(chosen.as_ref().unwrap_or(self).take(axis, &positions, labels)?);
+                let own = &self.axes[axis].labels;
+                let positions = index.resolve(own.count())?;
+                let labels = own.select(&positions, matches!(index, Index::Slice(_)))?;
+                chosen =
+                    Some(chosen.as_ref().unwrap_or(self).take(axis, &positions.runs(), labels)?);
             }
         }
         Ok(chosen.unwrap_or_else(|| self.clone()))
@@ -141,8 +144,8 @@ impl LabelTensor {
             Argument,
             "Labels that mix text and integers have no order."
         );
-        let order = Rows::from(sorted.iter().map(|&(_, position)| position).collect::<Vec<_>>());
-        self.take(axis, &order.runs(), labels.take(&order, false)?)
+        let order: Runs = sorted.iter().map(|&(_, position)| position).collect();
+        self.take(axis, &order, labels.take(&order))
     }
 
     /// Axis `k` of the result is axis `order[k]` of this tensor.
@@ -165,13 +168,13 @@ impl LabelTensor {
         }
     }
 
-    fn extract_at(&self, axis: usize, labels: &AxisLabels) -> Result<LabelTensor> {
-        let own = &self.axes[axis].labels;
+    fn extract_at(&self, axis: usize, labels: &Labels) -> Result<LabelTensor> {
+        let own = &self.axes[axis];
         let positions = labels.iter().map(|label| own.position(&label)).collect::<Result<_>>()?;
         self.take(axis, &positions, labels.clone())
     }
 
-    fn take(&self, axis: usize, positions: &Runs, labels: AxisLabels) -> Result<LabelTensor> {
+    fn take(&self, axis: usize, positions: &Runs, labels: Labels) -> Result<LabelTensor> {
         let mut axes = self.axes.clone();
         axes[axis].labels = labels;
         Ok(LabelTensor { array: self.array.take_axis(axis, positions)?, axes })

@@ -2,6 +2,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
+use crate::array::LabelRange;
 use crate::testing::{counting, index, pick, seeded};
 
 /// Each cell is `width * row + column`. Rows are labelled 10, 8, 6, ... and columns `c0`, `c1`, ...
@@ -9,7 +10,7 @@ fn table(rows: usize, width: usize) -> LabelTensor {
     let range = LabelRange::new(10, 10 - 2 * rows as i64, -2).unwrap();
     let columns = (0..width).map(|column| Label::Text(format!("c{column}"))).collect();
     let tensor = LabelTensor::new(counting(&[rows, width])).unwrap();
-    tensor.with_labels(0, AxisLabels::Implicit(range)).unwrap().with_labels(1, columns).unwrap()
+    tensor.with_labels(0, range.into()).unwrap().with_labels(1, columns).unwrap()
 }
 
 /// Each number beside the labels of its row and its column.
@@ -49,7 +50,7 @@ proptest! {
         let expected: Vec<_> = chosen.into_iter().flat_map(|row| pick(row, &columns)).collect();
         let selected = table(5, 4).select(&[rows.clone()], &[columns])?;
         prop_assert_eq!(cells(&selected), expected);
-        let is_implicit = matches!(selected.axes()[0].labels, AxisLabels::Implicit(_));
+        let is_implicit = selected.axes()[0].labels.range().is_some();
         prop_assert_eq!(is_implicit, matches!(rows, Index::Slice(_)));
     }
 

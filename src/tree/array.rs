@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Form, Groups, Path};
-use crate::array::{Axis, Dense, Rows, Runs, Values};
+use crate::array::{Axis, Dense, Labels, Rows, Runs, Values};
 use crate::{Result, limits};
 
 /// A way to read rows. Only `read` is needed; the rest lets a reader do less work.
@@ -114,9 +114,7 @@ impl Array {
 
     /// Names and labels the axes. Fails unless each axis has as many labels as positions.
     pub(crate) fn with_axes(self, axes: Vec<Axis>) -> Result<Array> {
-        let counts = axes
-            .iter()
-            .map(|axis| axis.labels.as_ref().map(|labels| labels.as_slice().len() as u64));
+        let counts = axes.iter().map(|axis| axis.labels.as_ref().map(Labels::count));
         for (count, &len) in counts.zip(&self.form.shape) {
             let count = count.unwrap_or(len);
             ensure!(

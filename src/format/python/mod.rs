@@ -8,8 +8,8 @@
 //! or an array without axes, `None`), and `Node::from_object` is its inverse.
 //!
 //! PINA's LabelTensor is an array with `axes`, whose labels are `None` where they are `0..n`. Its
-//! attribute `class` is [`pickle::LABEL_TENSOR`], and [`pickle::RANGE_AXES`] lists any axes whose
-//! labels were another range. The torch writer writes such a node back as a LabelTensor.
+//! attribute `class` is [`pickle::LABEL_TENSOR`].
+//! The torch writer writes such a node back as a LabelTensor.
 
 mod dtype;
 mod literal;

@@ -236,17 +236,17 @@ fn a_label_tensor_keeps_its_axes() {
 }
 
 #[test]
-fn a_range_of_labels_stays_one_while_it_is_even() {
+fn a_range_of_labels_stays_one_until_rows_are_listed() {
     let view =
         open(include_bytes!("../../../tests/fixtures/samples/label_tensor_view.pt")).unwrap();
-    let ranges_after = |rows: Vec<u64>| {
-        let cut = view.replaced(view.array().unwrap().take(&rows.into()));
+    let range_after = |rows: crate::array::Rows| {
+        let cut = view.replaced(view.array().unwrap().take(&rows));
         let read = open(&write(Format::Torch, &cut)).unwrap();
         assert_eq!(read.array().unwrap().form(), cut.array().unwrap().form());
-        read.attribute(super::pickle::RANGE_AXES).unwrap()
+        read.array().unwrap().form().labels(0).unwrap().range().map(|range| range.bounds())
     };
-    assert_eq!(ranges_after(vec![6, 4, 2]), Some(ints(&[0])));
-    assert_eq!(ranges_after(vec![0, 1, 3]), None);
+    assert_eq!(range_after((0..11).into()), Some([4, 25, 2]));
+    assert_eq!(range_after(vec![0, 1, 3].into()), None);
 }
 
 #[test]

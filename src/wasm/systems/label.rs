@@ -5,8 +5,8 @@ use wasm_bindgen::prelude::*;
 
 use super::{each, unknown};
 use crate::Result;
-use crate::array::{Index, Label, Labels};
-use crate::label::{AxisLabels, LabelRange, LabelTensor, TensorAxis};
+use crate::array::{Index, Label, LabelRange, Labels};
+use crate::label::{LabelTensor, TensorAxis};
 use crate::wasm::from_js::{self, optional, property};
 use crate::wasm::to_js;
 
@@ -59,7 +59,7 @@ fn is_by_axis(value: &JsValue) -> bool {
     from_js::is_plain_object(value) && property(value, "stop").as_f64().is_none()
 }
 
-fn labels(value: &JsValue) -> Result<AxisLabels> {
+fn labels(value: &JsValue) -> Result<Labels> {
     if Array::is_array(value) {
         return Ok(each(value, "", &from_js::label)?.into_iter().collect());
     }
@@ -67,12 +67,12 @@ fn labels(value: &JsValue) -> Result<AxisLabels> {
         return Ok([from_js::label(value)?].into_iter().collect());
     }
     if !from_js::is_plain_object(value) {
-        return Labels::from_dense(&from_js::dense(value)?).map(AxisLabels::Listed);
+        return Labels::from_dense(&from_js::dense(value)?);
     }
     match from_js::index(value) {
         Ok(Index::Slice(slice)) if let Some(stop) = slice.stop => {
             LabelRange::new(slice.start.unwrap_or(0), stop, slice.step.unwrap_or(1))
-                .map(AxisLabels::Implicit)
+                .map(Labels::from)
         }
         _ => bail!(Argument, "Labels are one label, an array of them, or {{ start, stop, step }}."),
     }
@@ -154,9 +154,9 @@ fn get(tensor: LabelTensor, keys: &[JsValue]) -> Result<LabelTensor> {
 
 pub fn tensor_to_js(tensor: &LabelTensor) -> JsValue {
     let axis = |axis: &TensorAxis| {
-        let labels = match &axis.labels {
-            AxisLabels::Listed(labels) => to_js::list(labels.as_slice().iter().map(to_js::label)),
-            AxisLabels::Implicit(range) => {
+        let labels = match axis.labels.range() {
+            None => to_js::list(axis.labels.as_slice().iter().map(to_js::label)),
+            Some(range) => {
                 let [start, stop, step] = range.bounds().map(|bound| (bound as f64).into());
                 to_js::object(&[("start", start), ("stop", stop), ("step", step)])
             }

@@ -25,7 +25,7 @@ use crate::source::{Backend, Source};
 use crate::tree::Node;
 use crate::{Code, Result, limits};
 use heap::{Heap, Thing, VALUE_BYTES, Value};
-pub use labelled::{LABEL_TENSOR, RANGE_AXES};
+pub use labelled::LABEL_TENSOR;
 pub use machine::Machine;
 pub use tensor::{STORAGE_CLASSES, Storages};
 

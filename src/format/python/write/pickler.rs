@@ -11,8 +11,8 @@ use crate::Result;
 use crate::array::{Object, Values, volume};
 use crate::format::python::literal;
 use crate::format::python::objects::{spell, spell_rows};
+use crate::format::python::pickle::LABEL_TENSOR;
 use crate::format::python::pickle::opcodes::*;
-use crate::format::python::pickle::{LABEL_TENSOR, RANGE_AXES};
 use crate::source::task::{Pending, step};
 use crate::tree::{Array, Container, Content, Item, Node, Origin};
 
@@ -55,8 +55,7 @@ impl<'a, 'n> Pickler<'a, 'n> {
                 && is_tensor(array.form(), &node.origin)
                 && step(|| node.attribute("class")).await? == Some(LABEL_TENSOR.into())
             {
-                let ranges = step(|| node.attribute(RANGE_AXES)).await?.map(Object::into_list);
-                tensors.labelled(array, &ranges.unwrap_or_default(), &mut self.code);
+                tensors.labelled(array, &mut self.code);
                 return Ok(());
             }
             self.notes.enter(node).await?;

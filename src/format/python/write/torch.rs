@@ -5,7 +5,7 @@ use std::io::Write;
 use super::instructions::Instructions;
 use super::pickler::Pickler;
 use super::{Notes, elements};
-use crate::array::{DType, Label, Labels, Object, Values, volume};
+use crate::array::{DType, Label, LabelRange, Values, volume};
 use crate::format::python::pickle::opcodes::*;
 use crate::format::python::pickle::{LABEL_TENSOR, STORAGE_CLASSES};
 use crate::format::python::strided::c_strides;
@@ -67,7 +67,7 @@ impl Tensors {
     }
 
     /// PINA's LabelTensor, whose state gives a `name` and a `dof` for each axis.
-    pub fn labelled(&mut self, array: &Array, ranges: &[Object], code: &mut Instructions) {
+    pub fn labelled(&mut self, array: &Array, code: &mut Instructions) {
         code.global("torch._tensor._rebuild_from_type_v2").op(&[MARK]);
         self.arguments(array, code.global(rebuilder(dtype(array))).global(LABEL_TENSOR));
         code.op(&[EMPTY_DICT, MARK]).text("full").op(&[NEWTRUE]).text("_labels").op(&[EMPTY_DICT]);
@@ -79,17 +79,14 @@ impl Tensors {
                 None => code.int(position as i128),
             }
             .text("dof");
-            let labels = axis.labels.as_ref().map(Labels::as_slice);
-            let was_range = ranges.contains(&Object::Int(position as i128));
-            let range =
-                labels.map_or(Some((0, 1)), |labels| as_range(labels).filter(|_| was_range));
-            if let Some((start, step)) = range {
-                code.global("__builtin__.xrange").int(start).int(start + step * i128::from(len));
-                code.int(step).op(&[TUPLE3, REDUCE, SETITEMS, SETITEM]);
+            let labels = axis.labels.unwrap_or_else(|| LabelRange::all(len).into());
+            if let Some([start, stop, step]) = labels.range().map(LabelRange::bounds) {
+                code.global("__builtin__.xrange").int(start.into()).int(stop.into());
+                code.int(step.into()).op(&[TUPLE3, REDUCE, SETITEMS, SETITEM]);
                 continue;
             }
             code.op(&[EMPTY_LIST, MARK]);
-            for label in labels.unwrap_or_default() {
+            for label in labels.as_slice() {
                 match label {
                     Label::Int(int) => code.int((*int).into()),
                     Label::Text(text) => code.text(text),
@@ -119,18 +116,6 @@ impl Tensors {
         self.arrays.push(array.clone());
         code.op(&[TUPLE])
     }
-}
-
-/// The start and step of labels that are evenly spaced integers.
-fn as_range(labels: &[Label]) -> Option<(i128, i128)> {
-    let int = |position: usize| match labels.get(position) {
-        Some(Label::Int(int)) => Some(i128::from(*int)),
-        _ => None,
-    };
-    let start = int(0).unwrap_or(0);
-    let step = int(1).map_or(1, |second| second - start);
-    let is_even = (0..labels.len()).all(|at| int(at) == Some(start + step * at as i128));
-    (is_even && step != 0).then_some((start, step))
 }
 
 /// Torch's newer dtypes have none.
