@@ -123,10 +123,14 @@ pub async fn open(source: Source, options: &OpenOptions) -> Result<(Format, Node
 async fn unwrapped(mut source: Source) -> Result<(Source, detect::Signature)> {
     let mut signature = step(|| detect::signature(&source)).await?;
     for _ in 0..2 {
-        if signature == detect::Signature::Gzip {
-            source = inflate::gunzip(source).await?;
-            signature = step(|| detect::signature(&source)).await?;
-        }
+        let content = match signature {
+            detect::Signature::Gzip => Some(inflate::gunzip(source.clone()).await?),
+            detect::Signature::Zip => step(|| zip::Archive::unwrap(&source)).await?,
+            _ => None,
+        };
+        let Some(content) = content else { break };
+        source = content;
+        signature = step(|| detect::signature(&source)).await?;
     }
     Ok((source, signature))
 }
