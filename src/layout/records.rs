@@ -25,15 +25,16 @@ pub fn survey(root: &Node, node: &Node) -> Result<(Option<Rc<dyn Layout>>, Vec<N
         return Ok((has_rows.then(lone), Vec::new(), 0));
     }
     let children = readable(node)?;
-    let as_column = |child: &Node| {
-        let array = decode(root, child).ok()??;
-        // A record array beside others is a table of its own, as an HDF5 file's tables are.
-        let is_table =
-            matches!(array.form().content, Content::Record(_)) && !generic::is_column(child);
-        (!array.form().shape.is_empty() && !is_table).then_some(array)
+    let with_rows =
+        |child| decode(root, child).ok()?.filter(|array| !array.form().shape.is_empty());
+    let arrays: Vec<Option<Array>> = children.iter().map(with_rows).collect();
+    // A record array is a table of its own, unless it has the length of the other columns.
+    let sets_length = |(child, array): (&Node, &Option<Array>)| {
+        let array = array.as_ref()?;
+        let is_record = matches!(array.form().content, Content::Record(_));
+        (!is_record || generic::is_column(child)).then(|| array.len())
     };
-    let arrays: Vec<Option<Array>> = children.iter().map(as_column).collect();
-    let len = commonest(arrays.iter().flatten().map(Array::len));
+    let len = commonest(children.iter().zip(&arrays).filter_map(sets_length));
     let (mut columns, mut rest) = (Vec::new(), Vec::new());
     for (child, array) in children.iter().zip(arrays) {
         match array.filter(|array| Some(array.len()) == len) {
