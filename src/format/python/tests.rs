@@ -5,9 +5,10 @@ use super::pickle::looks_like_pickle;
 use super::strided::strided;
 use crate::array::{Axis, DType, Dense, Object, Record, Runs, TimeUnit, Values, volume};
 use crate::format::packed::Packed;
+use crate::format::testing::serve;
 use crate::format::{self, Format, OpenOptions, Sink};
-use crate::source::task::{Step, Task, block_on};
-use crate::source::{Deferred, Source};
+use crate::source::Source;
+use crate::source::task::block_on;
 use crate::tree::{Array, Container, Node, Origin};
 use crate::{Code, Finding, Result};
 
@@ -21,17 +22,9 @@ fn load(file: &[u8]) -> Result<Object> {
 
 /// Loads a file whose bytes arrive only when they have been asked for, as a URL's do.
 fn load_deferred(file: &[u8]) -> Result<Object> {
-    let source = Source::new(Deferred { size: file.len() as u64, gap: 64 });
-    let work = async { format::open(source, &OpenOptions::default()).await?.1.to_object().await };
-    let mut task = Task::new(Box::pin(work));
-    loop {
-        match task.step() {
-            Step::Done(result) => return result,
-            Step::Continue { missing, .. } => missing.into_iter().for_each(|range| {
-                task.supply(range.start, file[range.start as usize..range.end as usize].to_vec());
-            }),
-        }
-    }
+    serve(file, async |source| {
+        format::open(source, &OpenOptions::default()).await?.1.to_object().await
+    })
 }
 
 fn write_with_warnings(format: Format, root: &Node) -> Result<(Vec<u8>, Vec<Finding>)> {

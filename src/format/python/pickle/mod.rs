@@ -31,8 +31,10 @@ pub use tensor::{STORAGE_CLASSES, Storages};
 
 /// What any one node may spend, even when references have used up the rest.
 const LEAST_ALLOWANCE: u64 = 256;
-/// How many nodes may each spend a whole allowance.
-const ALLOWANCES: u64 = 8;
+/// How often one node may visit each value, apart from what shared references add.
+const VISITS: u64 = 4;
+/// How often all nodes together may, since a list that is not an array has its items tried too.
+const ALL_VISITS: u64 = 32;
 
 /// Opens a file that is a pickle, or the five of torch's old format.
 pub async fn open(source: Source) -> Result<(Format, Node)> {
@@ -101,7 +103,7 @@ impl Pickle {
         let (strings, allowance, reserve) = Default::default();
         let pickle =
             Pickle { heap, source: input.source, strings, root, storages, allowance, reserve };
-        pickle.reserve.set(ALLOWANCES * pickle.full_allowance());
+        pickle.reserve.set(ALL_VISITS * pickle.values() + 2 * limits::REPEATED_VALUES);
         Ok(Rc::new(pickle))
     }
 
@@ -109,14 +111,14 @@ impl Pickle {
         self.node(self.root)
     }
 
-    fn full_allowance(&self) -> u64 {
-        let visits = 4 * self.heap.held / VALUE_BYTES + limits::REPEATED_VALUES;
-        visits.min(limits::PICKLE_BYTES / VALUE_BYTES)
+    fn values(&self) -> u64 {
+        self.heap.held / VALUE_BYTES
     }
 
     /// Gives `work` an allowance of visits, since shared references can multiply without end.
     fn within_allowance<T>(&self, work: impl FnOnce() -> T) -> T {
-        let granted = self.full_allowance().min(self.reserve.get()).max(LEAST_ALLOWANCE);
+        let full = (VISITS * self.values() + limits::REPEATED_VALUES).min(self.reserve.get());
+        let granted = full.clamp(LEAST_ALLOWANCE, limits::PICKLE_BYTES / VALUE_BYTES);
         self.allowance.set(granted);
         let outcome = work();
         if !task::is_interrupted() {
