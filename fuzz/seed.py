@@ -1,0 +1,98 @@
+"""Fill a folder with small files for a fuzz target to start from: seed.py TARGET FOLDER"""
+
+from __future__ import annotations
+
+import collections
+import gzip
+import pickle
+import shutil
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import h5py
+import hdf5plugin
+import numpy as np
+
+FIXTURES = Path(__file__).parent.parent / "tests" / "fixtures"
+LARGEST_BYTES = 16_000
+
+GRID = np.arange(24, dtype=">i2").reshape(2, 3, 4)
+ARRAYS: list[Any] = [
+    GRID,
+    np.asfortranarray(GRID),
+    GRID.transpose(1, 0, 2),
+    np.array(["é", "ab"]),
+    np.array([b"a", b"\xff"]),
+    np.array([1, 2], "M8[ms]"),
+    np.ones((2, 2), [("a", "c8"), ("b", [("c", "U2"), ("d", "f2", (2,))])], order="F"),
+    np.array([[[1], None], [[2, 3], []]], object),
+    np.array([(1, "a")], [("n", "i4"), ("s", "O")]),
+]
+
+
+def pickles(folder: Path) -> None:
+    values = [
+        *ARRAYS,
+        [{"a": 1, "b": [GRID, GRID[:1]]}, None, {"a": 2.5}],
+        {1: 2**70, (b"k", None): {3}, "s": [np.float32(1), 1j], "p": Path("a")},
+        collections.OrderedDict(a=collections.deque("ab"), b=bytearray(b"\xff")),
+    ]
+    for number, value in enumerate(values):
+        for protocol in (0, 2, 5):
+            (folder / f"{number}-{protocol}.pkl").write_bytes(pickle.dumps(value, protocol))
+
+
+def npys(folder: Path) -> None:
+    for number, array in enumerate(ARRAYS):
+        np.save(folder / f"{number}.npy", array)
+    np.savez(folder / "stored.npz", a=GRID, b=ARRAYS[3])
+
+
+def hdf5s(folder: Path) -> None:
+    codecs: list[Any] = [
+        {"compression": "gzip", "shuffle": True, "fletcher32": True},
+        {"compression": "lzf"},
+        {"scaleoffset": 0},
+        {"maxshape": (None, 8)},
+        {"maxshape": (None, None)},
+        hdf5plugin.Zstd(),
+        hdf5plugin.LZ4(),
+        hdf5plugin.Bitshuffle(),
+        *(hdf5plugin.Blosc(name) for name in ("blosclz", "lz4", "zstd", "zlib")),
+    ]
+    rows = np.arange(400, dtype="i4").reshape(50, 8) // 7
+    for version in ("earliest", "latest"):
+        for number, codec in enumerate(codecs):
+            with h5py.File(folder / f"{number}-{version}.h5", "w", libver=version) as file:
+                file.create_dataset("a", data=rows, chunks=(32, 8), **codec).attrs["n"] = "é"
+
+
+def texts(folder: Path) -> None:
+    table = 'Title\r\n\r\nid;"a ""b""";x\r\n007;"two\nlines";1,5\r\n2;;NA\r\n'
+    (folder / "semicolons.csv").write_text(table, "utf-8-sig")
+    (folder / "wide.csv").write_text(table, "utf-16")
+    (folder / "bars.csv.gz").write_bytes(gzip.compress(b"1|2e3|true\n2|nan|false\n"))
+    (folder / "nested.json").write_text('[{"a": [[1], []], "b": {"c": "\\u00e9"}}, {"a": NaN}]')
+
+
+TARGETS: dict[str, tuple[Callable[[Path], None], set[str]]] = {
+    "pickle": (pickles, {".pkl", ".pt"}),
+    "npy": (npys, {".npy", ".npz", ".safetensors"}),
+    "hdf5": (hdf5s, {".h5", ".h5ad"}),
+    "text": (texts, {".csv", ".tsv", ".jsonl"}),
+}
+
+
+def main() -> None:
+    (write, suffixes), folder = TARGETS[sys.argv[1]], Path(sys.argv[2])
+    folder.mkdir(parents=True, exist_ok=True)
+    write(folder)
+    for path in FIXTURES.glob("*/*"):
+        if path.suffix in suffixes and path.stat().st_size <= LARGEST_BYTES:
+            shutil.copy(path, folder)
+
+
+if __name__ == "__main__":
+    main()
