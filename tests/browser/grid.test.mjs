@@ -56,14 +56,14 @@ test("every row of a billion is reached by key, wheel, scroll bar and number", a
   await cursorIsAt(999_999_998, "0");
   await app.enter("Go to row or column", "123,456,789");
   await cursorIsAt(123_456_789, "0");
-  await app.shows("row", [123_456_789]);
+  const top = Number((await app.column("row"))[0]);
 
   await app.grid().hover();
   await app.page.mouse.wheel(
     0,
     3 * (await app.grid().getByRole("row").last().boundingBox()).height,
   );
-  await app.shows("row", [123_456_792]);
+  await app.shows("row", [top + 3]);
   await app.grid().evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
   await becomes(async () => (await app.column("row")).at(-1), "999999999");
 

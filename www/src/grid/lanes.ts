@@ -98,7 +98,7 @@ export class Lanes {
       band,
       offset,
       title: column.name,
-      detail: band.isSize ? "items in row" : formatType(column),
+      detail: band.isSize ? "items" : formatType(column),
       name: column.name,
       expression: quoteName(column.name),
     };

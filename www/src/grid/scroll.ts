@@ -43,9 +43,16 @@ export class ScrollAxis {
     this.#bar = element[this.#property];
   }
 
-  /** Scrolls as little as shows `[start, stop)`, where `inset` pixels are under sticky cells. */
+  /**
+   * Shows `[start, stop)`, where `inset` pixels are under sticky cells. A near place is scrolled
+   * just into view, and a far one towards the middle.
+   */
   reveal(element: HTMLElement, start: number, stop: number, inset: number): void {
-    this.moveTo(element, Math.min(start, Math.max(this.offset, stop + inset - this.#view)));
+    const nearest = Math.min(start, Math.max(this.offset, stop + inset - this.#view));
+    const room = this.#view - inset;
+    const isFar = Math.abs(nearest - this.offset) > room;
+    const before = Math.floor(room / 3 / (stop - start || 1)) * (stop - start);
+    this.moveTo(element, isFar ? start - before : nearest);
   }
 
   /** Follows the scroll bar. A finger moves the content by its own distance, at any scale. */

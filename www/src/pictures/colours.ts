@@ -15,7 +15,7 @@ const RAMP = Array.from({ length: 256 }, (_, k) => toRgb(interpolateViridis(k / 
 const GOLDEN_ANGLE = 137.508;
 /** Ten chosen colours, then hues so spaced that neighbouring numbers differ. */
 const DISTINCT = Array.from({ length: 509 }, (_, k) =>
-  toRgb(schemeObservable10[k] ?? `${hcl(k * GOLDEN_ANGLE, 42 + (k % 4) * 8, 50 + (k % 5) * 7)}`),
+  toRgb(schemeObservable10[k] ?? `${hcl(k * GOLDEN_ANGLE, 32 + (k % 4) * 7, 60 + (k % 5) * 5.5)}`),
 );
 
 export const rampColour = (value: number, [low, high]: readonly [number, number]) =>

@@ -15,6 +15,7 @@ import {
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Layer } from "./layers";
 import { extent } from "./numbers";
+import { Shading } from "./shading";
 
 const FIELD_OF_VIEW = 30;
 const PICK_PIXELS = 9;
@@ -23,10 +24,12 @@ const vertexShader = `
   attribute vec3 colour;
   uniform float size;
   uniform float least;
+  uniform float pull;
   varying vec3 tint;
   void main() {
-    gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
-    gl_PointSize = clamp(size / gl_Position.w, least, 4.0 * least);
+    vec3 seen = (modelViewMatrix * vec4(position, 1.0)).xyz;
+    gl_Position = projectionMatrix * vec4(seen * pull, 1.0);
+    gl_PointSize = clamp(size / -seen.z, least, 6.0 * least);
     tint = colour;
   }`;
 
@@ -37,7 +40,7 @@ const fragmentShader = `
   void main() {
     float radius = 2.0 * length(gl_PointCoord - 0.5);
     if (radius > 1.0) discard;
-    gl_FragColor = vec4(mix(tint * (1.0 - 0.18 * radius * radius), paper, fade), 1.0);
+    gl_FragColor = vec4(mix(tint, paper, fade), 1.0);
   }`;
 
 /** One layer on screen. Its points are moved and scaled into the frame of the whole cloud. */
@@ -46,6 +49,7 @@ class Drawn {
   readonly uniforms = {
     size: { value: 1 },
     least: { value: 2 },
+    pull: { value: 1 },
     fade: { value: 0 },
     paper: { value: new Color() },
   };
@@ -73,10 +77,11 @@ class Drawn {
 export class Viewer {
   readonly #canvas: HTMLCanvasElement;
   readonly #renderer: WebGLRenderer;
-  readonly #camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.002, 100);
+  readonly #camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.004, 1000);
   readonly #context = new Drawn();
   readonly #focus = new Drawn();
   readonly #scene = new Scene().add(this.#context.points, this.#focus.points);
+  readonly #shading = new Shading();
   readonly #controls: OrbitControls;
   readonly #isFlat: boolean;
   #frame: { centre: number; size: number }[] = [];
@@ -89,9 +94,8 @@ export class Viewer {
     this.#isFlat = isFlat;
     this.#renderer = new WebGLRenderer({ canvas, context });
     this.#renderer.setClearColor(0, 0);
-    // The selection shows through whatever stands in front of it.
-    this.#focus.points.renderOrder = 1;
-    this.#focus.points.onBeforeRender = (renderer) => renderer.clearDepth();
+    // Pulled along the lines of sight, the selection shows through whatever is in front of it.
+    this.#focus.uniforms.pull.value = 0.2;
     if (!isFlat) this.#camera.up.set(0, 0, 1);
     this.#controls = new OrbitControls(this.#camera, canvas);
     this.#controls.zoomToCursor = true;
@@ -125,7 +129,7 @@ export class Viewer {
     this.#frame = frame;
     this.#context.set(context, frame);
     this.#focus.set(focus, frame);
-    this.#context.uniforms.fade.value = focus ? 0.72 : 0;
+    this.#context.uniforms.fade.value = focus ? 0.66 : 0;
     this.#context.uniforms.paper.value.setStyle(paper, "srgb-linear");
     if (isNew) this.fit("all");
     this.#draw();
@@ -193,8 +197,10 @@ export class Viewer {
     cancelAnimationFrame(this.#request);
     this.#request = requestAnimationFrame(() => {
       // About the spacing that the points would have if they covered the frame evenly.
-      const spacing = this.#canvas.height / Math.sqrt(Math.max(this.#context.owners.length, 4000));
-      const size = spacing * (this.#isFlat ? 1.3 : 3);
+      const spacing =
+        this.#canvas.height /
+        Math.sqrt(Math.max(this.#context.owners.length, this.#isFlat ? 4000 : 20_000));
+      const size = spacing * (this.#isFlat ? 1.5 : 3.3);
       for (const [drawn, growth] of [
         [this.#context, 1],
         [this.#focus, 1.4],
@@ -202,7 +208,8 @@ export class Viewer {
         drawn.uniforms.size.value = size * growth;
         drawn.uniforms.least.value = 2 * devicePixelRatio * growth;
       }
-      this.#renderer.render(this.#scene, this.#camera);
+      const strength = this.#isFlat ? 0 : this.#focus.owners.length ? 5 : 11;
+      this.#shading.render(this.#renderer, this.#scene, this.#camera, strength);
     });
   }
 }

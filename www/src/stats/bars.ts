@@ -32,7 +32,10 @@ export function barsOf(stats: Stats, lane: Lane, most = Infinity): Bars | undefi
     return isInteger(dtype) ? `${value}` : formatRough(Number(value), 3);
   };
 
-  if (top?.length && (!histogram || (distinct === top.length && distinct <= most))) {
+  if (
+    top?.length &&
+    (!histogram || (distinct === top.length && Number(max) - Number(min) < most))
+  ) {
     const values = isNumber(dtype) ? top.toSorted(byValue) : top.slice(0, most);
     return {
       kind: "values",

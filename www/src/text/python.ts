@@ -1,5 +1,5 @@
 /** Python that loads the same rows. Names from a file appear only inside string literals. */
-import type { DeckleFile, Declaration, Format, Path, Table, TextOptions } from "deckle";
+import type { DeckleFile, Declaration, Format, Path, Plain, Table } from "deckle";
 import { formatPath, literal, segmentsOf } from "./names";
 
 export const ROWS_FILE = "rows.txt";
@@ -24,7 +24,6 @@ export function spellRows(rows: Float64Array): string | undefined {
 interface Selection {
   source: { name: string };
   file: DeckleFile;
-  text: TextOptions;
   table: Table;
   declaration?: Declaration;
   rows?: string;
@@ -58,16 +57,18 @@ def node(*keys):
 
 `;
 
-function frameCode({ file, text, table }: Selection): Code | undefined {
-  const { separator, header, decimal, encoding } = text;
-  const sniffed = table.columns.length > 1 ? 'sep=None, engine="python"' : "";
+/** pandas is told the dialect that deckle found, which a text file's attributes give. */
+async function frameCode({ file }: Selection): Promise<Code | undefined> {
+  const isDelimited = file.format === "csv" || file.format === "tsv";
+  const { separator, header, decimal, encoding } = isDelimited
+    ? await file.attributes()
+    : ({} as Record<string, Plain>);
   const options = [
     "path",
-    separator ? `sep=${literal(separator)}` : file.format === "tsv" ? 'sep="\\t"' : sniffed,
-    header === false && "header=None",
-    typeof header === "number" && `skiprows=${header}`,
-    decimal && `decimal=${literal(decimal)}`,
-    `encoding=${literal(encoding ?? "utf-8-sig")}`,
+    separator !== "," && `sep=${literal(`${separator}`)}`,
+    typeof header === "number" ? header > 0 && `skiprows=${header}` : "header=None",
+    decimal === "," && 'decimal=","',
+    encoding !== "utf-8" && `encoding=${literal(`${encoding}`)}`,
   ];
   const csv = `pd.read_csv(${options.filter(Boolean).join(", ")})`;
   const readers: Partial<Record<Format, string>> = {
@@ -183,7 +184,7 @@ async function arraysCode({ file, table, declaration }: Selection): Promise<Code
 
 export async function pythonSnippet(selection: Selection): Promise<string> {
   const { source, file, table, rows } = selection;
-  let code = frameCode(selection) ?? matrixCode(selection);
+  let code = (await frameCode(selection)) ?? matrixCode(selection);
   if (table.layout === "superpoint") code = levelCode(selection);
   if (file.tables.some(({ layout }) => layout === "anndata")) code ??= elementCode(selection);
   code ??= await arraysCode(selection);
