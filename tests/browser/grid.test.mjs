@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { pythonJson, workload } from "../support/index.mjs";
+import send from "send";
+import { listen, pythonJson, workload } from "../support/index.mjs";
 import { becomes, eventually, useApp, written } from "./driver.mjs";
 
 const app = useApp();
@@ -9,13 +10,13 @@ const app = useApp();
 const hollow = (name, dtype, shape) =>
   written(name, `np.lib.format.open_memmap(path, "w+", "${dtype}", (${shape},)).flat[-1] = 7`);
 
-const cursorCell = () => app.grid().locator("[role=gridcell][id]");
+const cursorCell = () => app.grid().locator("[role=gridcell].cursor");
 
 async function cursorIsAt(row, text) {
   const rowNumber = app
     .grid()
     .getByRole("row")
-    .filter({ has: app.page.locator("[role=gridcell][id]") })
+    .filter({ has: app.page.locator("[role=gridcell].cursor") })
     .getByRole("rowheader");
   await becomes(
     async () => [await rowNumber.innerText(), await cursorCell().innerText()],
@@ -74,15 +75,26 @@ test("every row of a billion is reached by key, wheel, scroll bar and number", a
   await cursorIsAt(0, "0");
 });
 
-test("long work can be cancelled, and the grid moves meanwhile", async () => {
-  await app.start(hollow("billion.npy", "uint8", "1_000_000_000"));
-  await app.enter("Filter", "values * 3 + 1 > 5");
+test("long work can be cancelled, and the grid moves meanwhile", async (t) => {
+  const path = hollow("long.npy", "uint8", "40_000_000");
+  // The middle of the file never arrives, so a scan lasts for as long as the test needs.
+  const host = await listen((request, response) => {
+    response.setHeader("Access-Control-Allow-Origin", "*");
+    response.setHeader("Access-Control-Allow-Headers", "*");
+    response.setHeader("Access-Control-Expose-Headers", "*");
+    const [start, end] = request.headers.range?.match(/\d+/g).map(Number) ?? [];
+    if (!(start <= 20_000_000 && end >= 20_000_000)) send(request, path).pipe(response);
+  });
+  t.after(host.close);
+  await app.start();
+  await app.enter("File URL", `${host.url}long.npy`);
+  await app.enter("Filter", "values > 5");
   await app.page.getByRole("progressbar", { name: "Filtering" }).waitFor();
   await app.grid().press("Control+End");
-  await cursorIsAt(999_999_999, "7");
+  await cursorIsAt(39_999_999, "7");
   await app.click("Cancel");
   await app.settles();
-  await app.hasRows(1_000_000_000);
+  await app.hasRows(40_000_000);
   assert.equal(await app.page.getByRole("alert").count(), 0);
 });
 

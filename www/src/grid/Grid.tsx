@@ -40,7 +40,8 @@ const clamp = (value: number, length: number) => Math.max(0, Math.min(value, len
 export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
   const { sort, onSort, onOpen, overview } = props;
   const element = useRef<HTMLDivElement>(null);
-  const cursorId = useId();
+  const gridId = useId();
+  const cellId = (row: number, lane: number) => `${gridId}-${row}-${lane}`;
   const size = useSize(element);
   const [, setFrame] = useState(0);
   const redraw = () => setFrame((frame) => frame + 1);
@@ -203,7 +204,7 @@ export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
       aria-colcount={lanes.count + 1}
       aria-multiselectable
       aria-busy={cache.busy}
-      aria-activedescendant={cursorIsDrawn ? cursorId : undefined}
+      aria-activedescendant={cursorIsDrawn ? cellId(at.row, at.lane) : undefined}
       onKeyDown={onKeyDown}
       onScroll={onScroll}
       onWheel={onWheel}
@@ -254,7 +255,8 @@ export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
                       band={place.band}
                       offset={place.offset}
                       width={place.width}
-                      cursorId={isCursor(row, place) ? cursorId : undefined}
+                      id={cellId(row, place.band.first + place.offset)}
+                      isCursor={isCursor(row, place)}
                     />
                   ))}
                 </div>

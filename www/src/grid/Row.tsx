@@ -12,9 +12,9 @@ export function RowNumber({ cell, canOpen }: { cell?: Cell; canOpen: boolean }) 
   return (
     <div role="rowheader" class="row-number" aria-colindex={1}>
       {canOpen && (
-        <button type="button" tabIndex={-1} data-opens aria-label="Open row" title="Open row">
-          <ChevronRight size={13} aria-hidden />
-        </button>
+        <span data-opens title="Open the row (Enter)" aria-hidden>
+          <ChevronRight size={13} />
+        </span>
       )}
       {cell?.failed ? "?" : cell?.text}
     </div>
@@ -26,14 +26,15 @@ export function GridCell({
   band,
   offset,
   width,
-  cursorId,
+  id,
+  isCursor,
 }: {
   cell?: Cell;
   band: Band;
   offset: number;
   width: number;
-  /** Given to the cell that holds the cursor. */
-  cursorId?: string;
+  id: string;
+  isCursor: boolean;
 }) {
   const { dtype, kind } = band.column;
   const isZero = kind === "sparse" && Number(cell?.text) === 0;
@@ -44,12 +45,12 @@ export function GridCell({
     cell?.failed && "failed",
     !cell && "loading",
     !offset && "band-start",
-    cursorId && "cursor",
+    isCursor && "cursor",
   ];
   return (
     <div
       role="gridcell"
-      id={cursorId}
+      id={id}
       class={styles.filter(Boolean).join(" ")}
       style={{ width: `${width}px` }}
       aria-colindex={band.first + offset + 2}
