@@ -112,6 +112,11 @@ impl Rows {
         }
     }
 
+    /// Whether the rows are evenly spaced by the way that they were chosen.
+    pub(crate) fn is_slice(&self) -> bool {
+        matches!(self.0, Kept::Stride { .. })
+    }
+
     /// Whether these are exactly the rows `0..len`.
     pub(crate) fn is_all(&self, len: u64) -> bool {
         matches!(self.0, Kept::Stride { start: 0, step: 1, len: own } if own == len)

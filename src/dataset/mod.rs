@@ -1,6 +1,7 @@
 //! The front door: open a file, look at its tree, find and check its tables.
 
 mod export;
+mod systems;
 mod view;
 
 use std::rc::Rc;
@@ -13,6 +14,7 @@ use crate::source::task::step;
 use crate::tree::{Array, Attributes, Form, Item, Node, Path};
 use crate::{Code, Error, Finding, Result};
 pub use export::{ExportOptions, Exported};
+pub(crate) use systems::save_datasets;
 pub use view::View;
 
 /// An open file. Cloning is cheap.

@@ -89,15 +89,13 @@ impl HumanData {
     }
 
     fn kept_joints(&self, key: &str, points: &Dense, compressed: bool) -> Result<Vec<bool>> {
-        let mask_key = mask_key(key);
-        let Some(mask) = self.field(&mask_key) else {
-            bail!(NotFound, "\"{key}\" has no mask. Assign \"{mask_key}\" first.");
-        };
-        let Some(kept) = rules::joints(&Values::from_object(mask)?.into_dense()?) else {
-            bail!(Argument, "\"{mask_key}\" must have a 0 or a 1 for each joint.");
-        };
-        rules::check_joints(key, points.shape(), &kept, compressed)?;
-        Ok(kept)
+        let mask = self.field(&mask_key(key)).ok_or_else(|| rules::missing_mask(key))?;
+        rules::kept_joints(
+            key,
+            points.shape(),
+            &Values::from_object(mask)?.into_dense()?,
+            compressed,
+        )
     }
 
     fn packed(&self, key: &str, points: &Dense) -> Result<Object> {

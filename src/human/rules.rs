@@ -1,7 +1,7 @@
 //! What each key means. Records in memory and lazy tables both go by these rules.
 
-use crate::Result;
 use crate::array::{DType, Dense, Object, Values};
+use crate::{Error, Result};
 
 pub const BOXES: &str = "bbox_xywh";
 pub const FRAME_RANGE: &str = "frame_range";
@@ -167,13 +167,21 @@ fn describe(value: &Object) -> String {
 }
 
 /// Whether each joint is kept, unless the mask is anything but zeros and ones on one axis.
-pub fn joints(mask: &Dense) -> Option<Vec<bool>> {
+fn joints(mask: &Dense) -> Option<Vec<bool>> {
     let flags = mask.to_f64s().ok().filter(|_| mask.shape().len() == 1)?;
     flags.into_iter().map(|flag| (flag == 0.0 || flag == 1.0).then_some(flag == 1.0)).collect()
 }
 
-/// Fails unless keypoints of `shape` have the joints of their mask: all, or only the kept ones.
-pub fn check_joints(key: &str, shape: &[usize], kept: &[bool], compressed: bool) -> Result<()> {
+/// Whether each joint is kept. Fails unless keypoints of `shape` have their mask's joints.
+pub fn kept_joints(
+    key: &str,
+    shape: &[usize],
+    mask: &Dense,
+    compressed: bool,
+) -> Result<Vec<bool>> {
+    let Some(kept) = joints(mask) else {
+        bail!(Argument, "\"{}\" must have a 0 or a 1 for each joint.", mask_key(key));
+    };
     let wanted = kept.iter().filter(|&&kept| kept || !compressed).count();
     let verb = if compressed { "keeps" } else { "has" };
     ensure!(
@@ -181,5 +189,9 @@ pub fn check_joints(key: &str, shape: &[usize], kept: &[bool], compressed: bool)
         Argument,
         "\"{key}\" has the shape {shape:?}, but its mask {verb} {wanted} joints."
     );
-    Ok(())
+    Ok(kept)
+}
+
+pub fn missing_mask(key: &str) -> Error {
+    error!(NotFound, "\"{key}\" needs the mask \"{}\", which is missing.", mask_key(key))
 }

@@ -16,6 +16,12 @@ import type * as api from "./types.js";
  * await file.close();
  */
 export async function open(input: Input, options?: api.OpenOptions): Promise<api.DeckleFile> {
+  const { connection, info } = await openConnection(input, options);
+  return new DeckleFile(connection, info);
+}
+
+/** @internal */
+export async function openConnection(input: Input, options?: api.OpenOptions) {
   const [hooks, { headers, wasm, ...rest }] = splitOptions(options);
   const { name, engine } = connect(input, headers, compile.bind(undefined, wasm));
   const hints = { ...rest, name: rest.name ?? name };
@@ -24,7 +30,7 @@ export async function open(input: Input, options?: api.OpenOptions): Promise<api
 
   const connection = new Connection(engine);
   try {
-    return new DeckleFile(connection, await connection.open(hints, hooks));
+    return { connection, info: await connection.open(hints, hooks) };
   } catch (error) {
     connection.close();
     throw error;

@@ -6,8 +6,8 @@ mod join;
 
 pub use axis::TensorAxis;
 
-use crate::Result;
 use crate::array::{DType, Dense, Index, Label, Labels, Runs, unknown_name};
+use crate::{Result, limits};
 
 /// An array of numbers whose labels travel with it. Negative axis numbers count from the last.
 ///
@@ -136,6 +136,7 @@ impl LabelTensor {
         if labels.count() == 1 {
             return Ok(self.clone());
         }
+        limits::allocation(labels.count(), size_of::<(Label, u64)>() as u64)?;
         // A heap is a fraction of the code of another `sort`, and the positions keep it stable.
         let heap: std::collections::BinaryHeap<(Label, u64)> = labels.iter().zip(0..).collect();
         let sorted = heap.into_sorted_vec();

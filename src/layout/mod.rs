@@ -5,6 +5,8 @@ mod checks;
 mod declared;
 mod discover;
 mod generic;
+mod humandata;
+pub mod label_tensor;
 mod ragged;
 mod records;
 mod rewrite;
@@ -83,6 +85,8 @@ const CONVENTIONS: &[Recogniser] = &[
     anndata::recognise,
     anndata::recognise_10x,
     scipy::recognise,
+    humandata::recognise,
+    label_tensor::recognise,
 ];
 
 /// The known convention that a node follows, if any.

@@ -273,10 +273,15 @@ fn described(value: &JsValue, depth: usize) -> Result<Option<Values>> {
     };
     Ok(Some(match get("kind").as_string().as_deref() {
         None if get("data").is_undefined() => return Ok(None),
-        Some("dense") | None => data(&get("data"), dtype.parse()?, depth)?
-            .reshape(shape()?)?
-            .with_valid(valid()?)?
-            .into(),
+        Some("dense") | None => {
+            let dense = data(&get("data"), dtype.parse()?, depth)?;
+            if dense.count() == 0 {
+                // No data bounds an empty array's other axes, yet work is done for each of their rows.
+                let lens: Vec<u64> = integers("shape")?.iter().map(|&len| len.max(1)).collect();
+                limits::allocation(volume(&lens), 256)?;
+            }
+            dense.reshape(shape()?)?.with_valid(valid()?)?.into()
+        }
         Some("ragged") => Ragged::new(Offsets::new(integers("pointers")?)?, part("values")?)?
             .with_valid(valid()?)?
             .into(),

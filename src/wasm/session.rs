@@ -50,7 +50,10 @@ impl Session {
         description
     }
 
-    fn on_file(&self, work: impl AsyncFnOnce(Dataset) -> Result<JsValue> + 'static) -> Job {
+    pub(super) fn on_file(
+        &self,
+        work: impl AsyncFnOnce(Dataset) -> Result<JsValue> + 'static,
+    ) -> Job {
         let dataset = self.dataset();
         Job::new(async { work(dataset?).await })
     }

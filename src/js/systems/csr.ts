@@ -1,4 +1,7 @@
+import type { Input } from "../source/origin.js";
+import type { Path } from "../types.js";
 import type { Index, Values } from "../values.js";
+import { type LoadOptions, load, save } from "./files.js";
 import { type ArrayInput, adopt, type Integers, operate } from "./shared.js";
 
 /** A column with one row for each item: an array, or a set whose groups serve as the rows. */
@@ -8,6 +11,14 @@ export type CSRColumn = ArrayInput | CSRData;
 export interface CSROptions {
   /** Whether each column holds indices, which batching keeps apart. None does by default. */
   isIndexValue?: readonly boolean[];
+}
+
+/** Options of `CSRData.save`. */
+export interface CSRSaveOptions {
+  /** The type of every float column, float32 by default. */
+  fpDtype?: "float16" | "float32" | "float64";
+  /** Columns are `0`, `1`, ... in `"2.1"`, the default, and `value_0`, `value_1`, ... in `"3"`. */
+  layout?: "2.1" | "3";
 }
 
 /**
@@ -43,6 +54,25 @@ export class CSRData {
   /** A matrix's non-zero cells, with a group for each row: their columns, then their values. */
   static fromHistogram(histogram: ArrayInput): CSRData {
     return wrap(operate("csr.fromHistogram", histogram));
+  }
+
+  /**
+   * Reads a set from whatever `open` takes, with its integers widened to int64. With an `index`,
+   * only those groups are read. Without one, a batch's file gives a `CSRBatch`.
+   */
+  static async load(
+    input: Input,
+    options?: LoadOptions & { index?: Index | null; path?: Path },
+  ): Promise<CSRData> {
+    return wrap(await load("csr", input, options));
+  }
+
+  /** As `load`, for a file's datasets that are already in memory. */
+  static fromDatasets(
+    datasets: Readonly<Record<string, ArrayInput>>,
+    options?: { index?: Index | null },
+  ): CSRData {
+    return wrap(operate("csr.fromDatasets", datasets, options?.index));
   }
 
   get numGroups(): number {
@@ -109,6 +139,11 @@ export class CSRData {
       index,
     );
     return { cluster: wrap(cluster), keptPoints };
+  }
+
+  /** An HDF5 file, with each integer array in the narrowest type. Nested columns are refused. */
+  save(options?: CSRSaveOptions): Promise<Blob> {
+    return save("csr", this, options);
   }
 }
 

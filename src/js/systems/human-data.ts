@@ -1,4 +1,6 @@
+import type { Input } from "../source/origin.js";
 import type { DenseValues, Index, Scalar, Values } from "../values.js";
+import { type LoadOptions, load, save } from "./files.js";
 import { type ArrayInput, adopt, operate } from "./shared.js";
 
 /** Whether each frame has one instance, or a range of them. */
@@ -57,6 +59,17 @@ export class HumanData {
     options?: { kind?: HumanKind; keyStrict?: boolean },
   ) {
     Object.assign(this, operate("human.create", fields ?? {}, options));
+  }
+
+  /**
+   * Reads an `.npz` or `.pkl` from whatever `open` takes. Old files are upgraded, and nothing is
+   * checked. By default the record is `"multi"` if the file has frame ranges.
+   */
+  static async load(
+    input: Input,
+    options?: LoadOptions & { kind?: HumanKind },
+  ): Promise<HumanData> {
+    return adopt(HumanData, await load("human", input, options));
   }
 
   /** From a file's entries, flags included, which are upgraded as by `load` and not checked. */
@@ -123,6 +136,11 @@ export class HumanData {
   generateMaskFromConfidence(keys?: string | readonly string[]): HumanData {
     return record("maskFromConfidence", this, keys);
   }
+
+  /** A file that the originals load under the same suffix: `"npz"`, the default, or `"pkl"`. */
+  save(options?: { format?: "npz" | "pkl" }): Promise<Blob> {
+    return save("human", this, options);
+  }
 }
 
 function record(name: string, subject: unknown, argument?: unknown): HumanData {
@@ -131,7 +149,7 @@ function record(name: string, subject: unknown, argument?: unknown): HumanData {
 
 /** The record with only the values that bear on one key, so that the rest need not be copied. */
 function around(whole: HumanData, key: string) {
-  const bears = (own: string) => own === key || own === `${key}_mask`;
+  const bears = (own: string) => own === key || own.replace(/_mask$/, "") === key;
   const entries = Object.entries(whole.fields).map(([own, value]) => [
     own,
     bears(own) ? value : null,

@@ -1,4 +1,5 @@
-export { CSRBatch, type CSRColumn, CSRData, type CSROptions } from "./csr.js";
+export { CSRBatch, type CSRColumn, CSRData, type CSROptions, type CSRSaveOptions } from "./csr.js";
+export type { LoadOptions } from "./files.js";
 export {
   type Field,
   type FieldInput,

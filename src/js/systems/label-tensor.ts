@@ -1,4 +1,7 @@
+import type { Input } from "../source/origin.js";
+import type { Path } from "../types.js";
 import type { DenseValues, DType, Index, Label, NumberArray } from "../values.js";
+import { type LoadOptions, load, save } from "./files.js";
 import { type ArrayInput, adopt, operate } from "./shared.js";
 
 /** Python's `range`. Labels given as one are implicit: `cat` renumbers them. */
@@ -48,6 +51,11 @@ export class LabelTensor {
    */
   constructor(values: ArrayInput, labels?: AxisLabels | AxisDescriptions | null) {
     Object.assign(this, operate("label.create", values, labels));
+  }
+
+  /** Reads a `.pt` file from whatever `open` takes. `path` names a tensor inside a dictionary. */
+  static async load(input: Input, options?: LoadOptions & { path?: Path }): Promise<LabelTensor> {
+    return adopt(LabelTensor, await load("label", input, options));
   }
 
   /** Joins tensors along an axis. Their other axes must have equal names and labels. */
@@ -134,6 +142,11 @@ export class LabelTensor {
   /** A copy with numbers of its own. */
   clone(): LabelTensor {
     return this.get();
+  }
+
+  /** The file that `torch.save` writes of PINA's class. */
+  save(): Promise<Blob> {
+    return save("label", this);
   }
 
   /** A small table of the first and last rows and columns, under their labels. */

@@ -1,6 +1,7 @@
 //! The five systems. They keep no state here: each call takes plain data and gives plain data.
 
 mod csr;
+mod files;
 mod human;
 mod label;
 mod sample;
@@ -20,6 +21,7 @@ pub fn operate(
     second: &JsValue,
 ) -> Result<JsValue> {
     match name.split_once('.') {
+        Some(("csr", "fromDatasets")) => files::from_datasets(subject, first),
         Some(("csr", operation)) => csr::operate(operation, subject, first, second),
         Some(("label", operation)) => label::operate(operation, subject, first, second),
         Some(("slice", operation)) => slice::operate(operation, subject, first),

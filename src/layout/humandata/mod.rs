@@ -1,0 +1,102 @@
+//! HumanData: a table of frames, whose per-instance columns are ragged by the frame ranges.
+
+mod check;
+mod export;
+mod record;
+
+use std::rc::Rc;
+
+use super::Layout;
+use super::records::has_stored_columns;
+use crate::format::Format;
+use crate::human::FrameRanges;
+use crate::human::header::{Cut, FLAGS};
+use crate::human::rules::{self, FRAME_RANGE, OPTIONAL};
+use crate::source::task::{Pending, step};
+use crate::table::Table;
+use crate::tree::{Array, Node, Spans};
+use crate::{Finding, Result};
+use record::Record;
+
+/// A record has a flag or, failing that, people beside their frames' ranges or images.
+pub fn recognise(_: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
+    if !node.is_group() || !node.path.segments().is_empty() {
+        return Ok(None);
+    }
+    let names = node.names()?;
+    let has = |key: &str| names.iter().any(|name| name == key);
+    let has_people = || rules::counted_keys().any(|(key, _)| has(key));
+    if !FLAGS.into_iter().any(has)
+        && !(has_people() && [FRAME_RANGE, OPTIONAL, "image_path"].into_iter().any(has))
+    {
+        return Ok(None);
+    }
+    Ok(record::count_frames(node)?
+        .map(|count| Rc::new(Frames { root: node.clone(), count }) as Rc<dyn Layout>))
+}
+
+/// Opening a pickled dictionary inflates it, so the record is opened only when it is used.
+struct Frames {
+    root: Node,
+    count: u64,
+}
+
+impl Layout for Frames {
+    fn name(&self) -> &'static str {
+        "humandata"
+    }
+
+    fn count(&self) -> u64 {
+        self.count
+    }
+
+    fn table(&self) -> Pending<'_, Table> {
+        Box::pin(async {
+            let record = Record::open(&self.root).await?;
+            let pairs = record.ranges.as_ref().map(FrameRanges::to_dense).transpose()?;
+            let spans = pairs.map(|pairs| Spans::ranges(pairs.into())).transpose()?;
+            let mut columns = Vec::new();
+            for field in &record.fields {
+                let column = match (field.node.as_array(), record.cut(field), &spans) {
+                    (None, ..) | (_, Cut::Copy, _) => continue,
+                    (Some(array), Cut::ByInstance, Some(spans)) => {
+                        Array::ragged(spans, array.clone())?
+                    }
+                    (Some(array), ..) => array.clone(),
+                };
+                columns.push((field.name(), column));
+            }
+            Ok(Table::new(self.count, columns))
+        })
+    }
+
+    fn check<'a>(&'a self, findings: &'a mut Vec<Finding>) -> Pending<'a, ()> {
+        Box::pin(check::all(&self.root, findings))
+    }
+
+    fn formats(&self, opened: Format) -> Vec<Format> {
+        match opened {
+            Format::Pickle => vec![Format::Pickle, Format::Npz],
+            _ => vec![Format::Npz, Format::Pickle],
+        }
+    }
+
+    fn export<'a>(
+        &'a self,
+        table: &'a Table,
+        _: Format,
+        warnings: &'a mut Vec<Finding>,
+    ) -> Pending<'a, Option<Node>> {
+        Box::pin(async move {
+            if !has_stored_columns(table) {
+                return Ok(None);
+            }
+            let record = Record::open(&self.root).await?;
+            // What does not fit the counts is copied whole, which the caller has to know.
+            check::fields(&record, warnings).await?;
+            let (root, mut more) = step(|| export::tree(&record, table)).await?;
+            warnings.append(&mut more);
+            Ok(Some(root))
+        })
+    }
+}
