@@ -17,11 +17,14 @@ pub struct Summary {
     pub std: Option<f64>,
 }
 
-/// Infinities count towards the range, but are kept out of the mean and the squares.
+/// Infinities count towards the range, but are kept out of the sum and the squares.
 #[derive(Clone, Copy)]
 pub struct Moments {
     pub finite: u64,
-    pub mean: f64,
+    /// One of the values. Measuring from it keeps the digits of values that are far from zero.
+    pub origin: f64,
+    /// The sum of distances from the origin.
+    pub sum: f64,
     /// The sum of squared distances from the mean.
     pub squares: f64,
     pub min: f64,
@@ -38,7 +41,8 @@ impl Moments {
     pub const fn of(value: f64, count: u64) -> Moments {
         Moments {
             finite: count,
-            mean: value,
+            origin: value,
+            sum: 0.0,
             squares: 0.0,
             min: value,
             max: value,
@@ -55,10 +59,14 @@ impl Moments {
     #[inline]
     pub fn push(&mut self, value: f64) {
         if value.is_finite() {
+            if self.finite == 0 {
+                self.origin = value;
+            }
+            let (count, offset) = (self.finite as f64, value - self.origin);
+            let excess = offset * count - self.sum;
+            self.squares += excess * (excess / (count * (count + 1.0)).max(1.0));
+            self.sum += offset;
             self.finite += 1;
-            let distance = value - self.mean;
-            self.mean += distance / self.finite as f64;
-            self.squares += distance * (value - self.mean);
         } else if value.is_nan() {
             self.missing += 1;
         } else {
@@ -69,13 +77,16 @@ impl Moments {
 
     /// Chan's update.
     pub fn merge(&mut self, other: &Moments) {
-        if other.finite > 0 {
-            let (distance, share) =
-                (other.mean - self.mean, other.finite as f64 / (self.finite + other.finite) as f64);
-            self.squares += other.squares + distance * share * self.finite as f64 * distance;
-            self.mean += distance * share;
-            self.finite += other.finite;
+        let (own, theirs) = (self.finite as f64, other.finite as f64);
+        if self.finite == 0 {
+            (self.origin, self.sum, self.squares) = (other.origin, other.sum, other.squares);
+        } else if other.finite > 0 {
+            let shift = other.origin - self.origin;
+            let distance = shift + other.sum / theirs - self.sum / own;
+            self.squares += other.squares + distance * (own * theirs / (own + theirs)) * distance;
+            self.sum += other.sum + shift * theirs;
         }
+        self.finite += other.finite;
         if other.count() > 0 {
             self.widen(other.min, other.max);
         }
@@ -97,8 +108,9 @@ impl Moments {
     pub fn summary(&self) -> Summary {
         let some = |float: f64| (self.count() > 0).then_some(float);
         let infinite = [self.min, self.max].into_iter().filter(|bound| bound.is_infinite());
+        let finite = self.finite as f64;
         let (mean, std) = match self.infinities {
-            0 => (self.mean, (self.squares / self.finite as f64).sqrt()),
+            0 => (self.origin + self.sum / finite, (self.squares / finite).sqrt()),
             _ => (infinite.sum(), f64::NAN),
         };
         Summary {

@@ -96,17 +96,20 @@ impl Numbers {
             for quad in column() {
                 (sum, min, max) = (sum + (quad - origin), min.fast_min(quad), max.fast_max(quad));
             }
-            let mean = origin + sum / count as f64;
+            let mean = sum / count as f64;
             let mut squares = f64x4::ZERO;
             for quad in column() {
-                squares += (quad - mean) * (quad - mean);
+                let distance = quad - origin - mean;
+                squares += distance * distance;
             }
-            let [mean, squares, min, max] = [mean, squares, min, max].map(f64x4::to_array);
+            let [origin, sum, squares, min, max] =
+                [origin, sum, squares, min, max].map(f64x4::to_array);
             lanes.extend((0..LANES).map(|at| Moments {
+                sum: sum[at],
                 squares: squares[at],
                 min: min[at],
                 max: max[at],
-                ..Moments::of(mean[at], count as u64)
+                ..Moments::of(origin[at], count as u64)
             }));
         }
         if !lanes.iter().all(|lane| lane.squares.is_finite()) {

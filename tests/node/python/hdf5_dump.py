@@ -1,0 +1,78 @@
+"""Prints what h5py reads from each file: every object's attributes, and every dataset's values."""
+
+import contextlib
+import json
+import sys
+
+import h5py
+import hdf5plugin  # noqa: F401 (registers the filters)
+import numpy as np
+from plain import plain
+
+WHOLE = 300_000
+
+
+def resolved(file, value):
+    """With references as the names of their objects."""
+    if isinstance(value, h5py.Reference):
+        return file[value].name if value else None
+    if isinstance(value, h5py.Empty):
+        return None
+    if isinstance(value, list):
+        return [resolved(file, item) for item in value]
+    if isinstance(value, dict):
+        return {name: resolved(file, item) for name, item in value.items()}
+    return value
+
+
+def attributes(node):
+    readable = {}
+    for name in node.attrs:
+        try:
+            readable[name] = resolved(node.file, plain(node.attrs[name]))
+        except (OSError, TypeError):
+            continue
+    return readable
+
+
+def values(dataset):
+    """The whole array or, of a large one, its first and last rows."""
+    if dataset.shape is None:
+        return {"empty": True}
+    rows = None
+    if dataset.size > WHOLE:
+        count = max(1, min(50, WHOLE * len(dataset) // dataset.size // 2))
+        rows = sorted({*range(count), *range(len(dataset) - count, len(dataset))})
+    try:
+        array = dataset[()] if rows is None else np.array([dataset[row] for row in rows])
+    except (OSError, TypeError):
+        return {"unreadable": True}
+    dtype = dataset.dtype.base
+    return {
+        "rows": rows,
+        "values": resolved(dataset.file, plain(array)),
+        "dtype": dtype.name if dtype.kind in "biufcMm" else None,
+        "shape": np.shape(array) if dtype.kind in "biufcMmS" else None,
+    }
+
+
+def dump(path):
+    with h5py.File(path) as file:
+        nodes = [file]
+        file.visititems(lambda _, node: nodes.append(node))
+        return [
+            {
+                "path": node.name,
+                "attributes": attributes(node),
+                **({"dataset": values(node)} if isinstance(node, h5py.Dataset) else {}),
+            }
+            for node in nodes
+        ]
+
+
+dumps = {}
+for path in sys.argv[1:]:
+    # h5py refuses a file whose writer never closed it, which leaves nothing to compare with.
+    with contextlib.suppress(OSError):
+        dumps[path] = dump(path)
+print(json.dumps(dumps))
