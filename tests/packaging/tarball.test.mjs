@@ -68,7 +68,7 @@ test("webpack 5", async (t) => {
   const path = tempDir();
   const config = { mode: "production", context: project, entry: "./main.js", output: { path } };
   const stats = await promisify(webpack)({ ...config, performance: false });
-  assert.equal(stats.toString("errors-warnings"), "");
+  assert.ok(!stats.hasErrors() && !stats.hasWarnings(), stats.toString("errors-warnings"));
   writeFiles(path, { "index.html": html("./main.js").replace(' type="module"', "") });
   copyData(path);
   await assertAnswersFrom(t, path);
