@@ -54,7 +54,7 @@ export const FILES = {
     group: "obs/cell_type",
   },
   "people.npz": { peer: "npyjs", read: ["keypoints3d"], stats: "keypoints3d" },
-  "sparse.npz": { peer: "npyjs", read: ["values"], stats: "values" },
+  "sparse.npz": { peer: "npyjs", read: ["X"], stats: "X" },
   "dense.npy": { peer: "npyjs", read: ["values"], stats: "values" },
   "sentences.parquet": { ...sentences, peer: "hyparquet" },
   "sentences.csv": { ...sentences, peer: "udsv", scanned: true },

@@ -31,11 +31,14 @@ export async function compile(wasm: WasmOption, binary: Binary): Promise<WebAsse
   }
 }
 
-/** Bundlers know this form, with the name written out, and copy the file to their output. */
-function packaged(binary: Binary): URL {
-  return binary === "core"
-    ? new URL("./deckle.wasm", import.meta.url)
-    : new URL("./deckle-arrow.wasm", import.meta.url);
+function packaged(binary: Binary): string {
+  // Bundlers know this form, with the name written out, and copy the file to their output.
+  const { href } =
+    binary === "core"
+      ? new URL("./deckle.wasm", import.meta.url)
+      : new URL("./deckle-arrow.wasm", import.meta.url);
+  // Before version 8, Vite's dev server moves this module and leaves the wasm behind.
+  return href.replace("/node_modules/.vite/deps/", "/node_modules/deckle/dist/");
 }
 
 function compileOnce(source: WasmSource): WebAssembly.Module | Promise<WebAssembly.Module> {

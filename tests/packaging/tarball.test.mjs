@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
@@ -78,6 +78,13 @@ test("a script tag", async (t) => {
   const script = browserJob("./node_modules/deckle/dist/browser.js");
   writeFiles(project, { "plain.html": html("./plain.js"), "plain.js": script });
   await assertAnswersFrom(t, project, "plain.html");
+});
+
+test("the module moved away from its wasm, as Vite 7's dev server moves it", async (t) => {
+  const moved = "./node_modules/.vite/deps/moved.js";
+  cpSync(join(project, "node_modules/deckle/dist/browser.js"), join(project, moved));
+  writeFiles(project, { "moved.html": html("./moved.js"), "moved.js": browserJob(moved) });
+  await assertAnswersFrom(t, project, "moved.html");
 });
 
 test("a script tag, with the package on another origin", async (t) => {

@@ -27,6 +27,9 @@ export async function listen(handler) {
 export function serveFolder(folder, headers = {}) {
   return listen((request, response) => {
     response.setHeaders(new Map(Object.entries(headers)));
-    send(request, String(request.url).replace(/\?.*/, ""), { root: folder }).pipe(response);
+    send(request, String(request.url).replace(/\?.*/, ""), {
+      root: folder,
+      dotfiles: "allow",
+    }).pipe(response);
   });
 }
