@@ -68,8 +68,18 @@ export const operations = {
     for (const [key, value] of pairs) record.set(key, toAssigned(value));
     return counts(record);
   },
-  load: (entries, { kind }) =>
-    fromRecord(HumanData.fromEntries(mapValues(entries, toAssigned), { kind })),
+  async load(entries, { kind, container }) {
+    // An npz stores a list as an array, so those make the trip through a real file.
+    const lists = Object.fromEntries(Object.entries(entries).filter(([, value]) => value?.list));
+    const file = await HumanData.fromEntries(mapValues(lists, toAssigned), { kind: "single" }).save(
+      { format: container },
+    );
+    const { fields } = await HumanData.load(file, { kind: "single" });
+    const stored = Object.fromEntries(Object.keys(lists).map((key) => [key, fields[key]]));
+    return fromRecord(
+      HumanData.fromEntries({ ...mapValues(entries, toAssigned), ...stored }, { kind }),
+    );
+  },
   get_slice: (input, { start = null, stop = null, step }) =>
     fromRecord(toRecord(input).getSlice(start, stop, step)),
   get: (input, { key }) => fromField(toRecord(input).get(key)),

@@ -48,7 +48,7 @@ proptest! {
         let all = cells(&table(5, 4));
         let chosen = pick(&all.chunks(4).collect::<Vec<_>>(), &rows);
         let expected: Vec<_> = chosen.into_iter().flat_map(|row| pick(row, &columns)).collect();
-        let selected = table(5, 4).select(&[rows.clone()], &[columns])?;
+        let selected = table(5, 4).select(std::slice::from_ref(&rows), &[columns])?;
         prop_assert_eq!(cells(&selected), expected);
         let is_implicit = selected.axes()[0].labels.range().is_some();
         prop_assert_eq!(is_implicit, matches!(rows, Index::Slice(_)));
@@ -64,7 +64,7 @@ proptest! {
     #[test]
     fn cat_joins_what_was_selected(parts in vec(index(4), 1..4)) {
         let whole = table(3, 4);
-        let tensors = parts.iter().map(|part| whole.select(&[], &[part.clone()])).collect::<Result<Vec<_>>>()?;
+        let tensors = parts.iter().map(|part| whole.select(&[], std::slice::from_ref(part))).collect::<Result<Vec<_>>>()?;
         let columns = parts.iter().flat_map(|part| pick(&[0, 1, 2, 3], part)).collect();
         prop_assert_eq!(LabelTensor::cat(&tensors, -1)?, whole.select(&[], &[Index::List(columns)])?);
     }

@@ -25,10 +25,9 @@ pub fn recognise(_: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
     }
     let names = node.names()?;
     let has = |key: &str| names.iter().any(|name| name == key);
-    let has_people = || rules::counted_keys().any(|(key, _)| has(key));
-    if !FLAGS.into_iter().any(has)
-        && !(has_people() && [FRAME_RANGE, OPTIONAL, "image_path"].into_iter().any(has))
-    {
+    let has_people = rules::counted_keys().any(|(key, _)| has(key));
+    let has_frames = [FRAME_RANGE, OPTIONAL, "image_path"].into_iter().any(has);
+    if !(FLAGS.into_iter().any(has) || (has_people && has_frames)) {
         return Ok(None);
     }
     Ok(record::count_frames(node)?
