@@ -144,4 +144,8 @@ columns = {
   const expected = pythonJson(`import json, numpy as np\n${columns}
 print(json.dumps({name: [str(value) for value in values] for name, values in columns.items()}))`);
   for (const [title, texts] of Object.entries(expected)) await app.shows(title, texts);
+
+  const pose = '[("id", "i2"), ("pose", [("yaw", "f4"), ("day", "M8[D]")])]';
+  await app.drop(written("poses.npy", `np.save(path, np.array([(1, (0.1, 3))], ${pose}))`));
+  await app.shows("pose", ["{yaw: 0.1, day: 1970-01-04}"]);
 });

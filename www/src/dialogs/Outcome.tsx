@@ -9,6 +9,7 @@ import type { Step } from "../state/view";
 import { Balance } from "../stats/Balance";
 import { statsOf } from "../stats/scan";
 import { plural } from "../text/format";
+import { FORMATS } from "../text/names";
 import { Button, Select } from "../ui/controls";
 import { closeDialog } from "../ui/Dialog";
 import { Await } from "../ui/Pane";
@@ -85,7 +86,7 @@ export function Outcome({ table, steps, label, compare }: Props) {
           value={format}
           options={table.formats.map((option, k) => [
             `${k}`,
-            `${option.format} (${suffixOf(option)})`,
+            `${FORMATS[option.format]} (${suffixOf(option)})`,
           ])}
           onChange={setFormat}
         />

@@ -1,7 +1,7 @@
 /** Reads the cells in view, a block at a time, and remembers the latest blocks. */
-import { type CallOptions, type Plain, type Table, toList } from "deckle";
+import { type CallOptions, type Index, type Plain, type Table, toList } from "deckle";
 import { messageOf } from "../state/tasks";
-import { formatValue, rowHint } from "../text/format";
+import { fieldHints, formatValue, rowHint } from "../text/format";
 import { type Band, planeAxes } from "./lanes";
 
 export interface Cell {
@@ -16,7 +16,7 @@ const BLOCK_ROWS = 64;
 const BLOCK_LANES = 32;
 const KEPT_BLOCKS = 600;
 const PREVIEW_ITEMS = 8;
-const PREVIEW_WIDTH = 4;
+const PREVIEW_WIDTH = 6;
 
 /** Each row's cells in some lanes of a band. A `preview` holds only a ragged row's first items. */
 export async function readCells(
@@ -26,12 +26,15 @@ export async function readCells(
   { preview, ...call }: CallOptions & { preview?: boolean },
 ): Promise<Cell[][]> {
   if (isSize) return Array.from(await rows.sizes(undefined, call), (size) => [{ text: `${size}` }]);
-  const list = async (axes?: Parameters<typeof planeAxes>[1][]) =>
-    toList(await rows.read(column.name, { axes, ...call })) as Plain[];
+  const read = async (axes?: Index[]) => {
+    const values = await rows.read(column.name, { axes, ...call });
+    return { list: toList(values) as Plain[], fields: fieldHints(values) };
+  };
 
   if (plane) {
-    const hint = { dtype: column.dtype };
-    return (await list(planeAxes(plane, lanes))).map((row) =>
+    const { list, fields } = await read(planeAxes(plane, lanes));
+    const hint = { dtype: column.dtype, fields };
+    return list.map((row) =>
       ([row] as unknown[]).flat(column.shape.length - 1).map((value) => ({
         text: formatValue(value as Plain, hint),
         missing: value === null,
@@ -42,9 +45,10 @@ export async function readCells(
   const cut = column.items?.shape.map((_, axis) => ({
     stop: axis ? PREVIEW_WIDTH : PREVIEW_ITEMS,
   }));
-  return (await list(preview ? cut : undefined)).map((value, row) => [
+  const { list, fields } = await read(preview ? cut : undefined);
+  return list.map((value, row) => [
     {
-      text: formatValue(value, rowHint(column, sizes?.[row])),
+      text: formatValue(value, { ...rowHint(column, sizes?.[row]), fields }),
       missing: value === null,
       size: value === null ? undefined : sizes?.[row],
     },

@@ -4,7 +4,7 @@ import { readCells, readRowNumbers } from "../grid/cells";
 import { copyText } from "../grid/copy";
 import type { Lane } from "../grid/lanes";
 import { borrow } from "../state/tasks";
-import { formatCount, formatValue, isFloat, rowHint } from "../text/format";
+import { fieldHints, formatCount, formatValue, isFloat, rowHint } from "../text/format";
 import { Button } from "../ui/controls";
 import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
@@ -25,10 +25,9 @@ async function readWhole(one: Table, { band, offset }: Lane, call: CallOptions) 
   const [size = 0] = await one.sizes(column.name, call);
   const width = column.items.shape.slice(1).reduce((a, b) => a * b, 1);
   const stop = Math.ceil(MOST_VALUES / (width || 1));
-  const [items = null] = toList(
-    await one.read(column.name, { axes: [{ stop }], ...call }),
-  ) as Plain[];
-  const hint = rowHint(column.items);
+  const values = await one.read(column.name, { axes: [{ stop }], ...call });
+  const [items = null] = toList(values) as Plain[];
+  const hint = { ...rowHint(column.items), fields: fieldHints(values) };
   const isFlat = column.items.shape.length === 1 && column.items.dtype !== "object";
   const text = Array.isArray(items)
     ? `[${items.map((item) => formatValue(item, hint, true)).join(isFlat ? ", " : ",\n ")}]`

@@ -82,7 +82,7 @@ export function choicesFor(file: DeckleFile, table: Table, lane?: Lane): Choice[
     kindsOf(column).map((kind) => ({
       kind,
       column,
-      title: `${TITLES[kind as keyof typeof TITLES]} of ${column.name}`,
+      title: `${TITLES[kind as keyof typeof TITLES]}: ${column.name}`,
     })),
   );
   const positions = table.columns.find(({ name }) => name === "pos") ?? table.columns[0];
@@ -91,7 +91,7 @@ export function choicesFor(file: DeckleFile, table: Table, lane?: Lane): Choice[
   }
   const column = lane?.band.column;
   if (column && isNumeric(column.items ?? column) && (column.items?.shape.length ?? 1) <= 2) {
-    choices.push({ kind: "line", column, title: `Line of ${lane.title}` });
+    choices.push({ kind: "line", column, title: `Line: ${lane.title}` });
   }
   return choices.sort((a, b) => merit(b) - merit(a));
 }

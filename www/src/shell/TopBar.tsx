@@ -5,6 +5,7 @@ import { openLinked } from "../state/address";
 import { closeFile, type Opened, opened, sources } from "../state/session";
 import { isDark, toggleTheme } from "../state/theme";
 import { formatBytes } from "../text/format";
+import { FORMATS } from "../text/names";
 import { Button } from "../ui/controls";
 import { openDialog } from "../ui/Dialog";
 import { Popover } from "../ui/Popover";
@@ -35,7 +36,7 @@ function FileName({ source, text, file }: Opened) {
       ) : (
         <strong class="clip">{source.name}</strong>
       )}
-      <span class="muted roomy">{file.format + size}</span>
+      <span class="muted roomy">{FORMATS[file.format] + size}</span>
       {["csv", "tsv", "jsonl", "json"].includes(file.format) && (
         <Button
           icon={Settings2}

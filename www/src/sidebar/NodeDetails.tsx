@@ -19,7 +19,10 @@ async function readFacts(file: DeckleFile, entry: Entry, call: CallOptions) {
     facts.push(["value", formatValue(toList(await file.read(path, null, call)), { dtype })]);
   }
   const attributes = Object.entries(await file.attributes(path, call));
-  return [...facts, ...attributes.map(([name, value]) => [name, formatValue(value)] as const)];
+  return [
+    ...facts,
+    ...attributes.map(([name, value]) => [name, formatValue(value, undefined, true)] as const),
+  ];
 }
 
 /** A node's type, attributes and, if it is a scalar, value. */

@@ -7,7 +7,7 @@ import { formatCount } from "../text/format";
 import { formatPath, LAYOUTS, samePath } from "../text/names";
 import { Pane } from "../ui/Pane";
 import { NodeDetails } from "./NodeDetails";
-import { chosenNode, ROOT } from "./nodes";
+import { chosenNode, LONE_ARRAY, ROOT } from "./nodes";
 import { Tree } from "./Tree";
 
 /** The sidebar starts open on a wide screen and shut on a narrow one; this flips that. */
@@ -16,6 +16,13 @@ export const sidebarToggled = signal(false);
 export function Sidebar({ file }: { file: DeckleFile }) {
   const [limit, setLimit] = useState(50);
   const current = shown.value?.table.path;
+  const [main] = file.tables;
+  const isLoneArray =
+    main && samePath(main.path, "/") && ["array", "label-tensor"].includes(main.layout);
+  useEffect(() => {
+    // On a narrow screen the sidebar covers the table that was just picked.
+    if (matchMedia("(width < 900px)").matches) sidebarToggled.value = false;
+  }, [shown.value?.base]);
   useEffect(
     () => () => {
       chosenNode.value = null;
@@ -46,7 +53,7 @@ export function Sidebar({ file }: { file: DeckleFile }) {
             {formatCount(file.tables.length - limit)} more…
           </button>
         )}
-        <h2 class="caption">
+        <h2 class="caption" hidden={isLoneArray}>
           <button
             type="button"
             title="Show the root's attributes"
@@ -57,12 +64,10 @@ export function Sidebar({ file }: { file: DeckleFile }) {
             As stored
           </button>
         </h2>
-        <Pane>
-          <Tree file={file} />
-        </Pane>
+        <Pane>{!isLoneArray && <Tree file={file} />}</Pane>
       </div>
       <Pane>
-        <NodeDetails file={file} entry={chosenNode.value ?? ROOT} />
+        <NodeDetails file={file} entry={chosenNode.value ?? (isLoneArray ? LONE_ARRAY : ROOT)} />
       </Pane>
     </nav>
   );

@@ -3,6 +3,7 @@ import type { Entry } from "deckle";
 import { show } from "../state/session";
 
 export const ROOT: Entry = { name: "/", path: "/", kind: "group" };
+export const LONE_ARRAY: Entry = { ...ROOT, kind: "dense" };
 
 /** The node last chosen in the tree or by a search. */
 export const chosenNode = signal<Entry | null>(null);

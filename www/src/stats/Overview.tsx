@@ -36,7 +36,7 @@ function Scanned({ table, lane }: Props) {
   if (data) return <Histogram title={lane.title} data={data} />;
   return (
     <button type="button" class="overview" tabIndex={-1} title={stats.error} onClick={stats.retry}>
-      {stats.error ? "no distribution" : stats.value?.count === 0 && "no values"}
+      {stats.value?.count === 0 ? "no values" : "no distribution"}
     </button>
   );
 }

@@ -12,6 +12,7 @@ import { countRuns, runsToIndex } from "../state/rows";
 import { display, marked } from "../state/session";
 import { borrow, runTask } from "../state/tasks";
 import { formatCount } from "../text/format";
+import { FORMATS } from "../text/names";
 import { Button, Checkbox } from "../ui/controls";
 import { Popover } from "../ui/Popover";
 
@@ -56,7 +57,7 @@ export function DownloadButton({ table }: { table: Table }) {
                   void save(target);
                 }}
               >
-                {target.format} <span class="muted mono">{suffixOf(target)}</span>
+                {FORMATS[target.format]} <span class="muted mono">{suffixOf(target)}</span>
               </button>
             ))}
             {hidden.length > 0 && (

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import type { Table } from "deckle";
+import type { Column, Table } from "deckle";
 import { X } from "lucide-preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { readRowNumbers } from "../grid/cells";
@@ -13,6 +13,12 @@ import { Button, Select } from "../ui/controls";
 import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
 
+/** Layouts whose ragged columns share one set of pointers, and so one table of items. */
+const SHARING = ["ragged", "humandata", "declared", "groups"];
+
+/** A sparse row's items are its stored entries. */
+export const hasItems = ({ kind }: Column) => kind === "ragged" || kind === "sparse";
+
 function ItemGrid({ items }: { items: Table }) {
   const lanes = useMemo(() => new Lanes(items), [items]);
   const cursor = useSignal({ row: 0, lane: 0 });
@@ -23,7 +29,7 @@ function ItemGrid({ items }: { items: Table }) {
 
 /** One row's items, as a grid of their own. */
 export function ItemsDrawer({ table, row }: { table: Table; row: number }) {
-  const ragged = table.columns.filter(({ items }) => items).map(({ name }) => name);
+  const ragged = table.columns.filter(hasItems).map(({ name }) => name);
   const [column, setColumn] = useState(table.mainColumn ?? ragged[0] ?? "");
   const result = useAsync(
     (call) =>
@@ -34,8 +40,7 @@ export function ItemsDrawer({ table, row }: { table: Table; row: number }) {
     [table, row, column],
   );
   const { number, items } = result.value ?? {};
-  // Elsewhere every ragged column shares one set of pointers, and so one table of items.
-  const hasChoice = ragged.length > 1 && ["superpoint", "records"].includes(table.layout);
+  const hasChoice = ragged.length > 1 && !SHARING.includes(table.layout);
 
   return (
     <section class="drawer" aria-label="Open row">

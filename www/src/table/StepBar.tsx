@@ -21,7 +21,7 @@ import {
   undo,
 } from "../state/session";
 import { describeStep } from "../state/steps";
-import { samePath } from "../text/names";
+import { formatPath, samePath } from "../text/names";
 import { Button } from "../ui/controls";
 import { Counts } from "./Counts";
 
@@ -67,10 +67,11 @@ export function StepBar({ file, view, table }: Shown & { file: DeckleFile }) {
       {view.steps.length > 0 && (
         <span class="muted" role="status">
           <Counts table={table} />
+          {!samePath(view.path, table.path) && ` in ${formatPath(table.path)}`}
         </span>
       )}
       <span class="spacer" />
-      <div class="row tight">
+      <div class="walk">
         {table.mainColumn !== null && (
           <Button icon={List} look="quiet" title="A row for each item" onClick={walk("items")}>
             Items

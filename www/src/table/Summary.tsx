@@ -1,4 +1,4 @@
-import type { DeckleFile, Declaration, Table } from "deckle";
+import type { Column, DeckleFile, Declaration, Table } from "deckle";
 import { Lightbulb } from "lucide-preact";
 import { DeclareDialog, describeDeclaration } from "../dialogs/DeclareDialog";
 import { sizeExpression } from "../grid/lanes";
@@ -12,6 +12,14 @@ import { Counts } from "./Counts";
 import { Findings } from "./Findings";
 
 const MOST_COLUMNS = 40;
+const MOST_LABELS = 5;
+
+function labelsOf({ axes, shape }: Column): string {
+  const labels = (shape.length > 1 && axes?.at(-1)?.labels) || [];
+  return [...labels.slice(0, MOST_LABELS), ...(labels.length > MOST_LABELS ? ["…"] : [])].join(
+    ", ",
+  );
+}
 
 /** Offers a likely layout for the arrays around a table that follows no convention. */
 function Suggestion({ file, table }: { file: DeckleFile; table: Table }) {
@@ -77,7 +85,7 @@ export function Summary({
         {columns.slice(0, MOST_COLUMNS).map((column) => (
           <li key={column.name}>
             <button type="button" onClick={() => inspect(column.name)}>
-              {column.name} <span class="muted">{formatType(column)}</span>
+              {column.name} <span class="muted">{formatType(column)}</span> {labelsOf(column)}
             </button>
           </li>
         ))}

@@ -9,7 +9,7 @@ import { Overview } from "../stats/Overview";
 import { Button } from "../ui/controls";
 import { openDialog } from "../ui/Dialog";
 import { Pane } from "../ui/Pane";
-import { ItemsDrawer } from "./ItemsDrawer";
+import { hasItems, ItemsDrawer } from "./ItemsDrawer";
 import { StatusBar } from "./StatusBar";
 import { StepBar } from "./StepBar";
 import { Summary } from "./Summary";
@@ -33,10 +33,9 @@ export function Workspace({ file }: { file: DeckleFile }) {
   const layout = lanes.value;
   if (!current || !layout) return <NoTable file={file} />;
   const { table, base, view } = current;
-  const isRagged = table.columns.some(({ items }) => items);
 
   function open(row: number): void {
-    if (isRagged) openRow.value = openRow.value === row ? null : row;
+    if (table.columns.some(hasItems)) openRow.value = openRow.value === row ? null : row;
     else display.value = { ...display.value, panel: "cell" };
   }
 

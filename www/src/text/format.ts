@@ -1,4 +1,4 @@
-import type { DType, Form, Plain, Scalar } from "deckle";
+import type { DType, Form, Plain, Scalar, Values } from "deckle";
 
 /** Significand bits and the least normal exponent of each float type narrower than a number. */
 const NARROW: Partial<Record<DType, [number, number]>> = {
@@ -81,6 +81,24 @@ export interface Hint {
   dtype: DType;
   shape?: readonly number[];
   items?: Form;
+  /** For records at any depth of lists: a form does not give their fields' types. */
+  fields?: Record<string, Hint>;
+}
+
+/** The hint for each field of the records in some values. */
+export function fieldHints(values: Values): Hint["fields"] {
+  if (values.kind === "ragged") return fieldHints(values.values);
+  if (values.kind !== "record") return undefined;
+  const hintOf = (field: Values, rank: number): Hint =>
+    field.kind === "ragged"
+      ? { ...hintOf(field.values, 1), shape: [0, ...field.values.shape.slice(1)] }
+      : { dtype: field.dtype, shape: field.shape.slice(rank), fields: fieldHints(field) };
+  return Object.fromEntries(
+    Object.entries(values.fields).map(([name, field]) => [
+      name,
+      hintOf(field, values.shape.length),
+    ]),
+  );
 }
 
 /** The hint for one row of values of this form, which has `size` items if it is ragged. */
@@ -91,7 +109,7 @@ export function rowHint(form: Form, size = 0): Hint {
 
 /** A value on one line. A list that is shorter than its shape says ends with an ellipsis. */
 export function formatValue(value: Plain, hint: Hint = { dtype: "object" }, inner = false): string {
-  const { dtype, shape = [], items } = hint;
+  const { dtype, shape = [], items, fields } = hint;
   if (Array.isArray(value)) {
     if (!shape.length && dtype.startsWith("complex")) {
       const [real, imaginary = ""] = value.map((part) => formatFloat(Number(part), dtype));
@@ -99,17 +117,17 @@ export function formatValue(value: Plain, hint: Hint = { dtype: "object" }, inne
     }
     const next =
       !shape.length && items
-        ? { ...items, shape: items.shape.slice(1) }
+        ? { ...items, shape: items.shape.slice(1), fields }
         : { ...hint, shape: shape.slice(1) };
     const parts = value.map((part) => formatValue(part, next, true));
     if (value.length < (shape[0] ?? 0)) parts.push("…");
     return `[${parts.join(", ")}]`;
   }
   if (value && typeof value === "object" && !(value instanceof Uint8Array)) {
-    const fields = Object.entries(value).map(
-      ([name, field]) => `${name}: ${formatValue(field, undefined, true)}`,
+    const parts = Object.entries(value).map(
+      ([name, field]) => `${name}: ${formatValue(field, fields?.[name], true)}`,
     );
-    return `{${fields.join(", ")}}`;
+    return `{${parts.join(", ")}}`;
   }
   return inner && typeof value === "string" ? JSON.stringify(value) : formatScalar(value, dtype);
 }

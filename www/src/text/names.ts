@@ -1,4 +1,4 @@
-import type { Layout, Path, Scalar } from "deckle";
+import type { Format, Layout, Path, Scalar } from "deckle";
 
 export const segmentsOf = (path: Path): readonly string[] =>
   typeof path === "string" ? path.split("/").filter(Boolean) : path;
@@ -20,6 +20,21 @@ export function literal(value: Scalar): string {
   if (typeof value === "boolean") return value ? "True" : "False";
   return value === null ? "None" : `${value}`;
 }
+
+export const FORMATS: Record<Format, string> = {
+  hdf5: "HDF5",
+  npy: "NumPy array",
+  npz: "NumPy archive",
+  pickle: "Pickle",
+  torch: "PyTorch",
+  safetensors: "safetensors",
+  csv: "CSV",
+  tsv: "TSV",
+  jsonl: "JSON Lines",
+  json: "JSON",
+  parquet: "Parquet",
+  arrow: "Arrow",
+};
 
 /** What each layout is called, and what one of its rows is. */
 export const LAYOUTS: Record<Layout, { title: string; row: string }> = {

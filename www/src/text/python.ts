@@ -52,7 +52,10 @@ def node(*keys):
     for key in keys:
         if isinstance(found, np.ndarray) and found.dtype == object and found.ndim == 0:
             found = found.item()
-        found = found[int(key) if isinstance(found, (list, tuple)) else key]
+        if isinstance(found, (list, tuple)):
+            found = found[int(key)] if key.isdigit() else [row.get(key) for row in found]
+        else:
+            found = found[key]
     return found
 
 `;
@@ -187,6 +190,9 @@ export async function pythonSnippet(selection: Selection): Promise<string> {
   let code = (await frameCode(selection)) ?? matrixCode(selection);
   if (table.layout === "superpoint") code = levelCode(selection);
   if (file.tables.some(({ layout }) => layout === "anndata")) code ??= elementCode(selection);
+  if (table.columns.some(({ kind }) => kind === "sparse")) {
+    code ??= { imports: [], lines: ["# Load the matrix your own way, and take these rows of it."] };
+  }
   code ??= await arraysCode(selection);
   return [
     ...["numpy as np", ...code.imports.filter(Boolean)].sort().map((name) => `import ${name}`),
