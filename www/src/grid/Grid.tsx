@@ -96,6 +96,9 @@ export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
   );
 
   useEffect(() => () => cache.close(), [cache]);
+  useEffect(() => {
+    if (document.activeElement === document.body) element.current?.focus({ preventScroll: true });
+  }, []);
   useLayoutEffect(() => {
     void cache.load();
     // Lanes only ever widen, so that scrolling does not make them jitter.

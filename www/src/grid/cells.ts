@@ -1,6 +1,6 @@
 /** Reads the cells in view, a block at a time, and remembers the latest blocks. */
 import { type CallOptions, type Index, type Plain, type Table, toList } from "deckle";
-import { messageOf } from "../state/tasks";
+import { gridsReading, messageOf } from "../state/tasks";
 import { fieldHints, formatValue, rowHint } from "../text/format";
 import { type Band, planeAxes } from "./lanes";
 
@@ -114,10 +114,11 @@ export class CellCache {
 
   /** Reads what the last frame lacked. */
   async load(): Promise<void> {
-    if (this.#loading) return;
+    if (this.#loading || !this.busy) return;
     this.#loading = true;
+    gridsReading.value++;
     for (const { firstRow } of this.#wanted.values()) {
-      if (this.#closing.signal.aborted) return;
+      if (this.#closing.signal.aborted) break;
       // Asked for together, the blocks of the same rows wait only once behind other work.
       const blocks = [...this.#wanted.values()].filter((block) => block.firstRow === firstRow);
       const rows = this.#table.select({ start: firstRow, stop: firstRow + BLOCK_ROWS });
@@ -125,6 +126,7 @@ export class CellCache {
       await rows.then((table) => table.close()).catch(() => undefined);
     }
     this.#loading = false;
+    gridsReading.value--;
   }
 
   close(): void {

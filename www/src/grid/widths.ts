@@ -4,6 +4,8 @@ import type { Band, Lanes } from "./lanes";
 export const CHARACTER = 7.6;
 export const PADDING = 20;
 export const NARROWEST = 48;
+/** With no more lanes than this, there is room for longer previews. */
+const FEW_LANES = 4;
 
 export interface Placed {
   band: Band;
@@ -15,7 +17,7 @@ export interface Placed {
 /** Room for the header and for any number of the column's type. */
 export function usualWidth(lanes: Lanes, band: Band): number {
   const { dtype, kind } = band.column;
-  if (kind === "ragged" || kind === "record") return 230;
+  if (kind === "ragged" || kind === "record") return lanes.count <= FEW_LANES ? 380 : 230;
   let characters = 8;
   if (isFloat(dtype) && kind !== "sparse") characters = /16/.test(dtype) ? 9 : 11;
   if (dtype === "float64" && band.count > 1) characters = 19;

@@ -1,5 +1,5 @@
 /** Work that the user waits for, and what it has to tell them. */
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { CallOptions, Progress } from "deckle";
 
 export interface Task {
@@ -15,6 +15,8 @@ export interface Notice {
 }
 
 export const tasks = signal<readonly Task[]>([]);
+/** How many grids are reading their cells. */
+export const gridsReading = signal(0);
 export const notice = signal<Notice | null>(null);
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : `${error}`);
@@ -39,6 +41,16 @@ export async function runTask<T>(
   } finally {
     tasks.value = tasks.peek().filter((other) => other !== task);
   }
+}
+
+/** Lets work that nobody asked for wait until the rows are on screen and no task runs. */
+export function whenIdle(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = effect(() => {
+      if (gridsReading.value || tasks.value.length) return;
+      queueMicrotask(() => resolve(stop()));
+    });
+  });
 }
 
 /** Lends a table to `use`, and closes it afterwards. */

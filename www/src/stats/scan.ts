@@ -1,5 +1,6 @@
 import type { CallOptions, Stats, Table } from "deckle";
 import { opened } from "../state/session";
+import { whenIdle } from "../state/tasks";
 
 /** Larger columns are scanned only when asked, since that costs minutes or downloads. */
 const UNASKED_ROWS = { local: 20_000_000, remote: 10_000 };
@@ -23,7 +24,7 @@ export async function statsOf(table: Table, column: string, call: CallOptions): 
 export async function statsInTurn(table: Table, column: string, call: CallOptions): Promise<Stats> {
   const ready = known.get(table)?.get(column);
   if (ready) return ready;
-  const turn = queue.then(() => {
+  const turn = queue.then(whenIdle).then(() => {
     call.signal?.throwIfAborted();
     return statsOf(table, column, call);
   });

@@ -2,6 +2,7 @@ import type { DeckleFile, Finding } from "deckle";
 import { CircleCheck, CircleDashed, TriangleAlert } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { opened } from "../state/session";
+import { whenIdle } from "../state/tasks";
 import { plural } from "../text/format";
 import { Button } from "../ui/controls";
 import { ProgressBar } from "../ui/Pane";
@@ -28,7 +29,10 @@ function FindingList({ findings }: { findings: Finding[] }) {
 export function Findings({ file }: { file: DeckleFile }) {
   const [depth, setDepth] = useState<Depth>(opened.value?.source.remote ? "none" : "structure");
   const check = useAsync(
-    async (call) => (depth === "none" ? null : file.check({ values: depth === "values", ...call })),
+    async (call) => {
+      if (depth === "structure") await whenIdle();
+      return depth === "none" ? null : file.check({ values: depth === "values", ...call });
+    },
     [file, depth],
   );
   const findings = check.value;
