@@ -66,6 +66,8 @@ test("a click in the example scene selects a group, whose children and parent fo
   await app.shows("super_index", [group, group]);
   await app.click("Parents");
   await becomes(() => app.column("row"), [group]);
+  await app.page.reload();
+  await becomes(() => app.column("row"), [group]);
 });
 
 test("a click in a scatter selects the row that is drawn there", async () => {

@@ -43,6 +43,20 @@ test("shows the items of three groups in two actions", async () => {
   await app.shows("group", [17, 17, 204, 204, 204, 204]);
 });
 
+test("typed rows are the numbers that the grid shows, whatever the steps before", async () => {
+  await app.start(groups);
+  await app.enter("Filter", "size == 4");
+  await app.shows("row", [4, 9]);
+  await app.enter("Select rows", "14, 8, 9");
+  await becomes(() => app.column("row"), ["14", "9"]);
+  await app.click("Items");
+  await app.shows("row", [26, 27, 28, 29, 16]);
+  await app.enter("Select rows", "17, 20:28");
+  await becomes(() => app.column("0"), ["91", "140", "141"]);
+  await app.enter("Select rows", "3");
+  await app.sees("Row 3 is not among the rows shown.");
+});
+
 test("lists the empty groups in one action", async () => {
   await app.start(groups);
   await app.click("2,000 empty");

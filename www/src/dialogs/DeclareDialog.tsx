@@ -5,7 +5,7 @@ import { Messages } from "../shell/Messages";
 import { hasRows } from "../sidebar/nodes";
 import { show } from "../state/session";
 import { formatCount, isInteger } from "../text/format";
-import { formatPath, samePath, segmentsOf } from "../text/names";
+import { formatPath, samePath } from "../text/names";
 import { Button, Checkbox, onSubmit, Select, TextField } from "../ui/controls";
 import { closeDialog, Dialog } from "../ui/Dialog";
 import { Await } from "../ui/Pane";
@@ -21,7 +21,7 @@ const KINDS = [
 const kindOf = (declaration: Declaration) =>
   (["pointers", "ranges", "sizes"] as const).find((kind) => declaration[kind] !== undefined);
 
-const nameOf = (path?: Path) => segmentsOf(path ?? "").at(-1) ?? "";
+const nameOf = (path: Path = "") => (typeof path === "string" ? path : path.join("/"));
 
 export function describeDeclaration(declaration: Declaration): string {
   const kind = kindOf(declaration);
@@ -58,11 +58,16 @@ function DeclareForm({
   const [fields, setFields] = useState(fieldsOf(initial));
   const change = (part: Partial<typeof fields>) => setFields({ ...fields, ...part });
   const { kind, offsets, columns, labels } = fields;
-  const values = arrays.filter(({ name }) => !kind || name !== offsets);
+  const isSibling = (name: string) => arrays.some((array) => array.name === name);
+  const values: Pick<Entry, "name" | "dtype" | "shape">[] = [
+    ...arrays.filter(({ name }) => !kind || name !== offsets),
+    ...columns.filter((name) => !isSibling(name)).map((name) => ({ name })),
+  ];
 
   async function apply(): Promise<void> {
     const chosen = values.filter(({ name }) => columns.includes(name));
-    const relative = (name: string): Path => (name.includes("/") ? [name] : name);
+    const relative = (name: string): Path =>
+      name.includes("/") && isSibling(name) ? [name] : name;
     const declaration: Declaration = kind ? { [kind]: relative(offsets) } : {};
     if (chosen.length) declaration.columns = chosen.map(({ name }) => relative(name));
     if (labels.trim()) {
@@ -93,13 +98,19 @@ function DeclareForm({
           onChange={(kind) => change({ kind })}
         />
         {kind && (
-          <Select
+          <TextField
             label="Held in"
+            placeholder="The path of an array"
+            list="offsets"
             value={offsets}
-            options={arrays.map(({ name }) => name)}
             onChange={(offsets) => change({ offsets })}
           />
         )}
+        <datalist id="offsets">
+          {integers.map(({ name }) => (
+            <option key={name} value={name} />
+          ))}
+        </datalist>
       </div>
       <fieldset class="menu">
         <legend>Columns (with none ticked, every array whose length fits)</legend>

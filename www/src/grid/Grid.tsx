@@ -148,6 +148,9 @@ export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
     const to = movedBy(event, at, page);
     const key = `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.key}`;
     const here = runBetween(at.row, at.row);
+    if (to && element.current && event.key.startsWith("Page")) {
+      down.moveTo(element.current, down.offset + (to.row - at.row) * ROW_HEIGHT);
+    }
     if (to) moveCursor(to, event);
     else if (!table.length) return;
     else if (key === "Enter") onOpen?.(at.row);

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { Sidebar } from "../sidebar/Sidebar";
-import { openFiles } from "../state/address";
+import { openFiles, waitingLink } from "../state/address";
 import { opened, undo } from "../state/session";
 import { Workspace } from "../table/Workspace";
 import { dialog } from "../ui/Dialog";
@@ -59,8 +59,11 @@ export function App() {
       ) : (
         <Landing />
       )}
-      {dialog.value ?? <Messages />}
-      <LinkPrompt />
+      {waitingLink.value?.url ? (
+        <LinkPrompt url={waitingLink.value.url} />
+      ) : (
+        (dialog.value ?? <Messages />)
+      )}
     </div>
   );
 }

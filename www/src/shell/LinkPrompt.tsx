@@ -4,9 +4,7 @@ import { Dialog } from "../ui/Dialog";
 import { Messages } from "./Messages";
 
 /** Asks before fetching a URL that came in a link. */
-export function LinkPrompt() {
-  const url = waitingLink.value?.url;
-  if (!url) return null;
+export function LinkPrompt({ url }: { url: URL }) {
   const decline = () => {
     waitingLink.value = null;
   };

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
-import type { Entry } from "deckle";
-import { show } from "../state/session";
+import type { Entry, Path } from "deckle";
+import { opened, show, shown } from "../state/session";
+import { samePath } from "../text/names";
 
 export const ROOT: Entry = { name: "/", path: "/", kind: "group" };
 export const LONE_ARRAY: Entry = { ...ROOT, kind: "dense" };
@@ -15,5 +16,8 @@ export const hasRows = ({ kind, shape }: Entry) => kind !== "error" && Boolean(s
 /** Describes a node at the side and, if it has rows, shows it as a table. */
 export function visit(entry: Entry): void {
   chosenNode.value = entry;
-  if (hasRows(entry)) void show({ path: entry.path, steps: [] });
+  const isHere = ({ path }: { path: Path }) => samePath(path, entry.path);
+  const isTable = hasRows(entry) || opened.value?.file.tables.some(isHere);
+  if (isTable && !(shown.value && isHere(shown.value.table)))
+    void show({ path: entry.path, steps: [] });
 }

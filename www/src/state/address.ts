@@ -10,6 +10,7 @@ const VERSION = "1";
 export interface Link {
   name: string;
   url?: URL;
+  isExample: boolean;
   state?: SavedState;
 }
 
@@ -45,6 +46,7 @@ function readLink(): Link | null {
     if (version && version !== VERSION) throw new Error("unknown version");
     return {
       name: name ?? "",
+      isExample: fields.has("example") && Object.hasOwn(EXAMPLES, name ?? ""),
       url: url ? new URL(url) : undefined,
       state: state ? parse(savedState, JSON.parse(state)) : undefined,
     };
@@ -63,6 +65,7 @@ function writeLink(): void {
   if (source) {
     fields.set("v", VERSION);
     fields.set("file", source.name);
+    if (`${source.input}` === `${exampleSource(source.name).input}`) fields.set("example", "1");
     if (source.remote) fields.set("url", `${source.input}`);
     fields.set("state", JSON.stringify({ view: shown.value?.view, display: display.value, text }));
   }
@@ -99,9 +102,14 @@ function followLink(): void {
   }
   waitingLink.value = link;
   if (link?.url) return;
-  const named = sources.value.find(({ name }) => name === link?.name);
+  const named = link?.isExample
+    ? exampleSource(link.name)
+    : sources.value.find(({ name }) => name === link?.name);
   const source = named ?? (current ? undefined : sources.value[0]);
   if (source) void openLinked(source);
+  else if (link && current) {
+    notice.value = { tone: "warning", message: `Open ${link.name} to restore this link's view.` };
+  }
 }
 
 export function start(): void {

@@ -45,10 +45,31 @@ function join(parts: (number | Slice)[], length: number): Index {
   return rows;
 }
 
-/** Reads numbers and slices, such as `17, 204, 10:50:2`, with or without Python's brackets. */
-export function parseRows(text: string, length: number): Index {
+/** Numbers and slices, such as `17, 204, 10:50:2`, with or without Python's brackets. */
+function parseParts(text: string): (number | Slice)[] {
   const parts = text.replace(/\s*:\s*/g, ":").split(/[\s,;[\]()]+/);
-  return join(parts.filter(Boolean).map(parsePart), length);
+  return parts.filter(Boolean).map(parsePart);
+}
+
+export const parseRows = (text: string, length: number) => join(parseParts(text), length);
+
+/** The positions of typed rows among `numbers`. A slice takes whichever of its rows are there. */
+export function findRows(text: string, numbers: Float64Array): number[] {
+  const length = numbers.reduce((most, number) => Math.max(most, number + 1), 0);
+  return parseParts(text).flatMap((part) => {
+    if (typeof part === "number") {
+      const position = part < 0 ? part : numbers.indexOf(part);
+      if (part >= 0 && position < 0) throw new Error(`Row ${part} is not among the rows shown.`);
+      return position;
+    }
+    const { first, count, step } = bounds(part, length);
+    const found: number[] = [];
+    numbers.forEach((number, position) => {
+      const k = (number - first) / step;
+      if (Number.isInteger(k) && k >= 0 && k < count) found.push(position);
+    });
+    return step > 0 ? found : found.reverse();
+  });
 }
 
 export const formatRuns = (runs: readonly Run[]) =>

@@ -120,7 +120,7 @@ async function buildChain(file: DeckleFile, view: View, call: CallOptions): Prom
     chain[0] ??= await file.table(view.path, { ...view.declaration, ...call });
     let table = chain.at(-1) ?? chain[0];
     for (const step of view.steps.slice(chain.length - 1)) {
-      table = await applyStep(table, step, call);
+      table = await applyStep(table, step, call, table === chain[0]);
       chain.push(table);
     }
     call.signal?.throwIfAborted();
@@ -178,7 +178,7 @@ export const addFilter = (expression: string) => addSteps({ op: "filter", expres
 
 /** The step that keeps the picked rows, or none when no row is picked. */
 export const markedSteps = (): Step[] =>
-  marked.value.length ? [{ op: "select", rows: formatRuns(marked.value) }] : [];
+  marked.value.length ? [{ op: "pick", rows: formatRuns(marked.value) }] : [];
 
 export async function undo(): Promise<void> {
   const view = earlierViews.value.at(-1);

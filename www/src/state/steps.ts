@@ -1,12 +1,24 @@
 import type { CallOptions, Table } from "deckle";
 import { formatRough } from "../text/format";
-import { parseRows } from "./rows";
+import { findRows, parseRows } from "./rows";
 import type { Step } from "./view";
 
-export async function applyStep(table: Table, step: Step, call: CallOptions): Promise<Table> {
+/** `isWhole` tells that the table is the file's own, whose row numbers are its positions. */
+export async function applyStep(
+  table: Table,
+  step: Step,
+  call: CallOptions,
+  isWhole = false,
+): Promise<Table> {
   switch (step.op) {
     case "select":
-      return table.select(parseRows(step.rows, table.length), call);
+    case "pick": {
+      const byPosition = step.op === "pick" || isWhole || table.layout === "groups";
+      const index = byPosition
+        ? parseRows(step.rows, table.length)
+        : findRows(step.rows, await table.indices(call));
+      return table.select(index, call);
+    }
     case "filter":
       return table.filter(step.expression, call);
     case "sort":
@@ -37,6 +49,8 @@ export function describeStep(step: Step): [string, string] {
   switch (step.op) {
     case "select":
       return ["Rows", step.rows];
+    case "pick":
+      return ["Positions", step.rows];
     case "filter":
       return ["Filter", step.expression];
     case "sort":
@@ -64,17 +78,16 @@ export const stageStart = (steps: readonly Step[]) =>
   steps.findLastIndex(({ op }) => ["groupBy", "items", "children", "parents"].includes(op)) + 1;
 
 /** The text of the "Select rows" box. */
-export function typedRows(steps: readonly Step[]): string {
-  const step = steps[stageStart(steps)];
-  return step?.op === "select" ? step.rows : "";
-}
+export const typedRows = (steps: readonly Step[]) =>
+  steps.slice(stageStart(steps)).find((step) => step.op === "select")?.rows ?? "";
 
-/** Typed rows go before any filter or sort, so that they are the numbers that the grid shows. */
+/** Typed rows go before any filter or sort; groups, being numbered as they stand, come after. */
 export function withTypedRows(steps: readonly Step[], rows: string): Step[] {
   const start = stageStart(steps);
-  const later = steps.slice(start).filter(({ op }) => op !== "select");
+  const later = steps.slice(start).filter(({ op }) => op !== "select" && op !== "pick");
   const typed: Step[] = rows.trim() ? [{ op: "select", rows: rows.trim() }] : [];
-  return [...steps.slice(0, start), ...typed, ...later];
+  const stage = steps[start - 1]?.op === "groupBy" ? [...later, ...typed] : [...typed, ...later];
+  return [...steps.slice(0, start), ...stage];
 }
 
 /** The sort that orders the rows shown, if one does. */

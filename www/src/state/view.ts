@@ -9,7 +9,9 @@ const labels = v.union([
 ]);
 
 const step = v.variant("op", [
+  // Typed rows are the numbers that the grid shows; picked ones are positions.
   v.object({ op: v.literal("select"), rows: v.string() }),
+  v.object({ op: v.literal("pick"), rows: v.string() }),
   v.object({ op: v.literal("filter"), expression: v.string() }),
   v.object({ op: v.literal("sort"), column: v.string(), descending: v.boolean() }),
   v.object({ op: v.literal("groupBy"), column: v.string() }),
