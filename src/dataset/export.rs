@@ -114,6 +114,14 @@ impl View {
             );
             warnings.push(Finding::new("layout", self.path(), message));
         }
-        generic_tree(&self.table, format, warnings).await
+        let root = generic_tree(&self.table, format, warnings).await?;
+        let is_arrow = |format| matches!(format, Format::Parquet | Format::Arrow);
+        if !is_arrow(format) || !is_arrow(self.dataset.format()) {
+            return Ok(root);
+        }
+        // Metadata such as pandas' describes the columns as they were, which grouping changes.
+        let mut attributes = self.dataset.root().attributes()?;
+        attributes.retain(|(_, value)| self.table.has_source_rows() || value.as_text().is_none());
+        Ok(root.with_attributes(attributes))
     }
 }
