@@ -135,27 +135,33 @@ mod decoder {
         fn encoding(this: &TextDecoder) -> String;
 
         #[wasm_bindgen(method, catch)]
-        fn decode(this: &TextDecoder, bytes: &[u8]) -> Result<String, JsValue>;
+        fn decode(this: &TextDecoder, bytes: &[u8], options: &Object) -> Result<String, JsValue>;
     }
 
     pub struct Decoder(TextDecoder);
 
     impl Decoder {
         pub fn new(label: &str) -> Option<Decoder> {
-            let options = Object::new();
-            for option in ["fatal", "ignoreBOM"] {
-                Reflect::set(&options, &option.into(), &JsValue::TRUE).ok()?;
-            }
-            TextDecoder::new(label, &options).ok().map(Decoder)
+            TextDecoder::new(label, &enabled(&["fatal", "ignoreBOM"])).ok().map(Decoder)
         }
 
         pub fn name(&self) -> String {
             self.0.encoding()
         }
 
+        /// As a stream, because Node otherwise takes windows-1252 for Latin-1, and loses the euro.
         pub fn decode(&self, bytes: &[u8]) -> Option<String> {
-            self.0.decode(bytes).ok()
+            let text = self.0.decode(bytes, &enabled(&["stream"])).ok()?;
+            Some(text + &self.0.decode(&[], &enabled(&[])).ok()?)
         }
+    }
+
+    fn enabled(names: &[&str]) -> Object {
+        let options = Object::new();
+        for &name in names {
+            Reflect::set(&options, &name.into(), &JsValue::TRUE).unwrap_throw();
+        }
+        options
     }
 }
 
