@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { closeSync, openSync, readdirSync, readFileSync, writeSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { DeckleError, open, toList } from "deckle";
@@ -91,19 +91,18 @@ with pa.ipc.new_stream(path, batches[0].schema, options=options) as out:
 });
 
 test("Parquet is read past 4 GiB", async () => {
-  // pyarrow takes a file's offsets from `tell`, which here starts beyond a hole.
+  // The page moves behind a hole of 5 GiB, and its offset, a Thrift integer of 4, along with it.
   const path = written(
     "far.parquet",
-    `with open(path, "wb") as out:
+    `pq.write_table(pa.table({"x": [7, 8, 9]}), path, use_dictionary=False, write_statistics=False)
+near = open(path, "rb").read()
+start = len(near) - 8 - int.from_bytes(near[-8:-4], "little")
+footer = near[start:-8].replace(bytes.fromhex("2608"), bytes.fromhex("268880808028"))
+with open(path, "wb") as out:
+    out.write(b"PAR1")
     out.seek(5 << 30)
-    class Far:
-        closed = False
-        write, tell = out.write, out.tell
-    pq.write_table(pa.table({"x": [7, 8, 9]}), Far())`,
+    out.write(near[:start] + footer + len(footer).to_bytes(4, "little") + b"PAR1")`,
   );
-  const descriptor = openSync(path, "r+");
-  writeSync(descriptor, "PAR1", 0);
-  closeSync(descriptor);
   const file = await open(path);
   assert.deepEqual(toList(await file.read("/x")), [7, 8, 9]);
 });

@@ -54,7 +54,9 @@ def read(path):
     if path.suffix == ".parquet":
         return pq.read_table(path)
     if path.suffix in (".arrow", ".arrows"):
-        return (pa.ipc.open_file if path.suffix == ".arrow" else pa.ipc.open_stream)(path).read_all()
+        return (pa.ipc.open_file if path.suffix == ".arrow" else pa.ipc.open_stream)(
+            path
+        ).read_all()
     if path.suffix in (".csv", ".tsv"):
         separator = "," if path.suffix == ".csv" else "\t"
         exact = {"float_precision": "round_trip", "keep_default_na": False, "na_values": [""]}

@@ -12,7 +12,13 @@ OUT, ROWS = Path(sys.argv[1]), int(sys.argv[2])
 rng = np.random.default_rng(0)
 
 INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
-WORDS = ["", "NA", "naïve 東京 🙂", "a text that is too long for a view", "a text that starts alike"]
+WORDS = [
+    "",
+    "NA",
+    "naïve 東京 🙂",
+    "a text that is too long for a view",
+    "a text that starts alike",
+]
 
 
 def maybe(make):
