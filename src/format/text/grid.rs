@@ -27,6 +27,12 @@ impl Cell {
     pub fn of(self, text: &[u8]) -> &[u8] {
         &text[self.start as usize..self.end as usize]
     }
+
+    /// The cell and all that follows it.
+    #[inline(always)]
+    pub fn onward(self, text: &[u8]) -> &[u8] {
+        &text[self.start as usize..]
+    }
 }
 
 /// Why a row could not be cut.

@@ -15,6 +15,8 @@ use super::scalar::Seen;
 use crate::limits;
 
 type Parsed<T> = Result<T, Stop>;
+/// Takes a key, and where its value is.
+type VisitEntry<'a> = dyn FnMut(&[u8], Range<usize>) -> Parsed<()> + 'a;
 
 /// The column of rows that are not records.
 const LONE_COLUMN: &[u8] = b"values";
@@ -240,11 +242,7 @@ impl Cursor<'_> {
         Ok(())
     }
 
-    fn entries(
-        &mut self,
-        depth: usize,
-        visit: &mut dyn FnMut(&[u8], Range<usize>) -> Parsed<()>,
-    ) -> Parsed<()> {
+    fn entries(&mut self, depth: usize, visit: &mut VisitEntry) -> Parsed<()> {
         self.at += 1;
         while !self.accept(b'}')? {
             let start = self.at;

@@ -7,6 +7,8 @@ use crate::array::Runs;
 pub struct Kept {
     sealed: Vec<Segment>,
     open: Segment,
+    /// How much of the open segment's text is cells. The rest is room.
+    filled: usize,
 }
 
 #[derive(Default)]
@@ -20,16 +22,24 @@ impl Kept {
     /// What a cell costs beside its text.
     pub const CELL_BYTES: u64 = 4;
 
-    /// Rows have to rise. Those passed over are empty.
+    /// Keeps the first `len` bytes of `text`. Rows have to rise, and those passed over are empty.
     #[inline(always)]
-    pub fn push(&mut self, row: u64, cell: &[u8]) {
-        let open = &mut self.open;
+    pub fn push(&mut self, row: u64, text: &[u8], len: usize) {
+        let (open, start) = (&mut self.open, self.filled);
         let before = (row - open.first_row) as usize;
         if open.ends.len() < before {
-            open.ends.resize(before, open.text.len() as u32);
+            open.ends.resize(before, start as u32);
         }
-        open.text.extend_from_slice(cell);
-        open.ends.push(open.text.len() as u32);
+        self.filled += len;
+        if open.text.len() < self.filled {
+            open.text.resize(2 * self.filled, 0);
+        }
+        // In wasm, a copy of fixed size is one instruction, and any other is a call to the host.
+        match (open.text[start..].first_chunk_mut::<16>(), text.first_chunk()) {
+            (Some(slot), Some(wide)) if len <= 16 => *slot = *wide,
+            _ => open.text[start..self.filled].copy_from_slice(&text[..len]),
+        }
+        open.ends.push(self.filled as u32);
     }
 
     /// Ends a segment before `row`.
@@ -38,12 +48,12 @@ impl Kept {
         if !ends.is_empty() {
             self.sealed.push(Segment {
                 first_row: *first_row,
-                text: text.clone(),
+                text: text[..self.filled].to_vec(),
                 ends: ends.clone(),
             });
         }
         *first_row = row;
-        text.clear();
+        self.filled = 0;
         ends.clear();
     }
 

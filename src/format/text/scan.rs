@@ -117,11 +117,12 @@ impl Scan {
                 if cell.column as usize >= self.columns.len() {
                     self.widen(cell.column as usize + 1);
                 }
-                let (column, cell) = (&mut self.columns[cell.column as usize], cell.of(text));
+                let column = &mut self.columns[cell.column as usize];
+                let (cell, onward) = (cell.of(text), cell.onward(text));
                 syntax.note(&mut column.shape, cell);
                 column.bytes += cell.len() as u64;
                 if let Some(kept) = &mut column.kept {
-                    kept.push(self.rows, cell);
+                    kept.push(self.rows, onward, cell.len());
                 }
             }
             self.rows += 1;

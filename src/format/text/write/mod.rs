@@ -89,7 +89,7 @@ fn respelling(form: &Form) -> Option<String> {
         let dtype = form.dtype()?;
         let spelling = match dtype {
             DType::Bytes => "hexadecimal digits",
-            DType::Datetime(_) => "ISO 8601 text",
+            DType::Datetime(_) => "ISO 8601 text, with no time zone",
             DType::Timedelta(_) => "counts of their unit",
             DType::Complex64 | DType::Complex128 => "their two parts",
             _ => return None,
