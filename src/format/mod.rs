@@ -17,10 +17,11 @@ use std::io::Write;
 
 use serde::Deserialize;
 
+use crate::array::Values;
 use crate::source::Source;
 use crate::source::task::step;
 use crate::tree::Node;
-use crate::{Finding, Result};
+use crate::{Finding, Result, limits};
 pub use text::Header;
 
 /// A file format.
@@ -133,6 +134,16 @@ async fn unwrapped(mut source: Source) -> Result<(Source, detect::Signature)> {
         signature = step(|| detect::signature(&source)).await?;
     }
     Ok((source, signature))
+}
+
+/// Joins what one read has gathered from several parts of a file, of which there is at least one.
+fn joined(mut parts: Vec<Result<Values>>) -> Result<Values> {
+    let mut all = parts.remove(0)?;
+    for part in parts {
+        all.append(&part?)?;
+        limits::allocation(all.memory() as u64, 1)?;
+    }
+    Ok(all)
 }
 
 #[cfg(not(feature = "arrow"))]

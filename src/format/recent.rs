@@ -10,25 +10,34 @@ const ENTRY_BYTES: usize = 128;
 
 pub struct Recent<K: Hash + Eq, V> {
     entries: LruCache<K, (Rc<V>, usize)>,
+    /// The last entry that would have pushed out all others. It is about to be used again.
+    large: Option<(K, Rc<V>)>,
     held: usize,
     room: usize,
 }
 
 impl<K: Hash + Eq, V> Recent<K, V> {
     pub fn new(room: usize) -> Self {
-        Recent { entries: LruCache::unbounded(), held: 0, room }
+        Recent { entries: LruCache::unbounded(), large: None, held: 0, room }
     }
 
     pub fn get(&mut self, key: &K) -> Option<Rc<V>> {
-        self.entries.get(key).map(|(value, _)| value.clone())
+        match &self.large {
+            Some((own, value)) if own == key => Some(value.clone()),
+            _ => self.entries.get(key).map(|(value, _)| value.clone()),
+        }
     }
 
-    /// The newest entry stays even if it is too large, since it is about to be used again.
     pub fn insert(&mut self, key: K, value: V, bytes: usize) -> Rc<V> {
         let (value, bytes) = (Rc::new(value), bytes + ENTRY_BYTES);
+        if bytes > self.room {
+            self.large = Some((key, value.clone()));
+            return value;
+        }
+        self.large.take_if(|(own, _)| *own == key);
         self.held += bytes;
         self.held -= self.entries.put(key, (value.clone(), bytes)).map_or(0, |(_, bytes)| bytes);
-        while self.held > self.room && self.entries.len() > 1 {
+        while self.held > self.room {
             self.held -= self.entries.pop_lru().map_or(0, |(_, (_, bytes))| bytes);
         }
         value

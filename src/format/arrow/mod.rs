@@ -15,8 +15,9 @@ use std::fmt::Display;
 
 use arrow_schema::{DataType, Schema};
 
+use super::joined;
 use super::text::distinct;
-use crate::array::{DType, Object, Runs, Values};
+use crate::array::{DType, Object, Runs};
 use crate::source::Source;
 use crate::tree::{Array, Form, Node, Path};
 use crate::{Code, Error, Result, limits};
@@ -76,17 +77,6 @@ fn starts(lens: impl Iterator<Item = i64>) -> Result<Vec<u64>> {
         starts.push(end);
     }
     Ok(starts)
-}
-
-/// Joins what was read of each part.
-fn joined(parts: Vec<Result<Values>>) -> Result<Values> {
-    let mut parts = parts.into_iter();
-    let mut all = parts.next().unwrap_or_else(|| Err(damaged("it has no rows")))?;
-    for part in parts {
-        all.append(&part?)?;
-        limits::allocation(all.memory() as u64, 1)?;
-    }
-    Ok(all)
 }
 
 /// A length or an offset, which both formats store with a sign.

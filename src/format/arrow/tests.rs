@@ -3,7 +3,7 @@ use rand_pcg::Pcg32;
 
 use super::*;
 use crate::array::{
-    Axis, Categorical, Dense, Label, Offsets, Ragged, Record, Rows, Sparse, Strings,
+    Axis, Categorical, Dense, Label, Offsets, Ragged, Record, Rows, Sparse, Strings, Values,
 };
 use crate::format::testing::serve;
 use crate::format::{Format, OpenOptions, Sink, open};

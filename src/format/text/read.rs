@@ -1,17 +1,22 @@
 //! Reads a scanned file's columns, cutting only the blocks that hold the wanted rows.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::grid::{Grid, Syntax};
 use super::scan::Scan;
 use crate::Result;
 use crate::array::{Runs, Values};
+use crate::format::joined;
 use crate::format::recent::Recent;
 use crate::source::Source;
 use crate::tree::{Array, Lazy};
 
+/// What is kept of recent cuts.
 const CUT_BYTES: usize = 24 << 20;
+/// How much of the file is held at once.
+const STRETCH_BYTES: u64 = 8 << 20;
 
 /// The wanted rows of one block, cut into cells. The next column is likely to want the same.
 struct Cut {
@@ -42,6 +47,10 @@ pub fn records(source: Source, syntax: Syntax, mut scan: Scan, names: Vec<String
 }
 
 impl Table {
+    fn span(&self, block: usize) -> Range<u64> {
+        self.scan.index[block].offset..self.scan.index[block + 1].offset
+    }
+
     /// Each block that has some of `rows`, with their positions in it.
     fn plan(&self, rows: &Runs) -> Vec<(usize, Vec<u32>)> {
         let index = &self.scan.index;
@@ -65,7 +74,7 @@ impl Table {
     /// A cut for each entry of a plan, with at least its rows.
     fn cuts(&self, plan: &[(usize, Vec<u32>)]) -> Result<Vec<Rc<Cut>>> {
         let index = &self.scan.index;
-        let span = |block: usize| index[block].offset..index[block + 1].offset;
+        let span = |block| self.span(block);
         let mut recent = self.cuts.borrow_mut();
         let known = |(block, rows): &(usize, Vec<u32>)| {
             let has_all = |cut: &Rc<Cut>| {
@@ -103,15 +112,9 @@ struct Column {
     row_bytes: u64,
 }
 
-impl Lazy for Column {
-    fn read(&self, rows: &Runs) -> Result<Values> {
-        let (table, column) = (&self.table, &self.table.scan.columns[self.position]);
-        if let Some(kept) = &column.kept {
-            return table.syntax.values(&column.shape, &kept.cells(rows));
-        }
-        let plan = table.plan(rows);
-        let cuts = table.cuts(&plan)?;
-        let mut cells = Vec::with_capacity(rows.count() as usize);
+impl Column {
+    fn values(&self, plan: &[(usize, Vec<u32>)]) -> Result<Values> {
+        let (cuts, mut cells) = (self.table.cuts(plan)?, Vec::new());
         for ((_, wanted), cut) in plan.iter().zip(&cuts) {
             let mut at = 0;
             for &row in wanted {
@@ -121,7 +124,22 @@ impl Lazy for Column {
                 cells.push(cut.grid.cell(&cut.text, at, self.position));
             }
         }
-        table.syntax.values(&column.shape, &cells)
+        self.table.syntax.values(&self.table.scan.columns[self.position].shape, &cells)
+    }
+}
+
+impl Lazy for Column {
+    fn read(&self, rows: &Runs) -> Result<Values> {
+        let (table, column) = (&self.table, &self.table.scan.columns[self.position]);
+        if let Some(kept) = &column.kept {
+            return table.syntax.values(&column.shape, &kept.cells(rows));
+        }
+        let plan = table.plan(rows);
+        // The rows of one group may lie all over the file, and are asked for at once.
+        let stretch = |(block, _): &(usize, Vec<u32>)| table.span(*block).start / STRETCH_BYTES;
+        let stretches = plan.chunk_by(|one, next| stretch(one) == stretch(next));
+        // All are tried before any fails, so that a slow source learns of all their bytes at once.
+        joined(stretches.map(|plan| self.values(plan)).collect())
     }
 
     fn row_bytes(&self) -> Option<u64> {

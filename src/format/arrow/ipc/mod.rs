@@ -24,7 +24,8 @@ const MAGIC: &[u8] = b"ARROW1";
 const CONTINUATION: [u8; 4] = [0xff; 4];
 /// How many of a file's messages one step reads.
 const STEP_MESSAGES: usize = 256;
-const UNPACKED_BYTES: usize = 48 << 20;
+/// What is kept of recently decompressed buffers, and of categories.
+const UNPACKED_BYTES: usize = 64 << 20;
 const CATEGORY_BYTES: usize = 16 << 20;
 
 /// The categories of one column, from some batch on.

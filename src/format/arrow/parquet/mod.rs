@@ -29,7 +29,8 @@ use assemble::{Depth, assemble};
 use chunk::{Chunk, Found, Leaf};
 use page::{Page, value_size};
 
-const PAGE_BYTES: usize = 32 << 20;
+/// What is kept of recently decoded pages.
+const PAGE_BYTES: usize = 64 << 20;
 /// What one read may ask of a slow source before it knows which pages it needs.
 const AHEAD_BYTES: u64 = 32 << 20;
 
