@@ -144,6 +144,11 @@ impl Origin {
         }
     }
 
+    /// What the items were, inside all sequences.
+    pub(super) fn innermost(&self) -> &Origin {
+        if let Origin::Sequence(_, each) = self { each.innermost() } else { self }
+    }
+
     /// What a record's field was. It is at `position`, unless fields were left out or reordered.
     pub(super) fn field(&self, position: usize, name: &str) -> &Origin {
         let Origin::Dict(fields) = self else { return &Origin::Plain };

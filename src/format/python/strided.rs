@@ -41,7 +41,8 @@ pub fn strided(
 ) -> Result<Array> {
     packed::check_shape(&shape)?;
     let mut axes = shape.iter().zip(&strides).zip(c_strides(&shape));
-    if volume(&shape) == 0 || axes.all(|((&len, &stride), usual)| len == 1 || stride == usual) {
+    let is_empty = volume(&shape) == 0 || packed.size() == 0;
+    if is_empty || axes.all(|((&len, &stride), usual)| len == 1 || stride == usual) {
         return packed::contiguous(source, packed, shape);
     }
     let reaches = shape.iter().zip(&strides).map(|(len, stride)| stride.saturating_mul(len - 1));

@@ -8,7 +8,8 @@ use std::rc::Rc;
 use super::Pickle;
 use super::heap::{Spelling, Value};
 use super::nodes::View;
-use crate::array::{DType, Dense, Object, Offsets, Runs, Strings, Values};
+use super::rows::{joined, masked, regroup};
+use crate::array::{DType, Dense, Object, Offsets, Runs, Strings, Values, volume};
 use crate::tree::{Array, Container, Content, Form, Lazy, Node, Origin, Spans};
 use crate::{Error, Result, limits};
 
@@ -49,7 +50,10 @@ impl Pickle {
             None => self.stack(items, 0)?,
         };
         for axis in (1..shape.len()).rev() {
-            array = regroup(array, shape[..axis].iter().product(), shape[axis])?;
+            // With an axis of length 0, no items stand for any number of rows.
+            let count = volume(&shape[..axis]);
+            self.spend(count.try_into().unwrap_or(usize::MAX))?;
+            array = regroup(array, count, shape[axis])?;
         }
         let is_dense = |field: &(String, Form)| matches!(field.1.content, Content::Dense(_));
         let origin = match names {
@@ -228,7 +232,7 @@ impl Pickle {
             origin = Origin::Sequence(container.unwrap_or(Container::List), each.into());
             items
         } else if loose.is_empty() {
-            Joined::array(arrays)?
+            joined(arrays).ok_or_else(unlike)?
         } else {
             return Err(unlike());
         };
@@ -275,46 +279,6 @@ fn numpy_numbers(scalars: &[Object]) -> Option<Dense> {
     Dense::from_bytes(dtype?, vec![scalars.len()], bytes).ok()
 }
 
-/// `count` rows of `size` items each: one more axis if the items are dense, and otherwise ragged.
-fn regroup(items: Array, count: u64, size: u64) -> Result<Array> {
-    if !matches!(items.form().content, Content::Dense(_)) {
-        return Array::ragged(&Spans::known(Offsets::from_sizes((0..count).map(|_| size))), items);
-    }
-    let form = items.form().inside(1).repeated(&[count, size]);
-    crate::format::packed::check_shape(&form.shape)?;
-    let (row_bytes, shaped) = (items.row_bytes().saturating_mul(size), form.clone());
-    let read = move |rows: &Runs| {
-        let dense = items.read_dense(&rows.scaled(size, 0))?;
-        Ok(dense.reshape(shaped.shape_of(rows.count()))?.into())
-    };
-    Ok(Array::new(form, Derived { read: Box::new(read), row_bytes }))
-}
-
-/// Marks the rows for which `valid` is 0 as missing.
-fn masked(array: Array, valid: Vec<u8>) -> Array {
-    if !valid.contains(&0) {
-        return array;
-    }
-    let (form, row_bytes) = (array.form().clone(), array.row_bytes());
-    let read = move |rows: &Runs| array.read(rows)?.masked(&rows.gather(&valid, 1));
-    Array::new(form, Derived { read: Box::new(read), row_bytes })
-}
-
-struct Derived {
-    read: Box<dyn Lazy>,
-    row_bytes: u64,
-}
-
-impl Lazy for Derived {
-    fn read(&self, rows: &Runs) -> Result<Values> {
-        self.read.read(rows)
-    }
-
-    fn row_bytes(&self) -> Option<u64> {
-        Some(self.row_bytes)
-    }
-}
-
 struct Texts {
     pickle: Rc<Pickle>,
     strings: Vec<Value>,
@@ -346,56 +310,5 @@ impl Lazy for Texts {
 
     fn row_bytes(&self) -> Option<u64> {
         Some(self.row_bytes)
-    }
-}
-
-/// Arrays end to end.
-struct Joined {
-    arrays: Vec<Array>,
-    offsets: Offsets,
-}
-
-impl Joined {
-    fn array(mut arrays: Vec<Array>) -> Result<Array> {
-        // An empty array's dtype and further axes are often only defaults.
-        let model =
-            arrays.iter().find(|array| array.len() > 0).unwrap_or(&arrays[0]).form().inside(1);
-        arrays.retain(|array| array.len() > 0);
-        let is_like = |form: &Form| form.content == model.content && form.shape[1..] == model.shape;
-        let offsets = Offsets::from_sizes(arrays.iter().map(Array::len));
-        if !arrays.iter().all(|array| is_like(array.form())) || offsets.items() > limits::ROWS {
-            return Err(unlike());
-        }
-        Ok(Array::new(model.repeated(&[offsets.items()]), Joined { arrays, offsets }))
-    }
-}
-
-impl Lazy for Joined {
-    fn read(&self, rows: &Runs) -> Result<Values> {
-        let mut owned: Vec<(usize, Runs)> = Vec::new();
-        for std::ops::Range { mut start, end } in rows.ranges().iter().cloned() {
-            while start < end {
-                let owner = self.offsets.owner(start);
-                let (first, after) =
-                    (self.offsets.pointers()[owner], self.offsets.pointers()[owner + 1]);
-                let own = start - first..end.min(after) - first;
-                match owned.last_mut() {
-                    Some((last, runs)) if *last == owner => runs.push(own),
-                    _ => owned.push((owner, own.into())),
-                }
-                start = after;
-            }
-        }
-        // All are tried before any fails, so that a slow source learns of all the bytes at once.
-        let pieces = owned.iter().map(|(owner, runs)| self.arrays[*owner].read(runs));
-        let join = |all: Result<Values>, piece: Result<Values>| {
-            let mut all = all?;
-            all.append(&piece?).map(|()| all)
-        };
-        pieces.reduce(join).unwrap_or_else(|| Err(unlike()))
-    }
-
-    fn row_bytes(&self) -> Option<u64> {
-        self.arrays.first().map(Array::row_bytes)
     }
 }

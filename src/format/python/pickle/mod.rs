@@ -12,6 +12,7 @@ mod machine;
 mod ndarray;
 mod nodes;
 pub mod opcodes;
+mod rows;
 mod tensor;
 
 use std::borrow::Cow;

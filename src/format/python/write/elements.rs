@@ -74,7 +74,8 @@ fn element(
 ) -> Result<Packed> {
     let fields = match &form.content {
         Content::Dense(dtype) if dtype.is_string() => {
-            let is_bytes = *dtype == DType::Bytes || *origin == Origin::NumpyBytes;
+            let is_bytes = *dtype == DType::Bytes
+                || matches!(origin.innermost(), Origin::NumpyBytes | Origin::Bytes);
             return string(measures.next().unwrap_or_default(), is_bytes);
         }
         Content::Dense(DType::BFloat16) => {

@@ -1,0 +1,92 @@
+//! The lazy views by which the items of lists become rows.
+
+use crate::array::{Offsets, Runs, Values};
+use crate::format::packed::check_shape;
+use crate::tree::{Array, Content, Form, Lazy, Spans};
+use crate::{Result, limits};
+
+/// `count` rows of `size` items each: one more axis if the items are dense, and otherwise ragged.
+pub fn regroup(items: Array, count: u64, size: u64) -> Result<Array> {
+    if !matches!(items.form().content, Content::Dense(_)) {
+        return Array::ragged(&Spans::known(Offsets::from_sizes((0..count).map(|_| size))), items);
+    }
+    let form = items.form().inside(1).repeated(&[count, size]);
+    check_shape(&form.shape)?;
+    let (row_bytes, shaped) = (items.row_bytes().saturating_mul(size), form.clone());
+    let read = move |rows: &Runs| {
+        let dense = items.read_dense(&rows.scaled(size, 0))?;
+        Ok(dense.reshape(shaped.shape_of(rows.count()))?.into())
+    };
+    Ok(Array::new(form, Derived { read: Box::new(read), row_bytes }))
+}
+
+/// Marks the rows for which `valid` is 0 as missing.
+pub fn masked(array: Array, valid: Vec<u8>) -> Array {
+    if !valid.contains(&0) {
+        return array;
+    }
+    let (form, row_bytes) = (array.form().clone(), array.row_bytes());
+    let read = move |rows: &Runs| array.read(rows)?.masked(&rows.gather(&valid, 1));
+    Array::new(form, Derived { read: Box::new(read), row_bytes })
+}
+
+struct Derived {
+    read: Box<dyn Lazy>,
+    row_bytes: u64,
+}
+
+impl Lazy for Derived {
+    fn read(&self, rows: &Runs) -> Result<Values> {
+        self.read.read(rows)
+    }
+
+    fn row_bytes(&self) -> Option<u64> {
+        Some(self.row_bytes)
+    }
+}
+
+/// One or more arrays end to end, if their rows are alike.
+pub fn joined(mut arrays: Vec<Array>) -> Option<Array> {
+    // An empty array's dtype and further axes are often only defaults.
+    let model = arrays.iter().find(|array| array.len() > 0).or(arrays.first())?.form().inside(1);
+    arrays.retain(|array| array.len() > 0);
+    let is_like = |form: &Form| form.content == model.content && form.shape[1..] == model.shape;
+    let offsets = Offsets::from_sizes(arrays.iter().map(Array::len));
+    (arrays.iter().all(|array| is_like(array.form())) && offsets.items() <= limits::ROWS)
+        .then(|| Array::new(model.repeated(&[offsets.items()]), Joined { arrays, offsets }))
+}
+
+struct Joined {
+    arrays: Vec<Array>,
+    offsets: Offsets,
+}
+
+impl Lazy for Joined {
+    fn read(&self, rows: &Runs) -> Result<Values> {
+        let mut owned: Vec<(usize, Runs)> = Vec::new();
+        for std::ops::Range { mut start, end } in rows.ranges().iter().cloned() {
+            while start < end {
+                let owner = self.offsets.owner(start);
+                let (first, after) =
+                    (self.offsets.pointers()[owner], self.offsets.pointers()[owner + 1]);
+                let own = start - first..end.min(after) - first;
+                match owned.last_mut() {
+                    Some((last, runs)) if *last == owner => runs.push(own),
+                    _ => owned.push((owner, own.into())),
+                }
+                start = after;
+            }
+        }
+        // All are tried before any fails, so that a slow source learns of all the bytes at once.
+        let pieces = owned.iter().map(|(owner, runs)| self.arrays[*owner].read(runs));
+        let join = |all: Result<Values>, piece: Result<Values>| {
+            let mut all = all?;
+            all.append(&piece?).map(|()| all)
+        };
+        pieces.reduce(join).expect("a read has at least one row")
+    }
+
+    fn row_bytes(&self) -> Option<u64> {
+        self.arrays.first().map(Array::row_bytes)
+    }
+}
