@@ -308,6 +308,14 @@ fn cycles_and_depth_end_at_the_limit() {
 }
 
 #[test]
+fn a_shared_row_makes_an_array_and_a_list_that_doubles_itself_does_not() {
+    let row = [&b"]q\0("[..], &b"K\0".repeat(400), b"e"].concat();
+    let shared = [&b"\x80\x02]("[..], &row, &b"h\0".repeat(499), b"e."].concat();
+    assert_eq!(open(&shared).unwrap().array().unwrap().form().shape, [500, 400]);
+    assert!(open(b"\x80\x02]q\0(h\0h\0e.").unwrap().is_group());
+}
+
+#[test]
 fn claims_are_refused_before_anything_is_allocated() {
     let npy = |header: &str| {
         let file = [
@@ -330,6 +338,10 @@ fn claims_are_refused_before_anything_is_allocated() {
         load(b"\x80\x04\x8e\xff\xff\xff\xff\xff\xff\xff\xff.").unwrap_err().code(),
         Code::Truncated
     );
+    // An object array of shape (2^40, 0), whose dtype has field names, is an empty group.
+    let hollow = b"\x80\x02cnumpy.core.multiarray\n_reconstruct\n)R((L1099511627776L\nK\0t\
+        cnumpy\ndtype\n)R(NNN(Va\nttb\x89]tb.";
+    assert_eq!(load(hollow).unwrap(), Object::List(Vec::new()));
     assert_eq!(load(b"\x80\x02Nr\xff\xff\xff\x7f.").unwrap_err().code(), Code::Corrupt);
     assert_eq!(load(b"\xff\xff\xff\x7f\0\0\0\0{}").unwrap_err().code(), Code::Limit);
 }

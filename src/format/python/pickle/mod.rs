@@ -32,6 +32,7 @@ pub use tensor::{STORAGE_CLASSES, Storages};
 
 /// What any one node may spend, even when references have used up the rest.
 const LEAST_ALLOWANCE: u64 = 256;
+const LEAST_REPEATS: u64 = 1 << 16;
 /// How often one node may visit each value, apart from what shared references add.
 const VISITS: u64 = 4;
 /// How often all nodes together may, since a list that is not an array has its items tried too.
@@ -104,7 +105,7 @@ impl Pickle {
         let (strings, allowance, reserve) = Default::default();
         let pickle =
             Pickle { heap, source: input.source, strings, root, storages, allowance, reserve };
-        pickle.reserve.set(ALL_VISITS * pickle.values() + 2 * limits::REPEATED_VALUES);
+        pickle.reserve.set(ALL_VISITS * pickle.values() + 2 * pickle.repeats());
         Ok(Rc::new(pickle))
     }
 
@@ -116,9 +117,15 @@ impl Pickle {
         self.heap.held / VALUE_BYTES
     }
 
+    /// What shared references may add. Rows that all share one list stay within the square of the
+    /// count of values, so a small pickle need not be given the whole limit.
+    fn repeats(&self) -> u64 {
+        self.values().pow(2).clamp(LEAST_REPEATS, limits::REPEATED_VALUES)
+    }
+
     /// Gives `work` an allowance of visits, since shared references can multiply without end.
     fn within_allowance<T>(&self, work: impl FnOnce() -> T) -> T {
-        let full = (VISITS * self.values() + limits::REPEATED_VALUES).min(self.reserve.get());
+        let full = (VISITS * self.values() + self.repeats()).min(self.reserve.get());
         let granted = full.clamp(LEAST_ALLOWANCE, limits::PICKLE_BYTES / VALUE_BYTES);
         self.allowance.set(granted);
         let outcome = work();
