@@ -199,5 +199,8 @@ fn text(strings: &Strings) -> JsValue {
             joined.clear();
         }
     }
-    batches.flat(1).into()
+    // `concat` copies whole arrays, where `flat` would visit each string.
+    let concat = js_sys::Reflect::get(&batches, &"concat".into()).unwrap_throw();
+    js_sys::Reflect::apply(concat.unchecked_ref::<js_sys::Function>(), &Array::new(), &batches)
+        .unwrap_throw()
 }
