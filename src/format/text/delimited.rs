@@ -73,11 +73,13 @@ impl Delimited {
                 Some(b'"') => self.quoted_end(text, at, is_last)?,
                 _ => None,
             };
-            let (end, stop) = quoted.unwrap_or_else(|| {
-                let len = memchr3(self.separator, b'\n', b'\r', &text[at..]);
-                let end = len.map_or(text.len(), |len| at + len);
-                (end, end)
-            });
+            let (end, stop) = match quoted {
+                Some(bounds) => bounds,
+                None => {
+                    let end = at + bare_len(&text[at..], self.separator);
+                    (end, end)
+                }
+            };
             cells.push(Cell::new(cells.len() - first, at..end));
             match text[stop..] {
                 [byte, ..] if byte == self.separator => at = stop + 1,
@@ -205,6 +207,25 @@ impl Delimited {
         }
         Dense::from_strings(strings).with_valid(Some(valid))
     }
+}
+
+/// How far it is to the next separator or line break.
+#[inline(always)]
+fn bare_len(text: &[u8], separator: u8) -> usize {
+    // Most cells end within one vector, and a call to `memchr3` would cost more than the search.
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    if let Some(&start) = text.first_chunk() {
+        use std::arch::wasm32::{u8x16_bitmask, u8x16_eq, u8x16_splat, u64x2, v128_or};
+        let start = u128::from_le_bytes(start);
+        let start = u64x2(start as u64, (start >> 64) as u64);
+        let breaks =
+            v128_or(u8x16_eq(start, u8x16_splat(b'\n')), u8x16_eq(start, u8x16_splat(b'\r')));
+        let ends = u8x16_bitmask(v128_or(breaks, u8x16_eq(start, u8x16_splat(separator))));
+        if ends != 0 {
+            return ends.trailing_zeros() as usize;
+        }
+    }
+    memchr3(separator, b'\n', b'\r', text).unwrap_or(text.len())
 }
 
 /// `None` if a quote stands alone, which shows that the cell was not a quoted one.
