@@ -227,13 +227,19 @@ test("human records show frames with their people, and a LabelTensor its labels"
 });
 
 test("a suggested layout is applied only when the user agrees", async () => {
-  await app.start(
-    written("own.npz", "np.savez(path, offsets=[0, 2, 2, 7], x=np.arange(7) * 3, y=np.ones(7))"),
+  const path = written(
+    "own.npz",
+    "np.savez(path, offsets=[0, 2, 2, 7], x=np.arange(7) * 3, y=np.ones(7))",
   );
+  await app.start(path);
   await app.page.getByRole("button", { name: /offsets as pointers/ }).click();
   await app.hasRows(7);
   await app.click("Show the table");
   await app.shows("x", ["2 [0, 3]", "0 []", "5 [6, 9, 12, 15, 18]"]);
+  await app.click("Copy as Python");
+  await app.click("Copy");
+  const code = `${await app.copied()}\nprint([part.tolist() for part in subset["x"]])`;
+  assert.deepEqual(pythonJson(code, [], { cwd: dirname(path) }), [[0, 3], [], [6, 9, 12, 15, 18]]);
 });
 
 test("text options rescue a file in another encoding", async () => {

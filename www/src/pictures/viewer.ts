@@ -40,7 +40,8 @@ const fragmentShader = `
   void main() {
     float radius = 2.0 * length(gl_PointCoord - 0.5);
     if (radius > 1.0) discard;
-    gl_FragColor = vec4(mix(tint, paper, fade), 1.0);
+    vec3 dull = mix(tint, vec3(dot(tint, vec3(0.3, 0.6, 0.1))), 0.7 * fade);
+    gl_FragColor = vec4(mix(dull, paper, fade), 1.0);
   }`;
 
 /** One layer on screen. Its points are moved and scaled into the frame of the whole cloud. */
@@ -129,7 +130,7 @@ export class Viewer {
     this.#frame = frame;
     this.#context.set(context, frame);
     this.#focus.set(focus, frame);
-    this.#context.uniforms.fade.value = focus ? 0.66 : 0;
+    this.#context.uniforms.fade.value = focus ? 0.6 : 0;
     this.#context.uniforms.paper.value.setStyle(paper, "srgb-linear");
     if (isNew) this.fit("all");
     this.#draw();
@@ -206,7 +207,7 @@ export class Viewer {
         [this.#focus, 1.4],
       ] as const) {
         drawn.uniforms.size.value = size * growth;
-        drawn.uniforms.least.value = 2 * devicePixelRatio * growth;
+        drawn.uniforms.least.value = 2 * devicePixelRatio * growth ** 2;
       }
       const strength = this.#isFlat ? 0 : this.#focus.owners.length ? 5 : 11;
       this.#shading.render(this.#renderer, this.#scene, this.#camera, strength);

@@ -15,7 +15,7 @@ export const sidebarToggled = signal(false);
 
 export function Sidebar({ file }: { file: DeckleFile }) {
   const [limit, setLimit] = useState(50);
-  const current = shown.value?.table.path;
+  const current = shown.value?.view.declaration ? undefined : shown.value?.table.path;
   const [main] = file.tables;
   const isLoneArray =
     main && samePath(main.path, "/") && ["array", "label-tensor"].includes(main.layout);

@@ -33,7 +33,7 @@ function Suggestion({ file, table }: { file: DeckleFile; table: Table }) {
       look="quiet"
       onClick={() => openDialog(<DeclareDialog file={file} path={path} initial={likely} />)}
     >
-      Group by {describeDeclaration(likely)}?
+      Read {describeDeclaration(likely)}?
     </Button>
   );
 }

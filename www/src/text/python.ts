@@ -1,5 +1,6 @@
 /** Python that loads the same rows. Names from a file appear only inside string literals. */
 import type { DeckleFile, Declaration, Format, Path, Plain, Table } from "deckle";
+import { isNumber } from "./format";
 import { formatPath, literal, segmentsOf } from "./names";
 
 export const ROWS_FILE = "rows.txt";
@@ -34,7 +35,7 @@ interface Code {
   lines: string[];
 }
 
-const TRUST = "  # unlike deckle, this runs code from the file";
+const TRUST = "  # runs code from the file";
 
 const LOADERS: Partial<Record<Format, [module: string, call: string]>> = {
   hdf5: ["h5py", "h5py.File(path)"],
@@ -50,12 +51,14 @@ const WALK = `
 def node(*keys):
     found = root
     for key in keys:
-        if isinstance(found, np.ndarray) and found.dtype == object and found.ndim == 0:
+        if isinstance(found, np.ndarray) and found.shape == ():
             found = found.item()
-        if isinstance(found, (list, tuple)):
-            found = found[int(key)] if key.isdigit() else [row.get(key) for row in found]
-        else:
+        if not isinstance(found, (list, tuple)):
             found = found[key]
+        elif key.isdigit():
+            found = found[int(key)]
+        else:
+            found = [record.get(key) for record in found]
     return found
 
 `;
@@ -146,15 +149,27 @@ function levelCode({ table }: Selection): Code {
 }
 
 async function arraysCode({ file, table, declaration }: Selection): Promise<Code> {
-  const [module = "", loader] = LOADERS[file.format] ?? [];
   const here = segmentsOf(table.path);
   const siblings = (await file.list(here).catch(() => [])).map(({ name }) => name);
+  const isPlainArchive =
+    file.format === "npz" &&
+    !here.length &&
+    table.layout !== "humandata" &&
+    table.columns.every(
+      (column) =>
+        siblings.includes(column.name) && isNumber(((declaration && column.items) || column).dtype),
+    );
+  const [module = "", loader = ""] = isPlainArchive
+    ? ["", "np.load(path)"]
+    : (LOADERS[file.format] ?? []);
+  // Only a pickle wraps its dictionaries in arrays and lists.
+  const walks = loader.endsWith(TRUST);
   const node = (path: Path) => {
     const isAbsolute = typeof path === "string" && path.startsWith("/");
-    const keys = [...(isAbsolute ? [] : here), ...segmentsOf(path)];
-    return `node(${keys.map(literal).join(", ")})`;
+    const keys = [...(isAbsolute ? [] : here), ...segmentsOf(path)].map(literal);
+    return walks ? `node(${keys.join(", ")})` : `root${keys.map((key) => `[${key}]`).join("")}`;
   };
-  const lines = [`root = ${loader}`, WALK];
+  const lines = [`root = ${loader}`, walks ? WALK : "\n"];
   if (table.layout === "label-tensor") {
     return { imports: [module], lines: [...lines, `subset = ${node([])}[rows.tolist()]`] };
   }
