@@ -142,8 +142,12 @@ export class Viewer {
     const positions = geometry.getAttribute("position");
     const point = new Vector3();
     const middle = (axis: number) => {
-      const [low, high] = extent(positions.array.filter((_, k) => k % 3 === axis));
-      return (low + high) / 2;
+      const values = positions.array.filter((value, k) => k % 3 === axis && Number.isFinite(value));
+      const [low, high] = extent(values);
+      // A scene is mostly ground, so the middle of its height is empty air.
+      return axis < 2
+        ? (low + high) / 2
+        : Float64Array.from(values).reduce((sum, z) => sum + z / values.length, 0);
     };
     const centre = new Vector3(middle(0), middle(1), middle(2));
     const back = this.#isFlat ? new Vector3(0, 0, 1) : new Vector3(0.55, -0.8, 0.7).normalize();

@@ -1,13 +1,27 @@
-import { type CallOptions, type DeckleFile, type Entry, toList } from "deckle";
+import { type CallOptions, type DeckleFile, type Entry, type Plain, toList } from "deckle";
 import { DeclareDialog } from "../dialogs/DeclareDialog";
-import { formatValue } from "../text/format";
+import { formatValue, plural } from "../text/format";
 import { formatPath } from "../text/names";
 import { Button } from "../ui/controls";
 import { openDialog } from "../ui/Dialog";
 import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
 
-const LONGEST_TEXT = 5000;
+const FOLDED_FROM = 80;
+const LONGEST_TEXT = 20_000;
+
+function Text({ text }: { text: string }) {
+  if (text.length < FOLDED_FROM) return text;
+  return (
+    <details>
+      <summary>{plural(text.length, "character")}</summary>
+      {text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text}
+    </details>
+  );
+}
+
+/** A separator or an empty text is hard to see without quotes. */
+const isMark = (value: Plain) => typeof value === "string" && value.length <= 1;
 
 async function readFacts(file: DeckleFile, entry: Entry, call: CallOptions) {
   const { path, dtype, shape, kind } = entry;
@@ -21,7 +35,9 @@ async function readFacts(file: DeckleFile, entry: Entry, call: CallOptions) {
   const attributes = Object.entries(await file.attributes(path, call));
   return [
     ...facts,
-    ...attributes.map(([name, value]) => [name, formatValue(value, undefined, true)] as const),
+    ...attributes.map(
+      ([name, value]) => [name, formatValue(value, undefined, isMark(value))] as const,
+    ),
   ];
 }
 
@@ -39,7 +55,9 @@ export function NodeDetails({ file, entry }: { file: DeckleFile; entry: Entry })
               {list.map(([name, text], k) => (
                 <div key={k}>
                   <dt>{name}</dt>
-                  <dd>{text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text}</dd>
+                  <dd>
+                    <Text text={text} />
+                  </dd>
                 </div>
               ))}
             </dl>

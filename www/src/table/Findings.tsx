@@ -62,15 +62,21 @@ export function Findings({ file }: { file: DeckleFile }) {
   const clean = depth === "values" ? "No findings in structure or values" : "No findings";
   return (
     <>
-      <span class={`verdict ${findings.length ? "warning" : "good"}`}>
-        <Icon size={14} aria-hidden />
-        {findings.length ? plural(findings.length, "finding") : clean}
+      <span class="row">
+        <span class={`verdict ${findings.length ? "warning" : "good"}`}>
+          <Icon size={14} aria-hidden />
+          {findings.length ? plural(findings.length, "finding") : clean}
+        </span>
+        {depth === "structure" && (
+          <Button
+            look="quiet"
+            title="Scan for NaN and infinities"
+            onClick={() => setDepth("values")}
+          >
+            Check values
+          </Button>
+        )}
       </span>
-      {depth === "structure" && (
-        <Button look="quiet" title="Scan for NaN and infinities" onClick={() => setDepth("values")}>
-          Check values
-        </Button>
-      )}
       {findings.length > 0 && <FindingList findings={findings} />}
     </>
   );
