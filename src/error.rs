@@ -164,6 +164,7 @@ impl From<io::Error> for Error {
 
 /// A fault that does not stop the job: a broken invariant, or what an export could not hold.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
 pub struct Finding {
     /// A stable name for the kind of fault.
     pub code: &'static str,

@@ -1,10 +1,30 @@
 //! Open, select from and export machine-learning dataset files.
+//!
+//! A [`Dataset`] is an open file, a [`View`] is one of its tables, and a [`Table`] answers questions
+//! about rows. Long calls are `async` so that they can stop between steps; [`block_on`] runs one.
+//!
+//! ```
+//! use deckle::{Dataset, Source, block_on};
+//!
+//! block_on(async {
+//!     let source = Source::new(b"name,score\nant,3\nbee,7\n".to_vec());
+//!     let file = Dataset::open(source, &Default::default()).await?;
+//!     let view = file.table(None, &Default::default()).await?;
+//!     let best = view.with(view.table().filter("score > 5").await?);
+//!     let mut csv = Vec::new();
+//!     best.export(&Default::default(), &mut csv).await?;
+//!     assert_eq!(csv, b"name,score\nbee,7\n");
+//!     Ok(())
+//! })?;
+//! # Ok::<(), deckle::Error>(())
+//! ```
 
+// Each group of modules uses only those above it.
 #[macro_use]
-pub mod error;
-pub mod limits;
+mod error;
+mod limits;
 
-pub mod source;
+mod source;
 
 pub mod array;
 
@@ -14,19 +34,26 @@ pub mod label;
 pub mod sample;
 pub mod slice;
 
-pub mod tree;
+mod tree;
 
-pub mod format;
+mod format;
 
-pub mod table;
+mod table;
 
-pub mod layout;
+mod layout;
 
-pub mod dataset;
+mod dataset;
 
-pub mod wasm;
+mod wasm;
 
+pub use dataset::{Dataset, Entry, EntryKind, ExportOptions, Exported, View};
 pub use error::{Code, Error, Finding, Result};
+pub use format::{Format, Header, OpenOptions};
+pub use layout::{Declaration, LabelSource, Toward};
+pub use source::task::block_on;
+pub use source::{Backend, Source};
+pub use table::{Histogram, SampleOptions, Sizes, SplitOptions, Stats, Summary, Table};
+pub use tree::{Content, Form, Path};
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod testing;

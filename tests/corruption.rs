@@ -4,12 +4,12 @@
 use std::path::PathBuf;
 use std::{fs, panic};
 
-use deckle::dataset::{Dataset, EntryKind};
+use deckle::Path;
+use deckle::Source;
+use deckle::block_on;
 use deckle::sample::Random;
-use deckle::source::Source;
-use deckle::source::task::block_on;
-use deckle::tree::Path;
 use deckle::{Code, Result};
+use deckle::{Dataset, EntryKind};
 
 fn fixtures() -> Vec<PathBuf> {
     let folders = ["samples", "awkward"]

@@ -3,9 +3,9 @@
 
 use deckle::Result;
 use deckle::array::{Index, Values};
-use deckle::dataset::{Dataset, View};
-use deckle::source::task::block_on;
-use deckle::source::{Backend, Source};
+use deckle::block_on;
+use deckle::{Backend, Source};
+use deckle::{Dataset, View};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
 wasm_bindgen_test_configure!(run_in_dedicated_worker);

@@ -1,11 +1,11 @@
 //! What every target does with its bytes. Any error is fine; a panic or a hang is not.
 
 use deckle::array::{Index, Slice};
-use deckle::dataset::{Dataset, EntryKind};
-use deckle::format::OpenOptions;
-use deckle::source::Source;
-use deckle::source::task::block_on;
-use deckle::tree::Path;
+use deckle::{Dataset, EntryKind};
+use deckle::OpenOptions;
+use deckle::Source;
+use deckle::block_on;
+use deckle::Path;
 
 /// A file's groups may hold themselves.
 const MOST_NODES: usize = 64;

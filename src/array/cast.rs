@@ -87,23 +87,29 @@ elements!(i8 => Int8, i16 => Int16, i32 => Int32, i64 => Int64);
 elements!(u8 => UInt8, u16 => UInt16, u32 => UInt32, u64 => UInt64);
 elements!(f16 => Float16, bf16 => BFloat16, f32 => Float32, f64 => Float64);
 
-#[inline(always)]
-fn convert<T: Element, U>(bytes: &[u8], into: &mut Vec<U>, change: impl Fn(T) -> U) {
-    into.extend(bytes.chunks_exact(size_of::<T>()).map(|element| change(T::load(element))));
+/// Appends each element of some bytes, changed. Chunks of a constant size make a tight loop.
+macro_rules! convert {
+    ($bytes:expr, $into:expr, |$element:ident: $type:ty| $changed:expr) => {{
+        let elements = $bytes.as_chunks::<{ size_of::<$type>() }>().0.iter();
+        $into.extend(elements.map(|bytes| {
+            let $element = <$type>::from_le_bytes(*bytes);
+            $changed
+        }))
+    }};
 }
 
 /// Appends integer-like elements, converted with `as`.
 macro_rules! convert_integers {
     ($dtype:expr, $bytes:expr, $into:expr, $target:ty) => {
         match $dtype {
-            DType::Bool | DType::UInt8 => convert($bytes, $into, |int: u8| int as $target),
-            DType::UInt16 => convert($bytes, $into, |int: u16| int as $target),
-            DType::UInt32 => convert($bytes, $into, |int: u32| int as $target),
-            DType::UInt64 => convert($bytes, $into, |int: u64| int as $target),
-            DType::Int8 => convert($bytes, $into, |int: i8| int as $target),
-            DType::Int16 => convert($bytes, $into, |int: i16| int as $target),
-            DType::Int32 => convert($bytes, $into, |int: i32| int as $target),
-            _ => convert($bytes, $into, |int: i64| int as $target),
+            DType::Bool | DType::UInt8 => convert!($bytes, $into, |int: u8| int as $target),
+            DType::UInt16 => convert!($bytes, $into, |int: u16| int as $target),
+            DType::UInt32 => convert!($bytes, $into, |int: u32| int as $target),
+            DType::UInt64 => convert!($bytes, $into, |int: u64| int as $target),
+            DType::Int8 => convert!($bytes, $into, |int: i8| int as $target),
+            DType::Int16 => convert!($bytes, $into, |int: i16| int as $target),
+            DType::Int32 => convert!($bytes, $into, |int: i32| int as $target),
+            _ => convert!($bytes, $into, |int: i64| int as $target),
         }
     };
 }
@@ -112,10 +118,10 @@ impl DType {
     /// Appends the nearest float of each element in `bytes`, or of each part of a complex one.
     pub(crate) fn widen(self, bytes: &[u8], into: &mut Vec<f64>) {
         match self.part() {
-            DType::Float16 => convert(bytes, into, |float: f16| f64::from(float.to_f32())),
-            DType::BFloat16 => convert(bytes, into, |float: bf16| f64::from(float.to_f32())),
-            DType::Float32 => convert(bytes, into, |float: f32| f64::from(float)),
-            DType::Float64 => convert(bytes, into, |float: f64| float),
+            DType::Float16 => convert!(bytes, into, |float: f16| f64::from(float.to_f32())),
+            DType::BFloat16 => convert!(bytes, into, |float: bf16| f64::from(float.to_f32())),
+            DType::Float32 => convert!(bytes, into, |float: f32| f64::from(float)),
+            DType::Float64 => convert!(bytes, into, |float: f64| float),
             integer => convert_integers!(integer, bytes, into, f64),
         }
     }

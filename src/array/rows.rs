@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::Runs;
+use super::{Runs, sort_by_key};
 use crate::{Result, limits};
 
 /// Source rows in a chosen order. Cloning is cheap.
@@ -131,6 +131,20 @@ impl Rows {
         }
     }
 
+    /// These rows in ascending order and each once, and how to get the original order back.
+    pub(crate) fn ascending(&self) -> Result<(Rows, Option<Runs>)> {
+        match &self.0 {
+            Kept::Stride { step: 1.., .. } => return Ok((self.clone(), None)),
+            Kept::List(rows) if rows.is_sorted_by(|before, after| before < after) => {
+                return Ok((self.clone(), None));
+            }
+            Kept::Runs(runs) => limits::allocation(runs.len() as u64, 32)?,
+            _ => limits::allocation(self.count(), 32)?,
+        };
+        let (rows, restore) = self.runs().ascending();
+        Ok((rows.into(), restore))
+    }
+
     /// The same rows, repeats included, in the file's order.
     pub(crate) fn forward(&self) -> Rows {
         match &self.0 {
@@ -143,7 +157,7 @@ impl Rows {
             }
             Kept::Runs(runs) => {
                 let mut runs: Vec<_> = runs.iter().map(|(run, _)| run.clone()).collect();
-                runs.sort_unstable_by_key(|run| run.start);
+                sort_by_key(&mut runs, |run| run.start);
                 runs.into_iter().collect::<Runs>().into()
             }
         }

@@ -35,6 +35,7 @@ impl Strings {
         self.offsets.spans().map(|span| &self.bytes[span])
     }
 
+    #[cfg(feature = "arrow")]
     pub fn offsets(&self) -> &Offsets {
         &self.offsets
     }

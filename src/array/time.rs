@@ -1,11 +1,14 @@
 //! Datetimes as ISO 8601 text.
 
-use jiff::civil::{DateTime, date};
-use jiff::{SignedDuration, Timestamp};
+use time::{Date, Time, UtcDateTime};
+use winnow::ascii::digit1;
+use winnow::combinator::{alt, opt, preceded};
+use winnow::error::EmptyError;
+use winnow::prelude::*;
+use winnow::token::one_of;
 
 use super::TimeUnit;
 
-const EPOCH: DateTime = date(1970, 1, 1).at(0, 0, 0, 0);
 const SECOND: i128 = 1_000_000_000;
 
 impl TimeUnit {
@@ -36,13 +39,56 @@ pub fn format_time(count: i64, unit: TimeUnit) -> Option<String> {
             _ => format!("{:04}-{:02}", 1970 + count.div_euclid(12), 1 + count.rem_euclid(12)),
         });
     };
-    let elapsed = SignedDuration::try_from_nanos_i128(i128::from(count) * nanoseconds)?;
-    let time = EPOCH.checked_add(elapsed).ok()?;
-    Some(if unit <= TimeUnit::Day { time.date().to_string() } else { time.to_string() })
+    let time = UtcDateTime::from_unix_timestamp_nanos(i128::from(count) * nanoseconds).ok()?;
+    let date = format!("{:04}-{:02}-{:02}", time.year(), u8::from(time.month()), time.day());
+    let (hour, minute, second, fraction) = time.as_hms_nano();
+    let clock = format!("T{hour:02}:{minute:02}:{second:02}.{fraction:09}");
+    Some(if unit <= TimeUnit::Day {
+        date
+    } else {
+        date + clock.trim_end_matches('0').trim_end_matches('.')
+    })
 }
 
 /// Nanoseconds since 1970, of a date or a date and time. Text without an offset is taken as UTC.
 pub fn parse_time(text: &str) -> Option<i128> {
-    let with_offset = text.parse().ok().map(Timestamp::as_nanosecond);
-    with_offset.or_else(|| Some(text.parse::<DateTime>().ok()?.duration_since(EPOCH).as_nanos()))
+    fn small(input: &mut &str) -> Result<u8, EmptyError> {
+        digit1.parse_to().parse_next(input)
+    }
+    let date = (digit1.parse_to(), preceded('-', small), preceded('-', small));
+    let fraction = preceded('.', digit1.verify_map(|digits| format!("{digits:0<9}").parse().ok()));
+    let clock = preceded(
+        one_of(['T', ' ']),
+        (small, preceded(':', small), opt(preceded(':', small)), opt(fraction)),
+    );
+    let offset = alt(('Z'.value(('+', 0, 0)), (one_of(['+', '-']), small, preceded(':', small))));
+    let ((year, month, day), clock, offset) = (date, opt(clock), opt(offset)).parse(text).ok()?;
+
+    let (hour, minute, second, fraction) = clock.unwrap_or_default();
+    let date = Date::from_calendar_date(year, month.try_into().ok()?, day).ok()?;
+    let time =
+        Time::from_hms_nano(hour, minute, second.unwrap_or(0), fraction.unwrap_or(0)).ok()?;
+    let (sign, hours, minutes) = offset.unwrap_or_default();
+    let ahead = (60 * i128::from(hours) + i128::from(minutes)) * if sign == '-' { -60 } else { 60 };
+    Some(UtcDateTime::new(date, time).unix_timestamp_nanos() - ahead * SECOND)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_are_written_and_read_as_iso_text() {
+        let cases = [
+            (-1, TimeUnit::Milli, "1969-12-31T23:59:59.999"),
+            (19_782, TimeUnit::Day, "2024-02-29"),
+            (600, TimeUnit::Second, "1970-01-01T00:10:00"),
+        ];
+        for (count, unit, text) in cases {
+            assert_eq!(format_time(count, unit).unwrap(), text);
+            assert_eq!(parse_time(text), unit.nanoseconds().map(|each| each * i128::from(count)));
+        }
+        assert_eq!(parse_time("1970-01-01 05:30+05:30"), Some(0));
+        assert_eq!(parse_time("2023-02-29"), None);
+    }
 }

@@ -30,12 +30,14 @@ struct Opened {
 }
 
 /// A child in a file's tree.
+#[non_exhaustive]
 pub struct Entry {
     pub path: Path,
     pub kind: EntryKind,
 }
 
 /// What an [`Entry`] is.
+#[non_exhaustive]
 pub enum EntryKind {
     Group,
     Array(Form),

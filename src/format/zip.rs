@@ -142,7 +142,7 @@ impl From<rawzip::Error> for Error {
             ErrorKind::InvalidInput { msg } => {
                 error!(Unsupported, "A zip cannot hold this: {msg}.")
             }
-            ErrorKind::MissingEndOfCentralDirectory => error!(
+            ErrorKind::MissingEndOfCentralDirectory | ErrorKind::Eof | ErrorKind::IO(_) => error!(
                 Truncated,
                 "The file is truncated: it is a zip without the directory that ends one. Copy or download it again."
             ),

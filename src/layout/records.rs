@@ -2,9 +2,12 @@
 
 use std::rc::Rc;
 
+use foldhash::HashMap;
+
 use super::discover::readable;
 use super::rewrite::Rewrite;
 use super::{Layout, checks, decode, generic};
+use crate::array::sort_by_key;
 use crate::format::Format;
 use crate::source::task::{Pending, step};
 use crate::table::{Origin, Table};
@@ -43,8 +46,9 @@ pub fn survey(root: &Node, node: &Node) -> Result<(Option<Rc<dyn Layout>>, Vec<N
         }
     }
     let order = generic::column_order(node);
-    columns.sort_by_cached_key(|(child, _)| {
-        order.iter().position(|name| name == child.path.name()).unwrap_or(order.len())
+    let places: HashMap<&str, usize> = order.iter().map(String::as_str).zip(0..).collect();
+    sort_by_key(&mut columns, |(child, _)| {
+        places.get(child.path.name()).copied().unwrap_or(order.len())
     });
     let siblings = len.map(|len| {
         Rc::new(Siblings { root: root.clone(), node: node.clone(), len, columns }) as Rc<dyn Layout>

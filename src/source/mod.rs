@@ -11,8 +11,9 @@ use crate::{Result, limits};
 use cache::BlockCache;
 pub use deferred::Deferred;
 
-/// Merging stops here, so that the gaps read along never take much memory.
-const MERGED_BYTES: u64 = 8 << 20;
+/// Merging stops at this many gaps' worth, where one more read costs little, and a short buffer
+/// stays in the processor's cache.
+const MERGED_GAPS: u64 = 32;
 
 /// A place that holds bytes.
 pub trait Backend: Send + Sync {
@@ -171,7 +172,7 @@ fn merge(ranges: &[Range<u64>], gap: u64) -> Vec<&[Range<u64>]> {
     while let Some(first) = rest.first() {
         let joins = |pair: &&[Range<u64>]| {
             pair[1].start.checked_sub(pair[0].end).is_some_and(|between| between <= gap)
-                && pair[1].end - first.start <= MERGED_BYTES
+                && pair[1].end - first.start <= MERGED_GAPS * gap
         };
         let (batch, after) = rest.split_at(1 + rest.windows(2).take_while(joins).count());
         batches.push(batch);

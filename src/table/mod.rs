@@ -14,7 +14,7 @@ use crate::array::{Index, Rows};
 use crate::tree::{Array, Content};
 pub use columns::{Column, Origin};
 pub use split::{SampleOptions, SplitOptions};
-pub use stats::{Histogram, Stats, Summary};
+pub use stats::{Histogram, Sizes, Stats, Summary};
 
 /// Columns of equal length, and the rows chosen from them. Cloning is cheap.
 #[derive(Clone)]

@@ -9,6 +9,7 @@ use crate::array::{
 
 /// A shape, what fills it, and what the file says of its axes.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Form {
     pub shape: Vec<u64>,
     pub content: Content,
@@ -18,6 +19,7 @@ pub struct Form {
 
 /// What stands at each position of a [`Form`]'s shape.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Content {
     Dense(DType),
     Sparse(DType),

@@ -43,9 +43,8 @@ impl Array {
     /// Reads all rows, crossing the file once.
     pub(crate) async fn load(&self) -> Result<Values> {
         self.check_size(self.len()).map_err(|error| self.blame(error))?;
-        let (rows, restore) = self.rows.runs().ascending();
+        let (rows, restore) = self.rows.ascending()?;
         let (total, row_bytes) = (rows.count(), self.row_bytes().max(self.lazy.crossed_bytes()));
-        let rows = Rows::from(rows);
         let block_bytes = if self.lazy.is_scattered() { SCATTERED_BYTES } else { BLOCK_BYTES };
         let mut all: Option<Values> = None;
         let mut done = 0;

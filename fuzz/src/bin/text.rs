@@ -1,7 +1,7 @@
 //! Delimited text and JSON, with the dialect left to be told or set by option.
 #![no_main]
 
-use deckle::format::OpenOptions;
+use deckle::OpenOptions;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut options = OpenOptions::default();

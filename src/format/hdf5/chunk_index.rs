@@ -12,7 +12,7 @@ use hdf5_reader::messages::dataspace::DataspaceMessage;
 use hdf5_reader::messages::layout::ChunkIndexing;
 
 use super::file::File;
-use crate::array::volume;
+use crate::array::{sort_by, volume};
 use crate::{Result, limits};
 
 /// How a dataset is cut into chunks. A band is all the chunks that hold the same rows.
@@ -156,7 +156,7 @@ impl Grid {
         for entry in &mut entries {
             self.settle(entry)?;
         }
-        entries.sort_unstable_by(|left, right| left.offsets.cmp(&right.offsets));
+        sort_by(&mut entries, |left, right| left.offsets.cmp(&right.offsets));
         Ok(entries)
     }
 

@@ -10,7 +10,7 @@ use hdf5_reader::messages::filter_pipeline::FilterDescription;
 use super::chunk_index::Grid;
 use super::file::File;
 use super::filters;
-use crate::array::{Runs, Values, volume};
+use crate::array::{Runs, Values, sort_by_key, volume};
 use crate::format::packed::{Packed, check_shape};
 use crate::tree::{Array, Lazy};
 use crate::{Result, limits};
@@ -142,7 +142,7 @@ impl Chunked {
                 last_band.push((entry.address, chunk));
             }
         }
-        last_band.sort_unstable_by_key(|chunk| chunk.0);
+        sort_by_key(&mut last_band, |chunk| chunk.0);
         self.last_band.replace(last_band);
         Ok(())
     }
@@ -249,13 +249,15 @@ impl Share<'_> {
                     to.copy_from_slice(from)
                 }
                 // h5py cuts a matrix of points into single columns, so these two sizes are the usual.
-                Some(piece @ Stretch { len: 4, .. }) => {
-                    positions.for_each(|(from, to)| piece.copy(4, from, to))
+                Some(Stretch { len: 4, to: offset, .. }) if from_stride == 4 => {
+                    spread::<4>(from, &mut to[offset..], to_stride)
                 }
-                Some(piece @ Stretch { len: 8, .. }) => {
-                    positions.for_each(|(from, to)| piece.copy(8, from, to))
+                Some(Stretch { len: 8, to: offset, .. }) if from_stride == 8 => {
+                    spread::<8>(from, &mut to[offset..], to_stride)
                 }
-                Some(piece) => positions.for_each(|(from, to)| piece.copy(piece.len, from, to)),
+                Some(piece) => positions.for_each(|(from, to)| {
+                    to[piece.to..][..piece.len].copy_from_slice(&from[piece.from..][..piece.len])
+                }),
                 None => positions.for_each(|(from, to)| self.copy(axis + 1, from, 0, to)),
             }
         }
@@ -276,9 +278,11 @@ impl Share<'_> {
     }
 }
 
-impl Stretch {
-    #[inline(always)]
-    fn copy(self, len: usize, from: &[u8], to: &mut [u8]) {
-        to[self.to..][..len].copy_from_slice(&from[self.from..][..len]);
+/// Copies elements that lie side by side to places `stride` bytes apart.
+fn spread<const SIZE: usize>(from: &[u8], to: &mut [u8], stride: usize) {
+    for (position, element) in from.as_chunks::<SIZE>().0.iter().enumerate() {
+        if let Some(place) = to[position * stride..].first_chunk_mut() {
+            *place = *element;
+        }
     }
 }

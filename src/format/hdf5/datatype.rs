@@ -130,16 +130,18 @@ impl Parser<'_> {
         }
     }
 
-    /// h5py stores datetimes as opaque data, with NumPy's type in the tag.
+    /// h5py stores datetimes, and strings on request, as opaque data, with NumPy's type in the tag.
     fn opaque(&mut self, head: Head) -> Result<Packed> {
         let tag = String::from_utf8_lossy(self.cursor.read_bytes((head.flags & 0xff) as usize)?);
-        let time = tag.trim_end_matches('\0').strip_prefix("NUMPY:").and_then(|spelling| {
-            let (kind, unit) = spelling.strip_suffix(']')?.split_once("8[")?;
+        let spelling = tag.trim_end_matches('\0').strip_prefix("NUMPY:").unwrap_or_default();
+        if spelling.starts_with("|S") {
+            return Ok(Packed::Bytes { size: head.size, padding: Padding::Zeros });
+        }
+        let time = spelling.strip_suffix(']').and_then(|spelling| {
+            let (kind, unit) = spelling.split_once("8[")?;
             let make = if kind.ends_with('M') { DType::Datetime } else { DType::Timedelta };
-            Some(Packed::Number {
-                dtype: make(TimeUnit::named(unit)?),
-                big_endian: kind.starts_with('>'),
-            })
+            let dtype = make(TimeUnit::named(unit)?);
+            Some(Packed::Number { dtype, big_endian: kind.starts_with('>') })
         });
         Ok(time.unwrap_or(Packed::Opaque { size: head.size }))
     }

@@ -17,6 +17,7 @@ use super::file::File;
 use super::header::Header;
 use super::{attributes, dataset};
 use crate::Result;
+use crate::array::sort_by;
 use crate::source::task;
 use crate::tree::{Group, Item, Node};
 
@@ -114,7 +115,7 @@ fn from_messages(file: &File, header: &Header) -> Result<Vec<(String, LinkTarget
         .iter()
         .map(|body| file.parse(body, messages::link::parse))
         .collect::<Result<Vec<_>>>()?;
-    links.sort_unstable_by(|left, right| {
+    sort_by(&mut links, |left, right| {
         (left.creation_order, &left.name).cmp(&(right.creation_order, &right.name))
     });
     Ok(links.into_iter().map(|link| (link.name, link.target)).collect())

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::array::{DType, Dense, Runs, Values, volume};
+use crate::array::{DType, Dense, Runs, Values, sort_by_key, volume};
 use crate::format::packed::{self, Packed};
 use crate::source::Source;
 use crate::tree::{Array, Lazy};
@@ -81,7 +81,7 @@ impl Strided {
 
         // An axis of stride 0 repeats what the others read.
         let mut order: Vec<usize> = (0..shape.len()).filter(|&at| self.strides[at] > 0).collect();
-        order.sort_unstable_by_key(|&axis| Reverse((self.shape[axis] == 1, self.strides[axis])));
+        sort_by_key(&mut order, |&axis| Reverse((self.shape[axis] == 1, self.strides[axis])));
         let stride = |axis: usize| self.strides[axis].saturating_mul(size);
         let axes: Vec<_> = order.iter().map(|&axis| (positions(axis), stride(axis))).collect();
         let mut reader =

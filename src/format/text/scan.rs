@@ -5,6 +5,7 @@ use super::grid::{Grid, Syntax};
 use super::kept::Kept;
 use super::shape::Shape;
 use super::{count_lines, excerpt};
+use crate::array::sort_by_key;
 use crate::source::Source;
 use crate::source::task::{Stage, step};
 use crate::{Error, Result, limits};
@@ -142,7 +143,7 @@ impl Scan {
         let room = (sizes.kept as f64 * done as f64 / total as f64) as u64;
         let mut kept: Vec<_> =
             self.columns.iter_mut().filter(|column| column.kept.is_some()).collect();
-        kept.sort_by_key(|column| column.bytes);
+        sort_by_key(&mut kept, |column| column.bytes);
         let mut used = 0;
         for column in kept {
             used += column.bytes + Kept::CELL_BYTES * self.rows;

@@ -1,7 +1,7 @@
 //! What a record's own loader takes on trust.
 
 use super::record::{self, Record};
-use crate::array::Object;
+use crate::array::{Object, sort_by_key};
 use crate::human::header::{FRAMES, OLD_FRAMES};
 use crate::human::rules::{self, Holds};
 use crate::layout::checks::{self, LENGTH, Offenders};
@@ -53,7 +53,7 @@ fn ranges(record: &Record, path: &Path, findings: &mut Vec<Finding>) {
     let ranges = ranges.as_slice();
     let mut frames: Vec<usize> =
         (0..ranges.len()).filter(|&frame| !ranges[frame].is_empty()).collect();
-    frames.sort_by_cached_key(|&frame| ranges[frame].start as usize);
+    sort_by_key(&mut frames, |&frame| ranges[frame].start as usize);
 
     let (mut gaps, mut overlaps, mut overruns) = (Vec::new(), Vec::new(), Vec::new());
     let mut covered = 0;

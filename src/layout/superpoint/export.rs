@@ -83,8 +83,15 @@ async fn cut(
         let array = level.field(field.path.name())?.take(rows);
         match above.filter(|_| field.path.name() == "super_index") {
             Some(above) => {
-                let parents: Vec<u64> =
-                    array.load_u64s().await?.iter().map(|parent| above.numbers[parent]).collect();
+                let stored = array.load_u64s().await?;
+                let parents: Option<Vec<u64>> =
+                    stored.iter().map(|parent| above.numbers.get(parent).copied()).collect();
+                let parents = parents.ok_or_else(|| {
+                    array.blame(error!(
+                        Corrupt,
+                        "This disagrees with sub. Check the file to see where."
+                    ))
+                })?;
                 rewrite.set(
                     field,
                     like(&array, &parents)?.reshape(array.form().shape_of(rows.count()))?,

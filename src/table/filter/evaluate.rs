@@ -6,7 +6,7 @@ use super::cell::Cell;
 use super::operand::{Extent, Input, Operand, Type};
 use super::syntax::{Arithmetic, Checked, Comparison, Expression, Function, Kind, Reduction};
 use crate::Result;
-use crate::array::{DType, Values};
+use crate::array::{DType, Values, sort_by};
 
 /// Whether the expression holds, for each of `rows` rows.
 pub fn condition(
@@ -211,7 +211,7 @@ fn among<'a>(operand: Operand<'a>, items: Vec<Operand<'a>>, wanted: bool) -> Res
         }
     }
     let order = |left: &Cell, right: &Cell| left.order(*right).unwrap_or(Ordering::Less);
-    cells.sort_unstable_by(order);
+    sort_by(&mut cells, order);
     Ok(operand.map(Type::Bool, &|cell| {
         let is_among = if cell.is_missing() {
             has_missing

@@ -3,6 +3,8 @@
 //! Bins are a power of two wide and start at multiples of that, so a range that grows only merges
 //! them, and every edge is an exact float.
 
+use wide::f64x4;
+
 use crate::array::DType;
 
 /// The bins kept while counting. So many that integer labels usually get one each.
@@ -72,10 +74,17 @@ impl Bins {
         let scale = self.width.recip();
         // Adding this leaves a small whole number in the low bits, which is quicker than a cast.
         const LOW_BITS: f64 = (1u64 << 52) as f64;
-        for value in values {
-            let at = ((value * scale).floor() - self.first + LOW_BITS).to_bits();
-            self.counts[at as usize % FINE] += 1;
+        let (quads, rest) = values.as_chunks::<4>();
+        let counts = &mut *self.counts;
+        for quad in quads {
+            let [a, b, c, d] =
+                ((f64x4::from(*quad) * scale).floor() - self.first + LOW_BITS).to_array();
+            counts[a.to_bits() as usize % FINE] += 1;
+            counts[b.to_bits() as usize % FINE] += 1;
+            counts[c.to_bits() as usize % FINE] += 1;
+            counts[d.to_bits() as usize % FINE] += 1;
         }
+        rest.iter().for_each(|&value| self.add(value, 1));
     }
 
     pub fn add(&mut self, value: f64, count: u64) {

@@ -156,12 +156,12 @@ impl Tally {
             counts = Some((dictionary.into_values(DType::Str)?, of_code));
         }
         stats.top = counts.map(|(values, counts)| {
-            let mut order: Vec<(u64, u64)> = counts.iter().map(|count| !count).zip(0..).collect();
+            // Codes are below 2^21, so a count and a code share one integer.
+            let mut order: Vec<u64> =
+                counts.iter().zip(0..).map(|(count, code)| !count << 21 | code).collect();
             order.sort_unstable();
-            let top = order
-                .iter()
-                .take(TOP)
-                .map(|&(count, code)| (values.element(code as usize), !count));
+            let codes = order.iter().take(TOP).map(|key| (key % (1 << 21)) as usize);
+            let top = codes.map(|code| (values.element(code), counts[code]));
             (top.collect(), counts.len() as u64)
         });
         Ok(stats)

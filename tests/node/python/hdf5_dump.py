@@ -9,7 +9,7 @@ import hdf5plugin  # noqa: F401 (registers the filters)
 import numpy as np
 from plain import plain
 
-WHOLE = 300_000
+WHOLE_BYTES = 600_000
 
 
 def resolved(file, value):
@@ -25,11 +25,20 @@ def resolved(file, value):
     return value
 
 
+def attribute(node, name):
+    value = node.attrs[name]
+    items = h5py.check_vlen_dtype(node.attrs.get_id(name).dtype)
+    # h5py labels big-endian sequences as native without swapping their bytes.
+    if isinstance(items, np.dtype) and items.byteorder == ">":
+        return [row.view(items) for row in value]
+    return value
+
+
 def attributes(node):
     readable = {}
     for name in node.attrs:
         try:
-            readable[name] = resolved(node.file, plain(node.attrs[name]))
+            readable[name] = resolved(node.file, plain(attribute(node, name)))
         except (OSError, TypeError):
             continue
     return readable
@@ -40,11 +49,11 @@ def values(dataset):
     if dataset.shape is None:
         return {"empty": True}
     rows = None
-    if dataset.size > WHOLE:
-        count = max(1, min(50, WHOLE * len(dataset) // dataset.size // 2))
-        rows = sorted({*range(count), *range(len(dataset) - count, len(dataset))})
+    if dataset.nbytes > WHOLE_BYTES:
+        count = max(1, min(50, WHOLE_BYTES * len(dataset) // dataset.nbytes // 2))
+        rows = [*range(count), *range(len(dataset) - count, len(dataset))]
     try:
-        array = dataset[()] if rows is None else np.array([dataset[row] for row in rows])
+        array = dataset[()] if rows is None else np.concatenate([dataset[:count], dataset[-count:]])
     except (OSError, TypeError):
         return {"unreadable": True}
     dtype = dataset.dtype.base

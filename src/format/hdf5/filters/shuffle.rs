@@ -1,35 +1,47 @@
 //! Puts back together elements that were stored a byte plane, or a bit plane, at a time.
 
+use wide::u8x16;
+
 pub fn unshuffle_bytes(planes: &[u8], size: usize) -> Vec<u8> {
     let count = planes.len() / size.max(1);
-    let mut elements = vec![0; planes.len()];
-    let (whole, rest) = planes.split_at(count * size);
-    elements[whole.len()..].copy_from_slice(rest);
-    let plane = |number: usize| &whole[number * count..][..count];
+    let mut elements = Vec::with_capacity(planes.len());
     match size {
-        _ if count == 0 => {}
-        2 => {
-            let pairs =
-                elements.as_chunks_mut::<2>().0.iter_mut().zip(plane(0).iter().zip(plane(1)));
-            pairs.for_each(|(element, (a, b))| *element = [*a, *b]);
+        2 => interleave::<2>(planes, &mut elements),
+        4 => interleave::<4>(planes, &mut elements),
+        8 => interleave::<8>(planes, &mut elements),
+        _ => {}
+    }
+    for element in elements.len() / size.max(1)..count {
+        elements.extend((0..size).map(|plane| planes[plane * count + element]));
+    }
+    elements.extend_from_slice(&planes[elements.len()..]);
+    elements
+}
+
+/// Sixteen elements at a time. Each round riffles the first half of the planes into the second.
+fn interleave<const SIZE: usize>(planes: &[u8], elements: &mut Vec<u8>) {
+    let count = planes.len() / SIZE;
+    let planes: [&[[u8; 16]]; SIZE] =
+        std::array::from_fn(|plane| planes[plane * count..][..count].as_chunks().0);
+    elements.resize(count / 16 * 16 * SIZE, 0);
+    for (step, into) in
+        elements.as_chunks_mut::<16>().0.as_chunks_mut::<SIZE>().0.iter_mut().enumerate()
+    {
+        let mut vectors = [u8x16::ZERO; SIZE];
+        for plane in 0..SIZE {
+            vectors[plane] = planes[plane][step].into();
         }
-        4 => {
-            let bytes = plane(0).iter().zip(plane(1)).zip(plane(2).iter().zip(plane(3)));
-            for (element, ((a, b), (c, d))) in elements.as_chunks_mut::<4>().0.iter_mut().zip(bytes)
-            {
-                *element = [*a, *b, *c, *d];
+        for _ in 0..SIZE.ilog2() {
+            let before = vectors;
+            for half in 0..SIZE / 2 {
+                vectors[2 * half] = before[half].interleave_low(before[SIZE / 2 + half]);
+                vectors[2 * half + 1] = before[half].interleave_high(before[SIZE / 2 + half]);
             }
         }
-        _ => {
-            for number in 0..size {
-                elements
-                    .chunks_exact_mut(size)
-                    .zip(plane(number))
-                    .for_each(|(element, byte)| element[number] = *byte);
-            }
+        for plane in 0..SIZE {
+            into[plane] = vectors[plane].to_array();
         }
     }
-    elements
 }
 
 /// Elements past the last full eight are stored as they are.

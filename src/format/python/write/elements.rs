@@ -79,7 +79,7 @@ fn element(
             return string(measures.next().unwrap_or_default(), is_bytes);
         }
         Content::Dense(DType::BFloat16) => {
-            notes.warn("dtype", "NumPy has no bfloat16, so this was widened to float32.");
+            notes.warn("dtype-changed", "NumPy has no bfloat16, so this was widened to float32.");
             return Ok(number(DType::Float32));
         }
         Content::Dense(dtype) => return Ok(number(*dtype)),

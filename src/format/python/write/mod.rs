@@ -57,7 +57,10 @@ impl Notes<'_> {
         self.drop_attributes(attributes.iter().map(|(name, _)| name.as_str()).collect());
         let axes = node.as_array().map_or(&[][..], |array| &array.form().axes);
         if axes.iter().any(|axis| axis.name.is_some() || axis.labels.is_some()) {
-            self.warn("labels", "This format has no place for the names and labels of axes.");
+            self.warn(
+                "labels-dropped",
+                "This format has no place for the names and labels of axes.",
+            );
         }
         Ok(())
     }
@@ -66,7 +69,7 @@ impl Notes<'_> {
         if !names.is_empty() {
             let message =
                 format!("This format has no place for the attributes: {}.", names.join(", "));
-            self.warn("attributes", &message);
+            self.warn("dropped", &message);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use super::{LONE, Notes, elements};
 use crate::Result;
-use crate::array::{DType, volume};
+use crate::array::{DType, sort_by_key, volume};
 use crate::format::python::safetensors::{DTYPES, METADATA};
 use crate::source::task::step;
 use crate::tree::{Array, Content, Item, Node};
@@ -23,7 +23,7 @@ pub async fn write(root: &Node, out: &mut dyn Write, notes: &mut Notes<'_>) -> R
 
     // With the widest elements first, every tensor is aligned and there are no gaps.
     let mut order: Vec<usize> = (0..tensors.len()).collect();
-    order.sort_unstable_by_key(|&at| (Reverse(tensors[at].dtype.size()), at));
+    sort_by_key(&mut order, |&at| (Reverse(tensors[at].dtype.size()), at));
     let (mut places, mut end) = (vec![[0; 2]; tensors.len()], 0u64);
     for &at in &order {
         let Tensor { array, dtype, .. } = &tensors[at];

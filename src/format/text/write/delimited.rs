@@ -133,7 +133,7 @@ fn headings(
             let width = usize::try_from(volume(&form.shape)).unwrap_or(usize::MAX);
             limits::columns(names.len().saturating_add(width))?;
             if width == 0 {
-                warn(warnings, "column-dropped", name, "This column has no cells to write.".into());
+                warn(warnings, "dropped", name, "This column has no cells to write.".into());
             }
             names.extend((0..width).map(|at| heading(name, form, at, false)));
         }
