@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use super::discover::readable;
-use super::ragged::cut_items;
+use super::ragged::{cut_items, note_grouped_cut};
 use super::records::has_stored_columns;
 use super::rewrite::{Rewrite, like};
 use super::{Layout, decode};
 use crate::array::{Axis, Labels, Offsets};
 use crate::format::Format;
 use crate::source::task::{Pending, step};
-use crate::table::Table;
-use crate::tree::{Array, Node, Spans};
+use crate::table::{Column, Table};
+use crate::tree::{Array, Form, Node, Spans};
 use crate::{Finding, Result};
 
 /// A layout given by hand. Paths are relative to the table's, unless their first segment is empty.
@@ -308,18 +308,20 @@ impl Layout for Declared {
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
-            let is_plain = |column: &Node| {
-                column.as_array().is_some_and(|array| {
-                    array.form().kind() == "dense" && array.form().axes.is_empty()
-                })
+            let is_plain = |form: &Form| form.kind() == "dense" && form.axes.is_empty();
+            let is_as_stored = |column: &Column| {
+                is_plain(
+                    &column.array.form().items(0).unwrap_or_else(|| column.array.form().clone()),
+                )
             };
             if !has_stored_columns(table)
                 || !self.node.is_group()
-                || !self.per_item.iter().chain(&self.per_row).all(is_plain)
+                || !table.columns().iter().all(is_as_stored)
             {
                 return Ok(None);
             }
             let mut rewrite = Rewrite::new(&self.root, &self.node);
+            note_grouped_cut(&mut rewrite, table.rows(), self.len, &self.per_item);
             for column in &self.per_row {
                 rewrite.set(column, column.array()?.take(table.rows()));
             }

@@ -148,6 +148,17 @@ pub async fn cut_items(
     Ok(offsets)
 }
 
+/// Tells a rewrite that both the groups and their items are being cut.
+pub fn note_grouped_cut(rewrite: &mut Rewrite, rows: &Rows, groups: u64, per_item: &[Node]) {
+    if !rows.is_all(groups) {
+        rewrite.warn_of_length(groups);
+        per_item
+            .iter()
+            .filter_map(super::declared::rows_of)
+            .for_each(|items| rewrite.warn_of_length(items));
+    }
+}
+
 struct Lone {
     root: Node,
     set: RaggedSet,
@@ -197,6 +208,9 @@ impl Layout for Lone {
                 }
             }
             set.cut(rows, &mut rewrite, warnings).await?;
+            note_grouped_cut(&mut rewrite, rows, set.spans.len(), &set.columns);
+            let flags = step(|| set.node.find(FLAGS)).await?;
+            flags.iter().for_each(|flags| rewrite.replace(flags, flags.clone()));
 
             // Columns are numbered without gaps, so those that an `extract` kept move up.
             let position =
@@ -212,7 +226,7 @@ impl Layout for Lone {
                     let items = set.column(source as usize)?.take(rows).flatten().await?.1;
                     rewrite.replace(slot, set.columns[source as usize].replaced(items));
                 }
-                if let Some(flags) = step(|| set.node.find(FLAGS)).await? {
+                if let Some(flags) = flags {
                     let array = flags.array()?;
                     rewrite.set(
                         &flags,

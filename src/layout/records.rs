@@ -113,7 +113,7 @@ impl Layout for Lone {
     fn export<'a>(
         &'a self,
         table: &'a Table,
-        _: Format,
+        format: Format,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
@@ -123,15 +123,27 @@ impl Layout for Lone {
                 _ => return Ok(None),
             };
             let mut rewrite = Rewrite::new(&self.root, &self.node);
-            rewrite.replace(&self.node, cut(&self.node, array).await?);
+            rewrite.replace(&self.node, cut(&self.node, array, format, warnings).await?);
             rewrite.finish(warnings).await.map(Some)
         })
     }
 }
 
 /// A column's rows as a node, in the encoding that `stored` has.
-async fn cut(stored: &Node, rows: Array) -> Result<Node> {
-    match stored.is_group() {
+async fn cut(
+    stored: &Node,
+    rows: Array,
+    format: Format,
+    warnings: &mut Vec<Finding>,
+) -> Result<Node> {
+    let is_variable = format == Format::Hdf5
+        && !stored.is_group()
+        && matches!(rows.form().content, Content::Ragged(_));
+    if is_variable {
+        let message = "Variable-length rows are written as a group of pointers and values.";
+        warnings.push(Finding::new("dtype-changed", &stored.path, message.into()));
+    }
+    match stored.is_group() || is_variable {
         true => super::anndata::encode(&rows, Some(stored)).await,
         false => Ok(stored.replaced(rows)),
     }
@@ -174,7 +186,7 @@ impl Layout for Siblings {
     fn export<'a>(
         &'a self,
         table: &'a Table,
-        _: Format,
+        format: Format,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
@@ -182,9 +194,13 @@ impl Layout for Siblings {
                 return Ok(None);
             }
             let mut rewrite = Rewrite::new(&self.root, &self.node);
+            super::ragged::note_grouped_cut(&mut rewrite, table.rows(), self.len, &[]);
             for (node, array) in &self.columns {
                 match table.find(node.path.name()) {
-                    Some(_) => rewrite.replace(node, cut(node, array.take(table.rows())).await?),
+                    Some(_) => rewrite.replace(
+                        node,
+                        cut(node, array.take(table.rows()), format, warnings).await?,
+                    ),
                     None => rewrite.remove(node),
                 }
             }

@@ -15,12 +15,18 @@ pub struct Rewrite {
     root: Node,
     scope: Path,
     changes: HashMap<Vec<String>, Option<Node>>,
+    cut_lengths: Vec<u64>,
 }
 
 impl Rewrite {
     /// What lies outside `scope`, and is not replaced, is left out with a warning.
     pub fn new(root: &Node, scope: &Node) -> Rewrite {
-        Rewrite { root: root.clone(), scope: scope.path.clone(), changes: HashMap::default() }
+        Rewrite {
+            root: root.clone(),
+            scope: scope.path.clone(),
+            changes: HashMap::default(),
+            cut_lengths: Vec::new(),
+        }
     }
 
     pub fn replace(&mut self, stored: &Node, replacement: Node) {
@@ -34,6 +40,11 @@ impl Rewrite {
 
     pub fn remove(&mut self, stored: &Node) {
         self.changes.insert(stored.path.segments().to_vec(), None);
+    }
+
+    /// Arrays of this length are being cut, so one that is kept whole may no longer match them.
+    pub fn warn_of_length(&mut self, len: u64) {
+        self.cut_lengths.push(len);
     }
 
     pub fn is_removed(&self, stored: &Node) -> bool {
@@ -76,6 +87,14 @@ impl Copier<'_> {
         );
         if let Some(change) = self.rewrite.changes.get(node.path.segments()) {
             return Ok(change.clone());
+        }
+        if let Some(len) =
+            super::declared::rows_of(node).filter(|len| self.rewrite.cut_lengths.contains(len))
+        {
+            let message = format!(
+                "This is not a column of the table, so all its {len} rows were kept. If they go with the table's, declare it as a column."
+            );
+            self.warnings.push(Finding::new("uncut", &node.path, message));
         }
         let Item::Group(group) = &node.item else { return Ok(Some(node.clone())) };
         if group.identity().is_some() && self.open_groups.contains(&group.identity()) {

@@ -56,7 +56,7 @@ impl Column {
         collect(self.array.form(), 0)
     }
 
-    /// `column[component]`, on the first fixed axis after the rows.
+    /// `column[component]`, on the first fixed axis after the rows, or else among each row's items.
     pub(super) fn component(&self, name: &str, component: &Label) -> Result<Column> {
         if let Label::Text(text) = component {
             let labels = self.labels();
@@ -76,6 +76,11 @@ impl Column {
             (Some(len), Label::Int(index)) => {
                 self.pick(name, axis, Index::At(*index).resolve(len)?.get(0))
             }
+            (None, &Label::Int(index)) if axis > 1 => Ok(Column {
+                name: name.to_owned(),
+                array: self.array.item(index),
+                origin: Origin::Computed,
+            }),
             _ => bail!(Argument, "The column \"{}\" has no components.", self.name),
         }
     }
@@ -89,6 +94,10 @@ impl Column {
             (Content::Ragged(_), Some(groups)) => {
                 Array::ragged(&groups.spans, named(&groups.items)?)
                     .map(|ragged| ragged.take(self.array.selection()))
+            }
+            (Content::Ragged(item), None) => {
+                let position = item.fields().iter().position(|(own, _)| own == field)?;
+                Ok(self.array.item_field(position))
             }
             _ => Ok(named(&self.array)?),
         };
@@ -138,7 +147,13 @@ impl Table {
         }
         let columns =
             names.iter().map(|name| self.resolve(name)).collect::<Result<Rc<[Column]>>>()?;
-        Ok(Table { columns, ..self.clone() })
+        let kept = Table { columns, ..self.clone() };
+        let first_ragged = kept
+            .columns
+            .iter()
+            .find(|column| matches!(column.array.form().content, Content::Ragged(_)));
+        let main = if kept.main_column().is_some() { None } else { first_ragged.cloned() };
+        Ok(Table { main: main.or(kept.main), ..kept })
     }
 
     /// The named ragged column, or the main one.
@@ -175,16 +190,12 @@ impl Table {
 
     /// A real column wins over a label, and a label over `size`.
     pub(super) fn lookup(&self, name: &str) -> Option<Result<Column>> {
-        let real = || self.find(name).cloned().map(Ok);
+        let real = || self.find(name).or_else(|| self.by_last_segment(name)).cloned().map(Ok);
         let size = || {
             let array = self.main.as_ref().filter(|_| name == "size")?.array.sizes();
             Some(Ok(Column { name: name.to_owned(), array, origin: Origin::Computed }))
         };
-        real()
-            .or_else(|| self.label(name))
-            .or_else(size)
-            .or_else(|| self.within(name))
-            .or_else(|| self.by_last_segment(name))
+        real().or_else(|| self.label(name)).or_else(size).or_else(|| self.within(name))
     }
 
     fn label(&self, name: &str) -> Option<Result<Column>> {
@@ -212,15 +223,10 @@ impl Table {
     }
 
     /// `cell_type` for `obs/cell_type`, if no other column ends in it.
-    fn by_last_segment(&self, name: &str) -> Option<Result<Column>> {
+    fn by_last_segment(&self, name: &str) -> Option<&Column> {
         let mut matches =
             self.columns.iter().filter(|column| column.name.rsplit('/').next() == Some(name));
-        let only = matches.next().filter(|_| matches.next().is_none())?;
-        Some(Ok(Column {
-            name: name.to_owned(),
-            array: only.array.clone(),
-            origin: Origin::Computed,
-        }))
+        matches.next().filter(|_| matches.next().is_none())
     }
 
     /// A column with one value in each row, such as a label. `purpose` completes "so it cannot".

@@ -11,13 +11,13 @@ use crate::{Result, limits};
 pub(super) struct Codes {
     /// -1 where the value is missing.
     pub of_row: Vec<i32>,
-    pub labels: Dense,
+    labels: usize,
 }
 
 impl Codes {
     /// The codes, with missing values as one more label, and the number of labels.
     pub fn with_missing_last(&self) -> (Vec<u32>, usize) {
-        let known = self.labels.count();
+        let known = self.labels;
         let codes =
             self.of_row.iter().map(|&code| code.try_into().unwrap_or(known as u32)).collect();
         (codes, known + usize::from(self.of_row.contains(&-1)))
@@ -33,22 +33,16 @@ impl Table {
         for part in keys.parts() {
             of_row.extend(dictionary.encode(&part.load().await?)?);
         }
-        Ok(Codes {
-            of_row,
-            labels: dictionary.into_values(keys.form().dtype().unwrap_or(DType::Str))?,
-        })
+        Ok(Codes { of_row, labels: dictionary.count() })
     }
 
     /// A row for each value of a column, in order of first appearance, with the other columns
     /// ragged. Rows whose value is missing make the last group.
     pub async fn group_by(&self, column: &str) -> Result<Table> {
-        let codes = self.codes(column).await?;
-        let (of_row, count) = codes.with_missing_last();
-        let mut labels = codes.labels;
-        if count > labels.count() {
-            labels.append(&Dense::zeros(labels.dtype(), vec![1])?.with_valid(Some(vec![0]))?)?;
-        }
+        let (of_row, count) = self.codes(column).await?.with_missing_last();
         let (offsets, order) = Offsets::group(&of_row, count);
+        let firsts: Vec<u64> = offsets.spans().map(|span| order[span.start]).collect();
+        let labels = self.array(column)?.take(&firsts.into()).load().await?;
         let (spans, members) = (Spans::known(offsets), self.rows.take(&order.into()));
         let grouped = |column: &Column| {
             Ok((column.name.clone(), Array::ragged(&spans, column.array.take(&members))?))

@@ -22,7 +22,7 @@ pub struct Table {
     /// Each has all the rows, whichever are chosen.
     columns: Rc<[Column]>,
     rows: Rows,
-    /// The ragged column that `size` and `items` refer to. It outlives an `extract`.
+    /// The ragged column that `size` and `items` refer to. It outlives an `extract` that leaves no other.
     main: Option<Column>,
     level: Level,
 }

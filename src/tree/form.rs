@@ -202,25 +202,34 @@ impl Form {
 
     /// Values of this form, but with no rows.
     pub(crate) fn empty(&self) -> Result<Values> {
-        let shape = self.shape_of(0);
+        self.filler(0)
+    }
+
+    /// One row of this form that holds nothing.
+    pub(super) fn blank(&self) -> Result<Values> {
+        self.filler(1)
+    }
+
+    fn filler(&self, rows: u64) -> Result<Values> {
+        let shape = self.shape_of(rows);
         let nothing = |dtype| Dense::zeros(dtype, vec![0]);
+        let offsets = Offsets::from_sizes((0..rows).map(|_| 0));
         Ok(match &self.content {
             Content::Dense(dtype) => Dense::zeros(*dtype, shape)?.into(),
             Content::Sparse(dtype) => {
-                Sparse::new(Offsets::default(), vec![], nothing(*dtype)?, shape[1])?.into()
+                Sparse::new(offsets, vec![], nothing(*dtype)?, shape[1])?.into()
             }
             Content::Categorical(dtype) => {
-                Categorical::new(&Dense::zeros(DType::Int32, shape)?, nothing(*dtype)?.into())?
-                    .into()
+                let codes = Dense::zeros(DType::Int32, shape)?;
+                let missing = Some(vec![0; codes.count()]);
+                Categorical::new(&codes.with_valid(missing)?, nothing(*dtype)?.into())?.into()
             }
-            Content::Ragged(item) => {
-                Ragged::new(Offsets::default(), item.repeated(&[0]).empty()?)?.into()
-            }
+            Content::Ragged(item) => Ragged::new(offsets, item.repeated(&[0]).empty()?)?.into(),
             Content::Record(fields) => {
-                let empty = |(name, field): &(String, Form)| {
-                    Ok((name.clone(), field.repeated(&self.shape).empty()?))
+                let filler = |(name, field): &(String, Form)| {
+                    Ok((name.clone(), field.repeated(&self.shape).filler(rows)?))
                 };
-                Record::new(shape, fields.iter().map(empty).collect::<Result<_>>()?)?.into()
+                Record::new(shape, fields.iter().map(filler).collect::<Result<_>>()?)?.into()
             }
         })
     }

@@ -52,13 +52,37 @@ impl Array {
         if let Some(field) = self.lazy.field(position) {
             return field.take(&self.rows);
         }
-        self.map(form, move |values| match values {
-            Values::Record(record) => {
-                let valid = record.valid().map(<[u8]>::to_vec);
-                let field = record.into_fields().swap_remove(position).1;
-                if let Some(valid) = valid { field.masked(&valid) } else { Ok(field) }
-            }
-            other => bail!(Corrupt, "Expected records, not {} values.", other.kind()),
+        self.map(form, move |values| field_of(values, position))
+    }
+
+    /// One field of the records that are a ragged array's items.
+    pub(crate) fn item_field(&self, position: usize) -> Array {
+        let field = self.form().items(0).map(|items| items.fields()[position].1.clone());
+        let form = Form::new(vec![self.len()], Content::Ragged(field.expect("ragged rows").into()));
+        self.map(form, move |values| {
+            let ragged = into_ragged(values)?;
+            Ok(ragged.with_items(field_of(ragged.items().clone(), position)?)?.into())
+        })
+    }
+
+    /// One item of each row of a ragged array. It is missing where a row is too short.
+    pub(crate) fn item(&self, index: i64) -> Array {
+        self.map(self.form().items(self.len()).expect("ragged rows"), move |values| {
+            let ragged = into_ragged(values)?;
+            let place = |span: std::ops::Range<usize>| {
+                Index::At(index)
+                    .resolve(span.len() as u64)
+                    .ok()
+                    .map(|within| span.start as u64 + within.get(0))
+            };
+            let places: Vec<Option<u64>> = ragged.offsets().spans().map(place).collect();
+            let valid: Vec<u8> = places.iter().map(|place| place.is_some().into()).collect();
+            let mut items = ragged.into_items();
+            let spare = items.rows() as u64;
+            items.append(&Form::of(&items).blank()?)?;
+            items
+                .take(&places.into_iter().map(|place| place.unwrap_or(spare)).collect())?
+                .masked(&valid)
         })
     }
 
@@ -130,6 +154,22 @@ impl Array {
         let row_bytes = self.lazy.column_bytes(&ascending).unwrap_or_else(|| self.row_bytes());
         let columns = Columns { inner: self.lazy.clone(), ascending, restore, row_bytes };
         Ok(self.through(form, Rc::new(columns)))
+    }
+}
+
+fn field_of(values: Values, position: usize) -> Result<Values> {
+    let Values::Record(record) = values else {
+        bail!(Corrupt, "Expected records, not {} values.", values.kind());
+    };
+    let valid = record.valid().map(<[u8]>::to_vec);
+    let field = record.into_fields().swap_remove(position).1;
+    if let Some(valid) = valid { field.masked(&valid) } else { Ok(field) }
+}
+
+fn into_ragged(values: Values) -> Result<crate::array::Ragged> {
+    match values {
+        Values::Ragged(ragged) => Ok(ragged),
+        other => bail!(Corrupt, "Expected ragged rows, not {} values.", other.kind()),
     }
 }
 

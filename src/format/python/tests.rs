@@ -224,7 +224,7 @@ fn a_label_tensor_keeps_its_axes() {
     let warnings = write_with_warnings(Format::Npy, &node).unwrap().1;
     assert_eq!(
         Vec::from_iter(warnings.iter().map(|warning| warning.code)),
-        ["attributes", "labels"]
+        ["dropped", "labels-dropped"]
     );
 }
 

@@ -46,7 +46,13 @@ fn evaluate<'a>(expression: &'a Expression, inputs: &'a [Input]) -> Checked<Oper
             .map(Type::Bool, &|cell| (cell.is_true() == (function == Function::IsNull)).into()));
     }
 
-    let mut result = evaluate(&operands[0], inputs)?;
+    let mut result = match (function, &operands[0].kind) {
+        // Within a reduction, it is the items that may be missing.
+        (Function::Reduce(_), Kind::Call(test @ (Function::IsNull | Function::NotNull), inner)) => {
+            unary(*test, evaluate(&inner[0], inputs)?).map_err(here)?
+        }
+        _ => evaluate(&operands[0], inputs)?,
+    };
     if operands.len() == 1 {
         return unary(function, result).map_err(here);
     }
@@ -91,7 +97,9 @@ fn require_comparable(left: Type, right: Type) -> Result<()> {
         Argument,
         "Nothing equals a missing value. Use isnull(...)."
     );
-    let is_alike = left == right || (left.is_numeric() && right.is_numeric());
+    let is_alike = left == right
+        || (left.is_numeric() && right.is_numeric())
+        || (left.is_text() && right.is_text());
     ensure!(
         is_alike,
         Argument,
@@ -105,8 +113,11 @@ fn require_comparable(left: Type, right: Type) -> Result<()> {
 fn unary(function: Function, operand: Operand) -> Result<Operand> {
     let negated = |cell| Cell::Int(0).compute(Arithmetic::Subtract, cell);
     Ok(match function {
-        Function::Not => require_condition(&operand)
-            .map(|()| operand.map(Type::Bool, &|cell| (!cell.is_true()).into()))?,
+        Function::Not => require_condition(&operand).map(|()| {
+            operand.map(Type::Bool, &|cell| {
+                if cell.is_missing() { cell } else { (!cell.is_true()).into() }
+            })
+        })?,
         Function::IsNull | Function::NotNull => operand
             .map(Type::Bool, &|cell| (cell.is_missing() == (function == Function::IsNull)).into()),
         Function::Negate | Function::Abs => {
@@ -122,7 +133,7 @@ fn unary(function: Function, operand: Operand) -> Result<Operand> {
         }
         _ => {
             ensure!(
-                operand.type_ == Type::Text,
+                operand.type_.is_text(),
                 Argument,
                 "len takes a ragged column or text, not {}.",
                 operand.type_.name()
@@ -150,6 +161,12 @@ fn binary<'a>(function: Function, left: Operand<'a>, right: Operand<'a>) -> Resu
         }
         Function::Compare(comparison) => {
             require_comparable(left.type_, right.type_)?;
+            ensure!(
+                matches!(comparison, Comparison::Equal | Comparison::Unequal)
+                    || ![left.type_, right.type_].contains(&Type::Category),
+                Argument,
+                "Categories may have an order of their own. List those you want, as in size in ['M', 'L']."
+            );
             left.zip(right, Type::Bool, &|left, right| left.compare(comparison, right).into())
         }
         Function::In => {
@@ -172,7 +189,7 @@ fn binary<'a>(function: Function, left: Operand<'a>, right: Operand<'a>) -> Resu
         }
         _ => {
             ensure!(
-                (left.type_, right.type_) == (Type::Text, Type::Text),
+                left.type_.is_text() && right.type_.is_text(),
                 Argument,
                 "Both arguments must be text."
             );

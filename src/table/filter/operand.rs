@@ -12,6 +12,8 @@ pub enum Type {
     /// With the dtype that NumPy would compute in, if that is a float.
     Number(Option<DType>),
     Text,
+    /// Text whose order may not be the alphabet's.
+    Category,
     Time,
     /// The literal `None`.
     Nothing,
@@ -22,11 +24,15 @@ impl Type {
         matches!(self, Type::Bool | Type::Number(_))
     }
 
+    pub fn is_text(self) -> bool {
+        matches!(self, Type::Text | Type::Category)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Type::Bool => "a condition",
             Type::Number(_) => "a number",
-            Type::Text => "text",
+            Type::Text | Type::Category => "text",
             Type::Time => "a time",
             Type::Nothing => "None",
         }
@@ -62,6 +68,7 @@ pub struct Operand<'a> {
 /// A block of one input, flattened so that operands can borrow its text.
 pub struct Input {
     elements: Dense,
+    is_category: bool,
     extent: Extent,
 }
 
@@ -87,7 +94,7 @@ impl Input {
                     )?,
                     _ => outer,
                 };
-                Input { elements: inner.elements, extent: items(offsets, None, valid) }
+                Input { extent: items(offsets, None, valid), ..inner }
             }
             Values::Sparse(matrix) if matrix.width() != 1 => {
                 let matrix = matrix.canonical()?;
@@ -103,7 +110,7 @@ impl Input {
                 let offsets = Offsets::from_sizes(
                     matrix.offsets().sizes().zip(&zeros).map(|(size, zeros)| size + zeros.min(&1)),
                 );
-                Input { elements, extent: items(offsets, Some(zeros), None) }
+                Input { elements, is_category: false, extent: items(offsets, Some(zeros), None) }
             }
             Values::Record(record) => {
                 let valid =
@@ -111,15 +118,21 @@ impl Input {
                 let offsets = Offsets::from_sizes(valid.iter().map(|_| 0));
                 Input {
                     elements: Dense::zeros(DType::Complex64, vec![0])?,
+                    is_category: false,
                     extent: items(offsets, None, Some(valid)),
                 }
             }
             other => {
+                let is_category = matches!(other, Values::Categorical(_));
                 let elements = other.into_dense()?;
                 let width = elements.width() as u64;
                 let regular =
                     || items(Offsets::from_sizes((0..elements.rows()).map(|_| width)), None, None);
-                Input { extent: if width == 1 { Extent::Rows } else { regular() }, elements }
+                Input {
+                    extent: if width == 1 { Extent::Rows } else { regular() },
+                    elements,
+                    is_category,
+                }
             }
         })
     }
@@ -134,7 +147,10 @@ impl Input {
         let (dense, dtype) = (&self.elements, self.elements.dtype());
         limits::allocation(dense.count() as u64, size_of::<Cell>() as u64)?;
         let (type_, mut cells): (_, Vec<Cell>) = match (dtype, dense.strings()) {
-            (_, Some(strings)) => (Type::Text, strings.iter().map(Cell::Text).collect()),
+            (_, Some(strings)) => (
+                if self.is_category { Type::Category } else { Type::Text },
+                strings.iter().map(Cell::Text).collect(),
+            ),
             (DType::Datetime(unit), _) => {
                 let by_calendar = |count| {
                     parse_time(
