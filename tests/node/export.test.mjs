@@ -163,9 +163,13 @@ const ANY_TABLE = {
   "nested lists with nulls": ["awkward/nested_lists.parquet", (table) => table.select({ stop: 9 })],
   "one gene beside nullable columns": [
     "awkward/nullable_index.h5ad",
-    (table) => table.extract(["g_b", "reads", "kind"]),
+    (table) => table.extract(["g_b", "X", "reads", "kind"]),
   ],
 };
+
+/** HDF5 cannot hold a slash in a name. */
+const withoutSlashes = (row) =>
+  Object.fromEntries(Object.entries(row).map(([name, cell]) => [name.replaceAll("/", "_"), cell]));
 
 for (const [what, [name, derive]] of Object.entries(ANY_TABLE)) {
   test(`${what} goes to each general format`, async () => {
@@ -177,7 +181,12 @@ for (const [what, [name, derive]] of Object.entries(ANY_TABLE)) {
       // npz has no groups and CSV no lists, so these two hold nested values in other forms.
       if (format === "csv") assert.equal(copy.tables[0].length, rows.length);
       else if (format === "npz") assert.ok((await copy.list()).length >= table.columns.length);
-      else assert.deepEqual(await copy.table().rows(), rows, format);
+      else
+        assert.deepEqual(
+          await copy.table().rows(),
+          format === "hdf5" ? rows.map(withoutSlashes) : rows,
+          format,
+        );
       await copy.close();
     }
     await file.close();
