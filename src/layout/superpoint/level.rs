@@ -1,7 +1,7 @@
 //! One level's datasets, sorted by what their rows are.
 
 use crate::Result;
-use crate::array::Values;
+use crate::array::{Values, sort_by_key};
 use crate::layout::declared::rows_of;
 use crate::layout::discover::readable;
 use crate::layout::ragged::RaggedSet;
@@ -12,6 +12,8 @@ use crate::tree::{Array, Node};
 
 /// What a batch of scenes stores to be taken apart again.
 pub const BATCH_KEYS: [&str; 4] = ["ptr", "_slice_dict", "_inc_dict", "_num_graphs"];
+/// The geometry comes before the features, which are in the file's order.
+const LEADING: [&str; 2] = ["pos", "normal"];
 const OVERLAP_FIELDS: [&str; 3] = ["obj", "count", "y"];
 
 pub struct Level {
@@ -67,10 +69,8 @@ impl Level {
                 _ => fields.push(child),
             }
         }
-        // Positions lead, as in the original.
-        if let Some(at) = fields.iter().position(|field| field.path.name() == "pos") {
-            fields[..=at].rotate_right(1);
-        }
+        let leading = |field: &Node| LEADING.iter().position(|name| *name == field.path.name());
+        sort_by_key(&mut fields, |field| leading(field).unwrap_or(LEADING.len()));
         let sparse: Vec<_> = members("_csr_")?.iter().map(histogram).collect::<Result<_>>()?;
         let count = (fields.first().filter(|field| field.path.name() == "pos").and_then(rows_of))
             .or(sub.as_ref().map(|sub| sub.spans.len()))
