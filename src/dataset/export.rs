@@ -45,21 +45,15 @@ impl View {
     /// The formats that this exports to, the default first, each with its usual file suffix.
     pub fn formats(&self) -> Vec<(Format, &'static str)> {
         let own = self.own_formats();
-        let suffix = |format: Format| {
-            self.found
-                .layout
-                .suffix(format)
-                .filter(|_| own.contains(&format))
-                .unwrap_or(format.suffix())
-        };
-        let opened = [self.dataset.format()]
-            .into_iter()
-            .filter(|opened| own.is_empty() && GENERAL.contains(opened));
+        let opened =
+            Some(self.dataset.format()).filter(|opened| own.is_empty() && GENERAL.contains(opened));
         let mut formats = Vec::new();
         for format in own.iter().copied().chain(opened).chain(GENERAL) {
-            formats.extend(
-                (!formats.contains(&(format, suffix(format)))).then_some((format, suffix(format))),
-            );
+            let suffix = self.found.layout.suffix(format).filter(|_| own.contains(&format));
+            let entry = (format, suffix.unwrap_or(format.suffix()));
+            if !formats.contains(&entry) {
+                formats.push(entry);
+            }
         }
         formats
     }

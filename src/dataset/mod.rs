@@ -68,9 +68,13 @@ impl Dataset {
         &self.0.root
     }
 
+    pub(crate) async fn node(&self, path: &Path) -> Result<Node> {
+        step(|| self.root().get(path)).await
+    }
+
     /// The children of a group, or the fields of a record.
     pub async fn list(&self, path: &Path) -> Result<Vec<Entry>> {
-        let node = step(|| self.root().get(path)).await?;
+        let node = self.node(path).await?;
         let names = step(|| node.names()).await?;
         let entry = |name: &String| {
             let kind = node.child(name).map(|child| {
@@ -100,17 +104,14 @@ impl Dataset {
 
     /// An array's values, with an index for each of its first axes.
     pub async fn read(&self, path: &Path, indices: &[Index]) -> Result<(Values, Form)> {
-        let open = || {
-            let node = self.root().get(path)?;
-            layout::decode(self.root(), &node)?.map_or_else(|| node.array(), Ok)
-        };
+        let open = || layout::decoded(self.root(), &self.root().get(path)?);
         read(step(open).await?, indices).await
     }
 
     /// The table at a path, or the main one, as its layout or a declaration has it.
     pub async fn table(&self, path: Option<&Path>, declaration: &Declaration) -> Result<View> {
         let is_root = path.is_none_or(|path| path.segments().is_empty());
-        let node = step(|| self.root().get(&path.cloned().unwrap_or_default())).await?;
+        let node = self.node(&path.cloned().unwrap_or_default()).await?;
         if !declaration.is_empty() {
             let (layout, table) = layout::declared(self.root(), &node, declaration).await?;
             return Ok(View::new(self, Found { path: node.path, layout }, table));
@@ -139,7 +140,7 @@ impl Dataset {
 
     /// Likely layouts of a group that follows no known convention.
     pub async fn suggest(&self, path: &Path) -> Result<Vec<Declaration>> {
-        layout::suggest(&step(|| self.root().get(path)).await?).await
+        layout::suggest(&self.node(path).await?).await
     }
 
     /// Each broken invariant and, with `values`, each array that holds a NaN or an infinity.

@@ -8,7 +8,7 @@ use crate::csr::{self, BATCH_SIZES, Column, CsrBatch, CsrData, FLAGS, Naming, PO
 use crate::format::{self, Format, Sink};
 use crate::human::{HumanData, Kind};
 use crate::label::{LabelTensor, TensorAxis};
-use crate::layout::label_tensor;
+use crate::layout::{label_tensor, numbered_columns};
 use crate::source::task::step;
 use crate::tree::{Array, Node, Path, Spans};
 use crate::{Code, Error, Result, limits};
@@ -75,20 +75,13 @@ impl CsrBatch {
 /// A ragged set's pointers, flags and columns.
 fn datasets(node: &Node) -> Result<(Array, Array, Vec<Array>)> {
     let required = |name| {
-        match node.find(name)? {
-        Some(child) => child.array(),
-        None => Err(error!(
-            Format,
-            "There is no \"{name}\" here, which a ragged set needs. Give the set's path, or open the file to browse it."
-        )
-        .at(&node.path)),
-    }
+        let hint = "Give the set's path, or open the file to browse it.";
+        let missing =
+            || error!(Format, "There is no \"{name}\" here, which a ragged set needs. {hint}");
+        node.find(name)?.ok_or_else(|| missing().at(&node.path))?.array()
     };
     let (pointers, flags) = (required(POINTERS)?, required(FLAGS)?);
-    let is_prefixed = node.find(&Naming::Prefixed.column(0))?.is_some();
-    let naming = if is_prefixed { Naming::Prefixed } else { Naming::Numbers };
-    let columns = (0..).map_while(|position| node.find(&naming.column(position)).transpose());
-    Ok((pointers, flags, columns.map(|column| column?.array()).collect::<Result<_>>()?))
+    Ok((pointers, flags, numbered_columns(node)?.iter().map(Node::array).collect::<Result<_>>()?))
 }
 
 pub(crate) async fn save_datasets(datasets: Vec<(String, Dense)>, out: Out<'_>) -> Result<()> {
@@ -145,12 +138,6 @@ impl HumanData {
             format.name()
         );
         write(format, &Node::from_object(&Object::Dict(self.to_entries()?))?, out).await
-    }
-}
-
-impl Dataset {
-    pub(crate) async fn node(&self, path: &Path) -> Result<Node> {
-        step(|| self.root().get(path)).await
     }
 }
 

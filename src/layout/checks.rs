@@ -136,12 +136,7 @@ pub async fn pointers(
 }
 
 /// The parts of a compressed matrix, whose indices are below `width`.
-pub async fn compressed(
-    node: &Node,
-    rows: u64,
-    width: u64,
-    findings: &mut Vec<Finding>,
-) -> Result<()> {
+async fn compressed(node: &Node, rows: u64, width: u64, findings: &mut Vec<Finding>) -> Result<()> {
     let part = |name| node.child(name)?.array();
     let (indptr, indices, data) =
         step(|| Ok((part("indptr")?, part("indices")?, part("data")?))).await?;

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::discover::readable;
-use super::ragged::{cut_items, note_grouped_cut};
-use super::records::has_stored_columns;
+use super::encoding::decoded;
+use super::nodes::{column_name, readable, rows_of};
+use super::ragged::grouped_table;
 use super::rewrite::{Rewrite, like};
-use super::{Layout, decode};
-use crate::array::{Axis, Labels, Offsets};
+use super::{Layout, has_stored_columns, labels, recognise};
+use crate::array::{Labels, Offsets};
 use crate::format::Format;
 use crate::source::task::{Pending, step};
 use crate::table::{Column, Table};
@@ -39,11 +39,17 @@ pub enum LabelSource {
 
 impl Declaration {
     pub(crate) fn is_empty(&self) -> bool {
-        self.pointers.is_none()
-            && self.ranges.is_none()
-            && self.sizes.is_none()
-            && self.columns.is_none()
-            && self.labels.is_empty()
+        self.dividers().next().is_none() && self.columns.is_none() && self.labels.is_empty()
+    }
+
+    fn dividers(&self) -> impl Iterator<Item = (Divider, &[String])> {
+        [
+            (Divider::Pointers, &self.pointers),
+            (Divider::Ranges, &self.ranges),
+            (Divider::Sizes, &self.sizes),
+        ]
+        .into_iter()
+        .filter_map(|(kind, path)| Some((kind, path.as_deref()?)))
     }
 }
 
@@ -69,57 +75,45 @@ pub async fn declared(
     node: &Node,
     declaration: &Declaration,
 ) -> Result<(Rc<dyn Layout>, Table)> {
-    let find = |path: &[String]| {
-        let (base, path) = match path.split_first() {
-            Some((first, rest)) if first.is_empty() => (root, rest),
-            _ => (node, path),
-        };
-        let found = base.get(&path.iter().cloned().collect())?;
-        Ok::<_, crate::Error>(
-            found.replaced(decode(root, &found)?.map_or_else(|| found.array(), Ok)?),
-        )
+    let mut dividers = declaration.dividers();
+    let (divider, columns) = (dividers.next(), declaration.columns.as_deref());
+    ensure!(dividers.next().is_none(), Argument, "Give only one of pointers, ranges and sizes.");
+    let find_all = |paths: &[Vec<String>]| {
+        paths.iter().map(|path| find(root, node, path)).collect::<Result<Vec<_>>>()
     };
-    let dividers = [
-        (Divider::Pointers, &declaration.pointers),
-        (Divider::Ranges, &declaration.ranges),
-        (Divider::Sizes, &declaration.sizes),
-    ];
-    let layout: Rc<dyn Layout> = match (
-        &dividers
-            .iter()
-            .filter_map(|(kind, path)| Some((*kind, path.as_ref()?)))
-            .collect::<Vec<_>>()[..],
-        &declaration.columns,
-    ) {
-        ([], None) => step(|| super::recognise(root, node))
+    let stored = step(|| divider.map(|(_, path)| find(root, node, path)).transpose()).await?;
+    let columns = step(|| columns.map(find_all).transpose()).await?;
+    let layout: Rc<dyn Layout> = match (divider.zip(stored), columns) {
+        (None, None) => step(|| recognise(root, node))
             .await?
             .ok_or_else(|| error!(Argument, "There is no table here to label.").at(&node.path))?,
-        ([], Some(paths)) => Rc::new(ungrouped(
-            root,
-            node,
-            step(|| paths.iter().map(|path| find(path)).collect()).await?,
-        )?),
-        ([(kind, path)], paths) => {
-            let stored = step(|| find(path)).await?;
-            let columns =
-                step(|| paths.iter().flatten().map(|path| find(path)).collect::<Result<Vec<_>>>())
-                    .await?;
-            Rc::new(grouped(root, node, *kind, stored, paths.is_some().then_some(columns)).await?)
+        (None, Some(columns)) => Rc::new(ungrouped(root, node, columns)?),
+        (Some(((kind, _), stored)), columns) => {
+            Rc::new(grouped(root, node, kind, stored, columns).await?)
         }
-        _ => bail!(Argument, "Give only one of pointers, ranges and sizes."),
     };
 
     let mut table = layout.table().await?;
     for (column, source) in &declaration.labels {
         let labels = match source {
             LabelSource::Listed(labels) => labels.clone(),
-            LabelSource::Stored(path) => {
-                Labels::from_dense(&step(|| find(path)?.array()).await?.load_dense().await?)?
-            }
+            LabelSource::Stored(path) => Labels::from_dense(
+                &step(|| find(root, node, path)?.array()).await?.load_dense().await?,
+            )?,
         };
-        table = labelled(&table, column.as_deref(), &labels)?;
+        table = labels::declared(&table, column.as_deref(), &labels)?;
     }
     Ok((layout, table))
+}
+
+/// The array at a declared path, decoded.
+fn find(root: &Node, node: &Node, path: &[String]) -> Result<Node> {
+    let (base, path) = match path.split_first() {
+        Some((first, rest)) if first.is_empty() => (root, rest),
+        _ => (node, path),
+    };
+    let found = base.get(&path.iter().cloned().collect())?;
+    Ok(found.replaced(decoded(root, &found)?))
 }
 
 fn ungrouped(root: &Node, node: &Node, columns: Vec<Node>) -> Result<Declared> {
@@ -218,66 +212,6 @@ async fn item_count(kind: Divider, array: &Array, spans: &Spans) -> Result<u64> 
     }
 }
 
-pub fn rows_of(node: &Node) -> Option<u64> {
-    node.as_array()?.form().shape.first().copied()
-}
-
-fn labelled(table: &Table, only: Option<&str>, labels: &Labels) -> Result<Table> {
-    let count = labels.as_slice().len() as u64;
-    let mut is_used = false;
-    let mut arrays = Vec::new();
-    for column in table.columns() {
-        let is_meant = only.is_none_or(|name| name == column.name);
-        let relabelled = is_meant.then(|| with_last_labels(&column.array, labels)).flatten();
-        is_used |= relabelled.is_some();
-        arrays.push((column.name.clone(), relabelled.unwrap_or_else(|| Ok(column.array.clone()))?));
-    }
-    let which = only.map_or(String::new(), |name| format!(" \"{name}\""));
-    ensure!(
-        is_used,
-        Argument,
-        "There are {count} labels, but no column{which} has a last axis of that length."
-    );
-    Ok(Table::new(table.count(), arrays).with_main(table.main_column().unwrap_or_default()))
-}
-
-/// `None` unless the last axis, or that of a ragged array's items, has one position for each label.
-pub fn with_last_labels(array: &Array, labels: &Labels) -> Option<Result<Array>> {
-    if let (Some(_), Some(groups)) = (array.form().items(0), array.groups()) {
-        return with_last_labels(&groups.items, labels)
-            .map(|items| Array::ragged(&groups.spans, items?));
-    }
-    let (rank, mut axes) = (array.form().shape.len(), array.form().axes.clone());
-    (rank > 1 && array.form().shape[rank - 1] == labels.as_slice().len() as u64).then(|| {
-        axes.resize(rank, Axis::default());
-        axes[rank - 1].labels = Some(labels.clone());
-        array.clone().with_axes(axes)
-    })
-}
-
-/// A column's name: its path from the table's node.
-fn name(column: &Node, base: &Node) -> String {
-    let path = column.path.segments();
-    path.strip_prefix(base.path.segments())
-        .filter(|rest| !rest.is_empty())
-        .unwrap_or(path)
-        .join("/")
-}
-
-/// A table of ragged columns that share their spans, and of columns with one row for each group.
-pub fn grouped_table(
-    spans: &Spans,
-    per_item: &[Node],
-    per_row: &[Node],
-    base: &Node,
-) -> Result<Table> {
-    let ragged = per_item
-        .iter()
-        .map(|column| Ok((name(column, base), Array::ragged(spans, column.array()?)?)));
-    let plain = per_row.iter().map(|column| Ok((name(column, base), column.array()?)));
-    Ok(Table::new(spans.len(), ragged.chain(plain).collect::<Result<_>>()?))
-}
-
 impl Layout for Declared {
     fn name(&self) -> &'static str {
         "declared"
@@ -289,7 +223,7 @@ impl Layout for Declared {
 
     fn table(&self) -> Pending<'_, Table> {
         Box::pin(async {
-            let plain = |column: &Node| Ok((name(column, &self.node), column.array()?));
+            let plain = |column: &Node| Ok((column_name(column, &self.node), column.array()?));
             match &self.divider {
                 Some((.., spans)) => {
                     grouped_table(spans, &self.per_item, &self.per_row, &self.node)
@@ -321,12 +255,12 @@ impl Layout for Declared {
                 return Ok(None);
             }
             let mut rewrite = Rewrite::new(&self.root, &self.node);
-            note_grouped_cut(&mut rewrite, table.rows(), self.len, &self.per_item);
+            rewrite.note_cut(table.rows(), self.len, &self.per_item);
             for column in &self.per_row {
                 rewrite.set(column, column.array()?.take(table.rows()));
             }
             if let Some((kind, stored, spans)) = &self.divider {
-                let offsets = cut_items(spans, table.rows(), &self.per_item, &mut rewrite).await?;
+                let offsets = rewrite.cut_items(spans, table.rows(), &self.per_item).await?;
                 let numbers: Vec<u64> = match kind {
                     Divider::Pointers => offsets.pointers().to_vec(),
                     Divider::Ranges => offsets.pointers().windows(2).flatten().copied().collect(),
@@ -342,7 +276,7 @@ impl Layout for Declared {
                 .per_item
                 .iter()
                 .chain(&self.per_row)
-                .filter(|column| table.find(&name(column, &self.node)).is_none());
+                .filter(|column| table.find(&column_name(column, &self.node)).is_none());
             dropped.for_each(|column| rewrite.remove(column));
             rewrite.finish(warnings).await.map(Some)
         })

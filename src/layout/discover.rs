@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::{Layout, convention, records};
+use super::nodes::is_new;
+use super::records::Survey;
+use super::{Layout, convention};
 use crate::source::task::step;
-use crate::tree::{Item, Node, Path};
-use crate::{Code, Result};
+use crate::tree::{Node, Path};
+use crate::{Code, Error, Result};
 
 /// Opening a file looks at no more nodes than this. Tables beyond them still open by their path.
 const NODES: usize = 2000;
@@ -21,7 +23,7 @@ pub struct Found {
 }
 
 /// The tables, with those of known conventions first, and the errors of those that are broken.
-pub async fn discover(root: &Node) -> Result<(Vec<Found>, Vec<crate::Error>)> {
+pub async fn discover(root: &Node) -> Result<(Vec<Found>, Vec<Error>)> {
     let (mut known, mut others, mut broken) = (Vec::new(), Vec::new(), Vec::new());
     let mut queue = VecDeque::from([root.clone()]);
     let mut seen = HashSet::default();
@@ -46,44 +48,16 @@ pub async fn discover(root: &Node) -> Result<(Vec<Found>, Vec<crate::Error>)> {
         }
         let look = || {
             if node.is_group() && node.names()?.len() > budget {
-                return Ok((None, Vec::new(), 0));
+                return Ok(Survey::default());
             }
-            records::survey(root, &node)
+            Survey::of(root, &node)
         };
-        let (layout, rest, looked_at) = step(look).await.unwrap_or_default();
-        budget = budget.saturating_sub(looked_at);
+        let Survey { layout, rest, opened } = step(look).await.unwrap_or_default();
+        budget = budget.saturating_sub(opened);
         // A broken convention must not pass for the loose arrays that it is made of.
         others.extend(layout.filter(|_| !is_broken).map(here));
         queue.extend(rest);
     }
     known.append(&mut others);
     Ok((known, broken))
-}
-
-/// Hard links can lead back to a group that was met before.
-fn is_new(node: &Node, seen: &mut HashSet<u64>) -> bool {
-    match &node.item {
-        Item::Group(group) => group.identity().is_none_or(|identity| seen.insert(identity)),
-        _ => true,
-    }
-}
-
-/// The children that can be opened.
-pub fn readable(node: &Node) -> Result<Vec<Node>> {
-    Ok(node.names()?.iter().filter_map(|name| node.find(name).ok()?).collect())
-}
-
-/// Every readable node that has no children, with each group entered once.
-pub async fn walk(root: &Node) -> Result<Vec<Node>> {
-    let (mut leaves, mut stack, mut seen) = (Vec::new(), vec![root.clone()], HashSet::default());
-    while let Some(node) = stack.pop() {
-        if !is_new(&node, &mut seen) {
-            continue;
-        }
-        let children = step(|| readable(&node)).await?;
-        leaves.extend(children.is_empty().then_some(node));
-        stack.extend(children.into_iter().rev());
-        crate::limits::allocation((leaves.len() + stack.len()) as u64, 1 << 10)?;
-    }
-    Ok(leaves)
 }

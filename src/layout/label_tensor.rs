@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Layout;
+use super::checks::LENGTH;
 use super::rewrite::Rewrite;
 use crate::array::Rows;
 use crate::format::Format;
@@ -95,7 +96,7 @@ impl Layout for Tensor {
         Box::pin(async move {
             let path = &self.node.path;
             let fault = step(|| label_fault(&self.node)).await?;
-            findings.extend(fault.map(|fault| Finding::new(super::checks::LENGTH, path, fault)));
+            findings.extend(fault.map(|fault| Finding::new(LENGTH, path, fault)));
             for (position, axis) in self.array.form().axes.iter().enumerate() {
                 if let Some(label) = axis.labels.as_ref().and_then(|labels| labels.repeated()) {
                     let message = format!("The label \"{label}\" repeats on axis {position}.");

@@ -4,9 +4,12 @@ mod anndata;
 mod checks;
 mod declared;
 mod discover;
+mod encoding;
 mod generic;
 mod humandata;
 pub mod label_tensor;
+mod labels;
+mod nodes;
 mod ragged;
 mod records;
 mod rewrite;
@@ -18,14 +21,16 @@ use std::rc::Rc;
 
 use crate::format::Format;
 use crate::source::task::Pending;
-use crate::table::Table;
+use crate::table::{Origin, Table};
 use crate::tree::Node;
 use crate::{Finding, Result};
-pub use anndata::decode;
 pub use checks::non_finite;
 pub use declared::{Declaration, LabelSource, declared};
-pub use discover::{Found, discover, walk};
+pub use discover::{Found, discover};
+pub use encoding::{decode, decoded};
 pub use generic::generic_tree;
+pub use nodes::walk;
+pub use ragged::numbered_columns;
 pub use suggest::suggest;
 
 /// A convention, as found at one place in a file.
@@ -96,8 +101,13 @@ fn convention(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
 
 /// The table at a node: by a known convention, or else as its arrays are.
 pub fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
-    convention(root, node)
-        .transpose()
-        .or_else(|| records::recognise(root, node).transpose())
-        .transpose()
+    match convention(root, node)? {
+        None => Ok(records::Survey::of(root, node)?.layout),
+        known => Ok(known),
+    }
+}
+
+/// Whether each of the table's columns is one that its layout made.
+fn has_stored_columns(table: &Table) -> bool {
+    table.columns().iter().all(|column| column.origin == Origin::Stored)
 }

@@ -2,33 +2,27 @@
 
 use std::rc::Rc;
 
-use super::discover::readable;
-use super::records::has_stored_columns;
+use super::nodes::{column_name, readable, rows_of};
 use super::rewrite::{Rewrite, left_out, pointers_like};
-use super::{Layout, checks};
-use crate::array::{Rows, Runs};
+use super::{Layout, checks, has_stored_columns};
+use crate::array::Rows;
+use crate::csr::{BATCH_SIZES, FLAGS, Naming, POINTERS};
 use crate::format::Format;
 use crate::source::task::{Pending, step};
 use crate::table::Table;
 use crate::tree::{Array, Node, Spans};
 use crate::{Finding, Result};
 
-const FLAGS: &str = "is_index_value";
-const BATCH_SIZES: &str = "__sizes__";
-
 pub fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
-    let has = |name| Ok::<_, crate::Error>(node.find(name)?.is_some());
-    if !node.is_group() || !has("pointers")? || !(has(FLAGS)? || has("0")? || has("value_0")?) {
+    let has = |name| node.find(name).map(|child| child.is_some());
+    if !node.is_group() || !has(POINTERS)? || !(has(FLAGS)? || has("0")? || has("value_0")?) {
         return Ok(None);
     }
     let set = RaggedSet::open(node)?;
     let is_per_group = |child: &Node| {
-        let is_own = ["pointers", FLAGS, BATCH_SIZES].contains(&child.path.name())
+        let is_own = [POINTERS, FLAGS, BATCH_SIZES].contains(&child.path.name())
             || set.columns.iter().any(|column| column.path == child.path);
-        !is_own
-            && child
-                .as_array()
-                .is_some_and(|array| array.form().shape.first() == Some(&set.spans.len()))
+        !is_own && rows_of(child) == Some(set.spans.len())
     };
     let per_group = readable(node)?.into_iter().filter(is_per_group).collect();
     Ok(Some(Rc::new(Lone { root: root.clone(), set, per_group })))
@@ -43,13 +37,9 @@ pub struct RaggedSet {
 }
 
 impl RaggedSet {
-    /// With the columns `0`, `1`, ... or `value_0`, `value_1`, ...
-    pub fn open(node: &Node) -> Result<RaggedSet> {
-        let numbered = |prefix: &str| -> Result<Vec<Node>> {
-            (0..).map_while(|number| node.find(&format!("{prefix}{number}")).transpose()).collect()
-        };
-        let columns = numbered("value_")?;
-        RaggedSet::with_columns(node, if columns.is_empty() { numbered("")? } else { columns })
+    /// With its numbered columns.
+    fn open(node: &Node) -> Result<RaggedSet> {
+        RaggedSet::with_columns(node, numbered_columns(node)?)
     }
 
     /// With the named columns if it has the first of them, and numbered ones otherwise.
@@ -64,7 +54,7 @@ impl RaggedSet {
     }
 
     fn with_columns(node: &Node, columns: Vec<Node>) -> Result<RaggedSet> {
-        let pointers = node.child("pointers")?;
+        let pointers = node.child(POINTERS)?;
         Ok(RaggedSet {
             node: node.clone(),
             spans: Spans::pointers(pointers.array()?)?,
@@ -88,7 +78,7 @@ impl RaggedSet {
         if groups.is_all(self.spans.len()) {
             return Ok(());
         }
-        let offsets = cut_items(&self.spans, groups, &self.columns, rewrite).await?;
+        let offsets = rewrite.cut_items(&self.spans, groups, &self.columns).await?;
         rewrite.set(&self.pointers, pointers_like(&self.pointers, &offsets)?);
         self.unbatch(rewrite, warnings).await
     }
@@ -123,40 +113,25 @@ impl RaggedSet {
     }
 }
 
-/// Replaces each column by the items of some groups, and gives the offsets that divide them.
-pub async fn cut_items(
-    spans: &Spans,
-    groups: &Rows,
-    columns: &[Node],
-    rewrite: &mut Rewrite,
-) -> Result<crate::array::Offsets> {
-    // With no columns there are still pointers to cut, over items that nobody reads.
-    let unread = || {
-        Array::new(
-            crate::tree::Form::dense(crate::array::DType::Bool, vec![crate::limits::ROWS]),
-            |_: &Runs| bail!(Argument, "There are no values."),
-        )
-    };
-    let lead = columns.first().map_or_else(|| Ok(unread()), Node::array)?;
-    let (offsets, places) = Array::ragged(spans, lead)?.take(groups).locate_items().await?;
-    for column in columns {
-        rewrite.set(
-            column,
-            Array::ragged(spans, column.array()?)?.items_at(&offsets, places.as_ref())?,
-        );
-    }
-    Ok(offsets)
+/// The children `0`, `1`, ... or `value_0`, `value_1`, ...
+pub fn numbered_columns(node: &Node) -> Result<Vec<Node>> {
+    let is_prefixed = node.find(&Naming::Prefixed.column(0))?.is_some();
+    let naming = if is_prefixed { Naming::Prefixed } else { Naming::Numbers };
+    (0..).map_while(|position| node.find(&naming.column(position)).transpose()).collect()
 }
 
-/// Tells a rewrite that both the groups and their items are being cut.
-pub fn note_grouped_cut(rewrite: &mut Rewrite, rows: &Rows, groups: u64, per_item: &[Node]) {
-    if !rows.is_all(groups) {
-        rewrite.warn_of_length(groups);
-        per_item
-            .iter()
-            .filter_map(super::declared::rows_of)
-            .for_each(|items| rewrite.warn_of_length(items));
-    }
+/// A table of ragged columns that share their spans, and of columns with one row for each group.
+pub fn grouped_table(
+    spans: &Spans,
+    per_item: &[Node],
+    per_row: &[Node],
+    base: &Node,
+) -> Result<Table> {
+    let ragged = per_item
+        .iter()
+        .map(|column| Ok((column_name(column, base), Array::ragged(spans, column.array()?)?)));
+    let plain = per_row.iter().map(|column| Ok((column_name(column, base), column.array()?)));
+    Ok(Table::new(spans.len(), ragged.chain(plain).collect::<Result<_>>()?))
 }
 
 struct Lone {
@@ -176,12 +151,7 @@ impl Layout for Lone {
 
     fn table(&self) -> Pending<'_, Table> {
         Box::pin(async {
-            super::declared::grouped_table(
-                &self.set.spans,
-                &self.set.columns,
-                &self.per_group,
-                &self.set.node,
-            )
+            grouped_table(&self.set.spans, &self.set.columns, &self.per_group, &self.set.node)
         })
     }
 
@@ -208,7 +178,7 @@ impl Layout for Lone {
                 }
             }
             set.cut(rows, &mut rewrite, warnings).await?;
-            note_grouped_cut(&mut rewrite, rows, set.spans.len(), &set.columns);
+            rewrite.note_cut(rows, set.spans.len(), &set.columns);
             let flags = step(|| set.node.find(FLAGS)).await?;
             flags.iter().for_each(|flags| rewrite.replace(flags, flags.clone()));
 

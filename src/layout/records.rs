@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::discover::readable;
+use super::encoding::{column_order, decode, encode, is_column};
+use super::nodes::{commonest, readable};
 use super::rewrite::Rewrite;
-use super::{Layout, checks, decode, generic};
+use super::{Layout, checks, has_stored_columns, labels};
 use crate::array::sort_by_key;
 use crate::format::Format;
 use crate::source::task::{Pending, step};
@@ -14,58 +15,56 @@ use crate::table::{Origin, Table};
 use crate::tree::{Array, Content, Node};
 use crate::{Finding, Result};
 
-pub fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
-    Ok(survey(root, node)?.0)
+/// What a look at one node comes to.
+#[derive(Default)]
+pub struct Survey {
+    pub layout: Option<Rc<dyn Layout>>,
+    /// The children that are not in the table.
+    pub rest: Vec<Node>,
+    /// How many children were opened.
+    pub opened: usize,
 }
 
-/// The table at a node, the children that are not in it, and how many children were opened.
-#[expect(clippy::type_complexity)]
-pub fn survey(root: &Node, node: &Node) -> Result<(Option<Rc<dyn Layout>>, Vec<Node>, usize)> {
-    if let Some(array) = decode(root, node)? {
-        let has_rows = !array.form().shape.is_empty();
-        let lone =
-            || Rc::new(Lone { root: root.clone(), node: node.clone(), array }) as Rc<dyn Layout>;
-        return Ok((has_rows.then(lone), Vec::new(), 0));
-    }
-    let children = readable(node)?;
-    let with_rows =
-        |child| decode(root, child).ok()?.filter(|array| !array.form().shape.is_empty());
-    let arrays: Vec<Option<Array>> = children.iter().map(with_rows).collect();
-    // A record array is a table of its own, unless it has the length of the other columns.
-    let sets_length = |(child, array): (&Node, &Option<Array>)| {
-        let array = array.as_ref()?;
-        let is_record = matches!(array.form().content, Content::Record(_));
-        (!is_record || generic::is_column(child)).then(|| array.len())
-    };
-    let len = commonest(children.iter().zip(&arrays).filter_map(sets_length));
-    let (mut columns, mut rest) = (Vec::new(), Vec::new());
-    for (child, array) in children.iter().zip(arrays) {
-        match array.filter(|array| Some(array.len()) == len) {
-            Some(array) => columns.push((child.clone(), array)),
-            None => rest.push(child.clone()),
+impl Survey {
+    pub fn of(root: &Node, node: &Node) -> Result<Survey> {
+        let has_rows = |array: &Array| !array.form().shape.is_empty();
+        let mut survey = Survey::default();
+        if let Some(array) = decode(root, node)? {
+            if has_rows(&array) {
+                survey.layout =
+                    Some(Rc::new(Lone { root: root.clone(), node: node.clone(), array }));
+            }
+            return Ok(survey);
         }
+        let children = readable(node)?;
+        survey.opened = children.len();
+        let arrays: Vec<Option<Array>> =
+            children.iter().map(|child| decode(root, child).ok()?.filter(has_rows)).collect();
+        // A record array is a table of its own, unless it has the length of the other columns.
+        let sets_length = |(child, array): (&Node, &Option<Array>)| {
+            let array = array.as_ref()?;
+            let is_record = matches!(array.form().content, Content::Record(_));
+            (!is_record || is_column(child)).then(|| array.len())
+        };
+        let len = commonest(children.iter().zip(&arrays).filter_map(sets_length));
+        let mut columns = Vec::new();
+        for (child, array) in children.into_iter().zip(arrays) {
+            match array.filter(|array| Some(array.len()) == len) {
+                Some(array) => columns.push((child, array)),
+                None => survey.rest.push(child),
+            }
+        }
+        if let Some(len) = len {
+            let order = column_order(node);
+            let places: HashMap<&str, usize> = order.iter().map(String::as_str).zip(0..).collect();
+            sort_by_key(&mut columns, |(child, _)| {
+                places.get(child.path.name()).copied().unwrap_or(order.len())
+            });
+            survey.layout =
+                Some(Rc::new(Siblings { root: root.clone(), node: node.clone(), len, columns }));
+        }
+        Ok(survey)
     }
-    let order = generic::column_order(node);
-    let places: HashMap<&str, usize> = order.iter().map(String::as_str).zip(0..).collect();
-    sort_by_key(&mut columns, |(child, _)| {
-        places.get(child.path.name()).copied().unwrap_or(order.len())
-    });
-    let siblings = len.map(|len| {
-        Rc::new(Siblings { root: root.clone(), node: node.clone(), len, columns }) as Rc<dyn Layout>
-    });
-    Ok((siblings, rest, children.len()))
-}
-
-/// The length that most arrays have, and of those the greatest.
-pub fn commonest(lens: impl Iterator<Item = u64>) -> Option<u64> {
-    let mut lens: Vec<u64> = lens.collect();
-    lens.sort_unstable();
-    lens.chunk_by(u64::eq).max_by_key(|equal| equal.len()).map(|equal| equal[0])
-}
-
-/// Whether each of the table's columns is one that its layout made.
-pub fn has_stored_columns(table: &Table) -> bool {
-    table.columns().iter().all(|column| column.origin == Origin::Stored)
 }
 
 struct Lone {
@@ -144,7 +143,7 @@ async fn cut(
         warnings.push(Finding::new("dtype-changed", &stored.path, message.into()));
     }
     match stored.is_group() || is_variable {
-        true => super::anndata::encode(&rows, Some(stored)).await,
+        true => encode(&rows, Some(stored)).await,
         false => Ok(stored.replaced(rows)),
     }
 }
@@ -168,7 +167,7 @@ impl Layout for Siblings {
     fn table(&self) -> Pending<'_, Table> {
         Box::pin(async {
             let column = |(node, array): &(Node, Array)| {
-                Ok((node.path.name().to_owned(), generic::with_labels(node, array)?))
+                Ok((node.path.name().to_owned(), labels::restored(node, array)?))
             };
             Ok(Table::new(self.len, step(|| self.columns.iter().map(column).collect()).await?))
         })
@@ -194,7 +193,7 @@ impl Layout for Siblings {
                 return Ok(None);
             }
             let mut rewrite = Rewrite::new(&self.root, &self.node);
-            super::ragged::note_grouped_cut(&mut rewrite, table.rows(), self.len, &[]);
+            rewrite.note_cut(table.rows(), self.len, &[]);
             for (node, array) in &self.columns {
                 match table.find(node.path.name()) {
                     Some(_) => rewrite.replace(

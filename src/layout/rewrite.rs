@@ -2,10 +2,11 @@
 
 use foldhash::HashMap;
 
-use crate::array::{DType, Dense, Offsets};
+use super::nodes::rows_of;
+use crate::array::{DType, Dense, Offsets, Rows, Runs};
 use crate::source::task::step;
-use crate::tree::{Array, Item, Node, Path};
-use crate::{Finding, Result};
+use crate::tree::{Array, Form, Item, Node, Path, Spans};
+use crate::{Error, Finding, Result, limits};
 
 /// Hard links could make a small file's tree endless to copy.
 const COPIED_NODES: usize = 1 << 20;
@@ -42,9 +43,33 @@ impl Rewrite {
         self.changes.insert(stored.path.segments().to_vec(), None);
     }
 
-    /// Arrays of this length are being cut, so one that is kept whole may no longer match them.
-    pub fn warn_of_length(&mut self, len: u64) {
-        self.cut_lengths.push(len);
+    /// Replaces each column by the items of some groups, and gives the offsets that divide them.
+    pub async fn cut_items(
+        &mut self,
+        spans: &Spans,
+        groups: &Rows,
+        columns: &[Node],
+    ) -> Result<Offsets> {
+        // With no columns there are still pointers to cut, over items that nobody reads.
+        let unread = || {
+            let form = Form::dense(DType::Bool, vec![limits::ROWS]);
+            Array::new(form, |_: &Runs| bail!(Argument, "There are no values."))
+        };
+        let lead = columns.first().map_or_else(|| Ok(unread()), Node::array)?;
+        let (offsets, places) = Array::ragged(spans, lead)?.take(groups).locate_items().await?;
+        for column in columns {
+            let ragged = Array::ragged(spans, column.array()?)?;
+            self.set(column, ragged.items_at(&offsets, places.as_ref())?);
+        }
+        Ok(offsets)
+    }
+
+    /// Notes that only `rows` of `len` are kept, and only their part of `per_item`. An array of any
+    /// of those lengths that is kept whole may no longer match them, and is warned of.
+    pub fn note_cut(&mut self, rows: &Rows, len: u64, per_item: &[Node]) {
+        if !rows.is_all(len) {
+            self.cut_lengths.extend(per_item.iter().filter_map(rows_of).chain([len]));
+        }
     }
 
     pub fn is_removed(&self, stored: &Node) -> bool {
@@ -88,9 +113,7 @@ impl Copier<'_> {
         if let Some(change) = self.rewrite.changes.get(node.path.segments()) {
             return Ok(change.clone());
         }
-        if let Some(len) =
-            super::declared::rows_of(node).filter(|len| self.rewrite.cut_lengths.contains(len))
-        {
+        if let Some(len) = rows_of(node).filter(|len| self.rewrite.cut_lengths.contains(len)) {
             let message = format!(
                 "This is not a column of the table, so all its {len} rows were kept. If they go with the table's, declare it as a column."
             );
@@ -110,10 +133,7 @@ impl Copier<'_> {
                     self.leave_out(&path, "it is not part of the table")
                 }
                 Ok(child) => children.extend(self.copy(&child)?.map(|copy| (name, copy))),
-                Err(error) => self.leave_out(
-                    &path,
-                    &format!("it cannot be read: {}", error.message().trim_end_matches('.')),
-                ),
+                Err(error) => self.warnings.push(unreadable(&path, &error)),
             }
         }
         self.open_groups.pop();
@@ -127,6 +147,10 @@ impl Copier<'_> {
 
 pub fn left_out(path: &Path, reason: &str) -> Finding {
     Finding::new("dropped", path, format!("This was left out, because {reason}."))
+}
+
+pub fn unreadable(path: &Path, error: &Error) -> Finding {
+    left_out(path, &format!("it cannot be read: {}", error.message().trim_end_matches('.')))
 }
 
 /// Positions in the dtype that `stored` has, or in int64 if that is too narrow for them.

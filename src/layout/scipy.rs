@@ -2,38 +2,18 @@
 
 use std::rc::Rc;
 
-use super::records::has_stored_columns;
+use super::encoding::matrix::{self, Order, stored_shape};
+use super::nodes::has_all;
 use super::rewrite::{Rewrite, like, pointers_like};
-use super::{Layout, checks};
-use crate::array::{DType, Dense, Offsets, Values};
+use super::{Layout, checks, has_stored_columns};
 use crate::format::Format;
 use crate::source::task::{Pending, step};
 use crate::table::Table;
-use crate::tree::{Array, Node, Spans};
+use crate::tree::{Array, Node};
 use crate::{Finding, Result};
 
-/// How a matrix's entries are ordered.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Order {
-    Rows,
-    Columns,
-    Any,
-}
-
-impl Order {
-    /// From a name that starts with `csr`, `csc` or `coo`.
-    pub fn named(name: &str) -> Option<Order> {
-        [("csr", Order::Rows), ("csc", Order::Columns), ("coo", Order::Any)]
-            .iter()
-            .find(|row| name.starts_with(row.0))
-            .map(|row| row.1)
-    }
-}
-
 pub fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
-    if !node.is_group()
-        || !["format", "shape", "data"].iter().all(|name| matches!(node.find(name), Ok(Some(_))))
-    {
+    if !has_all(node, &["format", "shape", "data"]) {
         return Ok(None);
     }
     let format = node
@@ -49,55 +29,8 @@ pub fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
     let order = Order::named(&name).ok_or_else(|| {
         error!(Unsupported, "SciPy's {name} format is not supported. Save the matrix's tocsr().")
     })?;
-    let matrix = matrix(node, order, stored_shape(&node.child("shape")?.array()?)?)?;
+    let matrix = matrix::open(node, order, stored_shape(&node.child("shape")?.array()?)?)?;
     Ok(Some(Rc::new(Scipy { root: root.clone(), node: node.clone(), order, matrix })))
-}
-
-pub fn stored_shape(array: &Array) -> Result<[u64; 2]> {
-    let shape = (array.form().shape == [2]).then(|| array.read_u64s(&(0..2).into())).transpose()?;
-    shape
-        .and_then(|shape| shape.try_into().ok())
-        .ok_or_else(|| array.blame(error!(Unsupported, "A sparse matrix must have two axes.")))
-}
-
-/// The matrix whose parts a group holds under SciPy's names.
-pub fn matrix(node: &Node, order: Order, [rows, columns]: [u64; 2]) -> Result<Array> {
-    let part = |name| node.child(name)?.array();
-    let compressed = |count: u64, width| {
-        let spans = Spans::pointers(part("indptr")?)?;
-        ensure!(
-            spans.len() == count,
-            Corrupt,
-            "The matrix has pointers for {} rows or columns, but its shape says {count}.",
-            spans.len()
-        );
-        Array::by_rows(&spans, part("indices")?, part("data")?, width)
-    };
-    let matrix = match order {
-        Order::Rows => compressed(rows, columns),
-        Order::Columns => Array::by_columns(compressed(columns, rows)?),
-        Order::Any if node.find("row")?.is_some() => {
-            Array::by_entries([rows, columns], part("row")?, part("col")?, part("data")?)
-        }
-        Order::Any => {
-            bail!(Unsupported, "Sparse arrays that do not have two axes are not supported.")
-        }
-    };
-    Ok(matrix.map_err(|error| error.at(&node.path))?.at(&node.path))
-}
-
-/// A matrix's offsets, indices and data, by columns or else by rows.
-pub async fn parts(matrix: &Array, order: Order) -> Result<(Offsets, Array, Array)> {
-    let matrix = match order {
-        Order::Columns => Values::from(matrix.load_sparse().await?.transpose()?).into(),
-        _ => matrix.clone(),
-    };
-    let (offsets, entries) = matrix.entries()?.flatten().await?;
-    // Indices that were turned in memory are uint32, and SciPy's are signed.
-    let dtype = if matrix.form().width() <= i32::MAX as u64 { DType::Int32 } else { DType::Int64 };
-    let indices =
-        if matrix.groups().is_some() { entries.field(0) } else { entries.field(0).cast(dtype) };
-    Ok((offsets, indices, entries.field(1)))
 }
 
 struct Scipy {
@@ -148,24 +81,21 @@ impl Layout for Scipy {
                 return Ok(None);
             }
             let matrix = self.matrix.take(table.rows());
-            let (offsets, indices, data) = parts(&matrix, self.order).await?;
-            let names = if self.order == Order::Any {
-                ["row", "col", "data", "shape"]
-            } else {
-                ["indptr", "indices", "data", "shape"]
-            };
-            let stored =
-                step(|| names.iter().map(|name| self.node.child(name)).collect::<Result<Vec<_>>>())
-                    .await?;
-            let first: Dense = match self.order {
-                Order::Any => like(&stored[0].array()?, &offsets.owners().collect::<Vec<_>>())?,
-                _ => pointers_like(&stored[0], &offsets)?,
+            let (offsets, indices, data) = matrix::parts(&matrix, self.order).await?;
+            let [major, minor] =
+                if self.order == Order::Any { ["row", "col"] } else { ["indptr", "indices"] };
+            let part = async |name| step(|| self.node.child(name)).await;
+            let (major, minor) = (part(major).await?, part(minor).await?);
+            let (values, shape) = (part("data").await?, part("shape").await?);
+            let rows = match self.order {
+                Order::Any => like(&major.array()?, &offsets.owners().collect::<Vec<_>>())?,
+                _ => pointers_like(&major, &offsets)?,
             };
             let mut rewrite = Rewrite::new(&self.root, &self.node);
-            rewrite.set(&stored[0], first);
-            rewrite.set(&stored[1], indices);
-            rewrite.set(&stored[2], data);
-            rewrite.set(&stored[3], like(&stored[3].array()?, &matrix.form().shape)?);
+            rewrite.set(&major, rows);
+            rewrite.set(&minor, indices);
+            rewrite.set(&values, data);
+            rewrite.set(&shape, like(&shape.array()?, &matrix.form().shape)?);
             rewrite.finish(warnings).await.map(Some)
         })
     }

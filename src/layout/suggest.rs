@@ -1,8 +1,8 @@
 //! Likely layouts, which are only ever offered.
 
 use super::checks;
-use super::declared::{Declaration, Divider, rows_of};
-use super::discover::readable;
+use super::declared::{Declaration, Divider};
+use super::nodes::{readable, rows_of};
 use crate::Result;
 use crate::array::{Offsets, Runs};
 use crate::source::task::step;

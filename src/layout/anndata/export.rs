@@ -1,9 +1,9 @@
 //! Some cells as an h5ad file, in the current encodings whichever were read.
 
-use super::encode::{encode, encoded_as, frame};
-use super::{Cells, Frame, decode};
+use super::{Cells, Frame};
 use crate::array::Rows;
-use crate::layout::discover::readable;
+use crate::layout::encoding::{decode, encode, encoded_as, frame};
+use crate::layout::nodes::readable;
 use crate::layout::rewrite::{Rewrite, left_out};
 use crate::source::task::step;
 use crate::table::{Origin, Table};

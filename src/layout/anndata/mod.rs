@@ -1,13 +1,12 @@
 //! AnnData and 10x: a matrix of cells by genes, with columns that describe its rows.
 
-mod decode;
-mod encode;
 mod export;
 mod ten_x;
 
 use std::rc::Rc;
 
-use super::discover::readable;
+use super::encoding::{decoded, frame_columns};
+use super::nodes::readable;
 use super::{Layout, checks};
 use crate::array::{Axis, Labels};
 use crate::format::Format;
@@ -15,8 +14,6 @@ use crate::source::task::Pending;
 use crate::table::Table;
 use crate::tree::{Array, Node};
 use crate::{Finding, Result};
-pub use decode::{decode, text_attribute};
-pub use encode::encode;
 pub use ten_x::recognise as recognise_10x;
 
 pub fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
@@ -32,7 +29,7 @@ pub fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
     let mut matrices = Vec::new();
     let mut add = |name: String, node: Node, var: Option<&Frame>| {
         // One that cannot be read fails alone, where the tree shows it, and `check` reports it.
-        let array = decode(root, &node).and_then(|array| array.map_or_else(|| node.array(), Ok));
+        let array = decoded(root, &node);
         matrices.push(Matrix { name, node: Some(node), array, var: var.cloned() });
     };
     if let Some(x) = node.find("X")?.filter(|x| x.is_group() || x.as_array().is_some()) {
@@ -69,7 +66,7 @@ struct Frame {
 
 impl Frame {
     fn open(root: &Node, node: &Node) -> Result<Option<Frame>> {
-        Ok(decode::frame(root, node)?
+        Ok(frame_columns(root, node)?
             .filter(|columns| !columns.is_empty())
             .map(|columns| Frame { columns }))
     }

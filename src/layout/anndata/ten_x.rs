@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::{Cells, Frame, Matrix};
 use crate::Result;
 use crate::layout::Layout;
-use crate::layout::discover::readable;
-use crate::layout::scipy::{Order, matrix, stored_shape};
+use crate::layout::encoding::matrix::{self, Order, stored_shape};
+use crate::layout::nodes::{has_all, readable};
 use crate::tree::Node;
 
 /// The names that Scanpy gives to what Cell Ranger stores.
@@ -14,11 +14,7 @@ const RENAMED: [(&str, &str); 3] =
     [("id", "gene_ids"), ("genes", "gene_ids"), ("feature_type", "feature_types")];
 
 pub fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
-    if !node.is_group()
-        || !["barcodes", "indptr", "indices", "data", "shape"]
-            .iter()
-            .all(|name| matches!(node.find(name), Ok(Some(_))))
-    {
+    if !has_all(node, &["barcodes", "indptr", "indices", "data", "shape"]) {
         return Ok(None);
     }
     let [genes, cells] = stored_shape(&node.child("shape")?.array()?)?;
@@ -50,7 +46,7 @@ pub fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
     let x = Matrix {
         name: "X".into(),
         node: None,
-        array: matrix(node, Order::Rows, [cells, genes]),
+        array: matrix::open(node, Order::Rows, [cells, genes]),
         var: Some(var.clone()),
     };
     Ok(Some(Rc::new(Cells {

@@ -4,7 +4,7 @@ use super::record::{Field, Record};
 use crate::array::Rows;
 use crate::human::header::Cut;
 use crate::human::{FrameRanges, Header};
-use crate::layout::rewrite::{left_out, like};
+use crate::layout::rewrite::{like, unreadable};
 use crate::table::Table;
 use crate::tree::Node;
 use crate::{Finding, Result, limits};
@@ -39,8 +39,7 @@ pub fn tree(record: &Record, table: &Table) -> Result<(Node, Vec<Finding>)> {
         warnings.push(Finding::new("dropped", &"/", message));
     }
     for error in &record.unreadable {
-        let reason = format!("it cannot be read: {}", error.message().trim_end_matches('.'));
-        warnings.push(left_out(&error.path().unwrap_or("/").into(), &reason));
+        warnings.push(unreadable(&error.path().unwrap_or("/").into(), error));
     }
     Ok((Node::group(children), warnings))
 }

@@ -6,8 +6,7 @@ mod record;
 
 use std::rc::Rc;
 
-use super::Layout;
-use super::records::has_stored_columns;
+use super::{Layout, has_stored_columns};
 use crate::format::Format;
 use crate::human::FrameRanges;
 use crate::human::header::{Cut, FLAGS};

@@ -5,7 +5,7 @@ use super::level::Level;
 use crate::layout::Toward;
 use crate::layout::checks::{self, Offenders};
 use crate::layout::ragged::RaggedSet;
-use crate::{Finding, Result};
+use crate::{Finding, Result, limits};
 
 pub async fn check(own: &Superpoint, findings: &mut Vec<Finding>) -> Result<()> {
     let level = &own.level;
@@ -54,7 +54,7 @@ async fn check_inverse(sub: &RaggedSet, below: &Level, findings: &mut Vec<Findin
     const UNOWNED: f64 = -1.0;
     const SHARED: f64 = -2.0;
     let (offsets, children) = sub.column(0)?.flatten().await?;
-    let mut owners = vec![UNOWNED; crate::limits::allocation(below.count, 8)? / 8];
+    let mut owners = vec![UNOWNED; limits::allocation(below.count, 8)? / 8];
     let mut groups = offsets.owners();
     for part in children.parts() {
         for (child, group) in part.load_u64s().await?.into_iter().zip(&mut groups) {

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use super::Superpoint;
-use super::level::{BATCH_KEYS, Level};
-use crate::array::{Offsets, Rows};
+use super::level::BATCH_KEYS;
+use crate::array::{Offsets, Rows, Runs};
 use crate::layout::Toward;
 use crate::layout::rewrite::{Rewrite, left_out, like, pointers_like};
 use crate::source::task::step;
@@ -27,7 +27,7 @@ impl Kept {
             Argument,
             "A hierarchy cannot hold a node twice. Select each once, or export as npz or Parquet."
         );
-        let rows = nodes.into_iter().collect::<crate::array::Runs>().into();
+        let rows = nodes.into_iter().collect::<Runs>().into();
         Ok(Kept { source, rows, numbers })
     }
 }
@@ -78,7 +78,7 @@ async fn cut(
     rewrite: &mut Rewrite,
     warnings: &mut Vec<Finding>,
 ) -> Result<()> {
-    let (level, rows): (&Level, _) = (&kept.source.level, &kept.rows);
+    let (level, rows) = (&kept.source.level, &kept.rows);
     for field in &level.fields {
         let array = level.field(field.path.name())?.take(rows);
         match above.filter(|_| field.path.name() == "super_index") {

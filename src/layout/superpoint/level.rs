@@ -2,11 +2,9 @@
 
 use crate::Result;
 use crate::array::{Values, sort_by_key};
-use crate::layout::declared::rows_of;
-use crate::layout::discover::readable;
+use crate::layout::encoding::matrix::stored_shape;
+use crate::layout::nodes::{commonest, readable, rows_of};
 use crate::layout::ragged::RaggedSet;
-use crate::layout::records::commonest;
-use crate::layout::scipy::stored_shape;
 use crate::table::Table;
 use crate::tree::{Array, Node};
 
@@ -47,16 +45,7 @@ impl Level {
             ))
         };
 
-        let unindexed = match node
-            .find("_not_indexable_")?
-            .as_ref()
-            .and_then(Node::as_array)
-            .map(Array::read_all)
-            .transpose()?
-        {
-            Some(Values::Dense(names)) => names.to_text().unwrap_or_default(),
-            _ => Vec::new(),
-        };
+        let unindexed = unindexed(node)?;
         let (mut fields, mut edge_fields, mut edge_index) = (Vec::new(), Vec::new(), None);
         for child in readable(node)?.into_iter().filter(|child| rows_of(child).is_some()) {
             match child.path.name() {
@@ -165,4 +154,13 @@ impl Level {
         columns.retain(|(_, array)| array.len() == self.count);
         Ok(Table::new(self.count, columns))
     }
+}
+
+/// The keys that a level lists as not having a row for each node. An empty list is stored as floats.
+fn unindexed(node: &Node) -> Result<Vec<String>> {
+    let list = node.find("_not_indexable_")?;
+    Ok(match list.as_ref().and_then(Node::as_array).map(Array::read_all).transpose()? {
+        Some(Values::Dense(names)) => names.to_text().unwrap_or_default(),
+        _ => Vec::new(),
+    })
 }

@@ -6,8 +6,7 @@ mod level;
 
 use std::rc::Rc;
 
-use super::records::has_stored_columns;
-use super::{Found, Layout, Toward};
+use super::{Found, Layout, Toward, has_stored_columns};
 use crate::array::Rows;
 use crate::format::Format;
 use crate::source::task::{Pending, step};

@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::matrix::{self, Order, stored_shape};
+use super::{ENCODING, INDEX, column_order, encoding_of, text_attribute};
 use crate::array::{Categorical, DType, Dense, Object, Runs, Values};
-use crate::layout::scipy::{Order, matrix, stored_shape};
 use crate::tree::{Array, Content, Form, Node, Spans};
 use crate::{Result, limits};
 
@@ -17,26 +18,18 @@ pub fn decode(root: &Node, node: &Node) -> Result<Option<Array>> {
             None => Ok(Some(array.clone())),
         };
     }
-    let Some(encoding) =
-        text_attribute(node, "encoding-type").or_else(|| text_attribute(node, "h5sparse_format"))
-    else {
+    let Some(encoding) = encoding_of(node) else {
         return Ok(None);
     };
-    let part = |name| {
-        let child = node.child(name)?;
-        decode(root, &child)?.map_or_else(|| child.array(), Ok)
-    };
+    let part = |name| decoded(root, &node.child(name)?);
     let array = match (encoding.as_str(), Order::named(&encoding)) {
         (_, Some(order)) => {
             let shape = node
                 .attribute("shape")?
                 .or(node.attribute("h5sparse_shape")?)
                 .unwrap_or(Object::None);
-            matrix(
-                node,
-                order,
-                stored_shape(&Array::from(Values::from_object(&shape)?).at(&node.path))?,
-            )?
+            let shape = Array::from(Values::from_object(&shape)?).at(&node.path);
+            matrix::open(node, order, stored_shape(&shape)?)?
         }
         ("categorical", _) => categorical(part("codes")?, part("categories")?)?,
         ("nullable-integer" | "nullable-boolean" | "nullable-string-array" | "nullable", _) => {
@@ -44,7 +37,7 @@ pub fn decode(root: &Node, node: &Node) -> Result<Option<Array>> {
         }
         ("ragged", _) => Array::ragged(&Spans::pointers(part("pointers")?)?, part("values")?)?,
         ("dataframe", _) => {
-            let columns = frame(root, node)?.unwrap_or_default();
+            let columns = frame_columns(root, node)?.unwrap_or_default();
             let len = columns.first().map_or(0, |(_, _, index)| index.len());
             if let Some((.., odd)) =
                 columns.iter().find(|(.., array)| array.form().shape.first() != Some(&len))
@@ -61,18 +54,18 @@ pub fn decode(root: &Node, node: &Node) -> Result<Option<Array>> {
     Ok(Some(array.at(&node.path)))
 }
 
-/// An attribute that cannot be read names no encoding.
-pub fn text_attribute(node: &Node, name: &str) -> Option<String> {
-    Some(node.attribute(name).ok()??.as_text()?.to_owned())
+/// As [`decode`], for a node that has to be an array.
+pub fn decoded(root: &Node, node: &Node) -> Result<Array> {
+    decode(root, node)?.map_or_else(|| node.array(), Ok)
 }
 
 /// A data frame's readable columns, the index first. The oldest frames are record arrays.
-pub fn frame(root: &Node, node: &Node) -> Result<Option<Vec<(String, Node, Array)>>> {
-    let names = match (node.as_array(), text_attribute(node, "_index")) {
+pub fn frame_columns(root: &Node, node: &Node) -> Result<Option<Vec<(String, Node, Array)>>> {
+    let names = match (node.as_array(), text_attribute(node, INDEX)) {
         (Some(records), _) if records.form().shape.len() == 1 => node.names()?,
-        (None, Some(index)) => [vec![index], crate::layout::generic::column_order(node)].concat(),
-        (None, None) if text_attribute(node, "encoding-type").as_deref() == Some("dataframe") => {
-            crate::layout::generic::column_order(node)
+        (None, Some(index)) => [vec![index], column_order(node)].concat(),
+        (None, None) if text_attribute(node, ENCODING).as_deref() == Some("dataframe") => {
+            column_order(node)
         }
         _ => return Ok(None),
     };
@@ -80,7 +73,7 @@ pub fn frame(root: &Node, node: &Node) -> Result<Option<Vec<(String, Node, Array
         let child = node
             .get(&std::iter::once(name.clone()).collect())
             .or_else(|_| node.get(&name.as_str().into()))?;
-        let array = decode(root, &child)?.map_or_else(|| child.array(), Ok)?;
+        let array = decoded(root, &child)?;
         Ok((name.clone(), child, array))
     };
     let Some((index, others)) = names.split_first() else { return Ok(Some(Vec::new())) };

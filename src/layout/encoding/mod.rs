@@ -1,0 +1,41 @@
+//! Arrays that a group of plain datasets stands for, in the encodings of AnnData and SciPy.
+
+mod decode;
+mod encode;
+pub mod matrix;
+
+use crate::array::{Dense, Values};
+use crate::tree::Node;
+pub use decode::{decode, decoded, frame_columns};
+pub use encode::{encode, encoded_as, frame};
+
+pub const COLUMN_ORDER: &str = "column-order";
+const ENCODING: &str = "encoding-type";
+const VERSION: &str = "encoding-version";
+/// The attribute that names a data frame's index.
+const INDEX: &str = "_index";
+
+/// An attribute that cannot be read names no encoding.
+fn text_attribute(node: &Node, name: &str) -> Option<String> {
+    Some(node.attribute(name).ok()??.as_text()?.to_owned())
+}
+
+/// An attribute as an array, if it can be read as one.
+pub fn array_attribute(node: &Node, name: &str) -> Option<Dense> {
+    Values::from_object(&node.attribute(name).ok()??).ok()?.into_dense().ok()
+}
+
+/// The name of a node's encoding, new or old.
+fn encoding_of(node: &Node) -> Option<String> {
+    text_attribute(node, ENCODING).or_else(|| text_attribute(node, "h5sparse_format"))
+}
+
+/// The order that a group's attribute gives to its columns.
+pub fn column_order(node: &Node) -> Vec<String> {
+    array_attribute(node, COLUMN_ORDER).and_then(|names| names.to_text().ok()).unwrap_or_default()
+}
+
+/// Whether a node is an encoded column, rather than a data frame with an index of its own.
+pub fn is_column(node: &Node) -> bool {
+    text_attribute(node, ENCODING).is_some() && text_attribute(node, INDEX).is_none()
+}
