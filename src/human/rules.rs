@@ -1,5 +1,7 @@
 //! What each key means. Records in memory and lazy tables both go by these rules.
 
+use foldhash::HashSet;
+
 use crate::array::{DType, Dense, Object, Values};
 use crate::{Error, Result};
 
@@ -86,7 +88,7 @@ pub fn mask_key(key: &str) -> String {
 
 /// The convention keys that a file with these keys lacks.
 pub fn missing_conventions(keys: &[&str]) -> Vec<String> {
-    let present: foldhash::HashSet<&str> = keys.iter().copied().collect();
+    let present: HashSet<&str> = keys.iter().copied().collect();
     let needs_one = |key: &&&str| {
         key.starts_with("keypoints") && !key.ends_with("_mask") && !key.ends_with("_convention")
     };

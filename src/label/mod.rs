@@ -6,6 +6,8 @@ mod join;
 
 pub use axis::TensorAxis;
 
+use std::collections::BinaryHeap;
+
 use crate::array::{DType, Dense, Index, Label, Labels, Runs, unknown_name};
 use crate::{Result, limits};
 
@@ -138,7 +140,7 @@ impl LabelTensor {
         }
         limits::allocation(labels.count(), size_of::<(Label, u64)>() as u64)?;
         // A heap is a fraction of the code of another `sort`, and the positions keep it stable.
-        let heap: std::collections::BinaryHeap<(Label, u64)> = labels.iter().zip(0..).collect();
+        let heap: BinaryHeap<(Label, u64)> = labels.iter().zip(0..).collect();
         let sorted = heap.into_sorted_vec();
         ensure!(
             !matches!(sorted[..], [(Label::Int(_), _), .., (Label::Text(_), _)]),

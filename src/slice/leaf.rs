@@ -1,7 +1,7 @@
 //! The kinds of array that can be sliced.
 
 use super::Coordinates;
-use crate::array::{DType, Dense, Index, Label, Ragged, Record, Runs, Sparse, Values};
+use crate::array::{DType, Dense, Index, Label, Record, Runs, Sparse, Values};
 use crate::{Result, limits};
 
 /// Something with rows.
@@ -105,9 +105,9 @@ impl Leaf {
     }
 
     pub(super) fn normalise(self) -> Result<Leaf> {
-        let narrow = |mut entries: Coordinates| {
+        let narrow = |mut entries: Coordinates| -> Result<_> {
             entries.values = narrowed(entries.values)?;
-            Ok::<_, crate::Error>(entries)
+            Ok(entries)
         };
         Ok(match self {
             Leaf::Array(values) => Leaf::Array(normalised(values)?),
@@ -182,7 +182,7 @@ fn padded(values: Values) -> Result<Dense> {
     let Values::Ragged(ragged) = values else { return values.into_dense() };
     let offsets = ragged.offsets().clone();
     let (count, longest) = (offsets.items(), offsets.sizes().max().unwrap_or(0));
-    let mut items = padded(Ragged::into_items(ragged))?;
+    let mut items = padded(ragged.into_items())?;
     let row_shape = [&[longest as usize], &items.shape()[1..]].concat();
     items.append(&Dense::zeros(items.dtype(), row_shape.clone())?)?;
 

@@ -7,7 +7,7 @@ pub use coordinates::Coordinates;
 pub use leaf::{Frame, Leaf};
 
 use crate::Result;
-use crate::array::{Index, Slice};
+use crate::array::{Dense, Index, Slice};
 
 /// Arrays in lists and dictionaries, such as a model's inputs and targets.
 ///
@@ -80,8 +80,8 @@ impl Nest {
     }
 }
 
-impl From<crate::array::Dense> for Nest {
-    fn from(dense: crate::array::Dense) -> Nest {
+impl From<Dense> for Nest {
+    fn from(dense: Dense) -> Nest {
         Nest::Leaf(Leaf::Array(dense.into()))
     }
 }

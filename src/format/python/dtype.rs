@@ -1,8 +1,10 @@
 //! NumPy's spelling of element types, such as `<f4`.
 
+use foldhash::HashSet;
+
 use crate::Result;
 use crate::array::{DType, TimeUnit};
-use crate::format::packed::{Field, Packed, Padding};
+use crate::format::packed::{Field, Packed, Padding, check_shape};
 use crate::tree::Origin;
 
 /// The element that a type string describes. `O` is not one, since objects have no fixed bytes.
@@ -58,13 +60,12 @@ pub fn time_unit(packed: &Packed) -> Option<&'static str> {
 
 /// A record, if its fields lie within it and take no more than it has.
 pub fn record(size: u64, fields: Vec<Field>) -> Result<Packed> {
-    let mut names = foldhash::HashMap::default();
+    let mut names = HashSet::default();
     let mut total = 0u64;
-    for (position, Field { name, offset, packed }) in fields.iter().enumerate() {
+    for Field { name, offset, packed } in &fields {
         total = total.saturating_add(packed.size());
         ensure!(
-            offset.saturating_add(packed.size()).max(total) <= size
-                && names.insert(name.clone(), position).is_none(),
+            offset.saturating_add(packed.size()).max(total) <= size && names.insert(name.clone()),
             Corrupt,
             "The field \"{name}\" is repeated, overlaps another or reaches outside its record."
         );
@@ -75,7 +76,7 @@ pub fn record(size: u64, fields: Vec<Field>) -> Result<Packed> {
 /// `element` at each position of `shape`.
 pub fn subarray(element: Packed, shape: Vec<u64>) -> Result<Packed> {
     let (element, shape) = element.peeled(shape);
-    crate::format::packed::check_shape(&shape)?;
+    check_shape(&shape)?;
     // Otherwise a few bytes could claim any number of elements.
     ensure!(element.size() > 0, Unsupported, "A field cannot be an array of empty elements.");
     Ok(Packed::Array { shape, element: Box::new(element) })

@@ -1,7 +1,6 @@
 //! NumPy's `.npy`: a header that is a Python literal, then the elements or a pickle.
 
-use super::pickle::{self, Pickle};
-use super::{dtype, literal, strided};
+use super::{dtype, literal, pickle, strided};
 use crate::array::Object;
 use crate::format::packed::{Field, Packed};
 use crate::source::Source;
@@ -20,10 +19,7 @@ pub enum Body {
 pub async fn open(source: Source) -> Result<Node> {
     match step(|| body(&source)).await? {
         Body::Array(node) => Ok(node),
-        Body::Pickle(source) => {
-            let pickle = Pickle::new(pickle::scan(source).await?, None)?;
-            step(|| pickle.root()).await
-        }
+        Body::Pickle(source) => pickle::root(source, None).await,
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::walk::Walk;
 use crate::array::{DType, Dense, Object, Record, Runs, Values};
 use crate::source::task::Pending;
-use crate::tree::{Container, Item, Node, Origin};
+use crate::tree::{Array, Container, Item, Node, Origin};
 use crate::{Result, limits};
 
 impl Node {
@@ -27,10 +27,8 @@ fn node(object: &Object, depth: usize) -> Result<Node> {
     limits::nesting(depth)?;
     let child = |name: String, object: &Object| Ok((name, node(object, depth + 1)?));
     let array = origin_of(&[object], depth).and_then(|origin| {
-        Some(
-            Node::from(crate::tree::Array::from(Values::from_object(object).ok()?))
-                .with_origin(origin),
-        )
+        let values = Values::from_object(object).ok()?;
+        Some(Node::from(Array::from(values)).with_origin(origin))
     });
     Ok(match (object, array) {
         (Object::None, _) => {

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 
 use crate::array::{DType, Object, volume};
-use crate::format::packed::{Packed, contiguous};
+use crate::format::packed::{Packed, check_shape, contiguous};
 use crate::source::Source;
 use crate::tree::{Group, Item, Node};
 use crate::{Result, limits};
@@ -50,7 +51,7 @@ pub fn open(source: &Source) -> Result<Node> {
     let end = header.tensors.iter().map(|(_, tensor)| tensor.data_offsets[1]).max();
     let data = source.slice(8 + len, end.unwrap_or(0))?;
     let Header { tensors, metadata } = header;
-    let mut positions = foldhash::HashMap::default();
+    let mut positions = HashMap::default();
     for (position, (name, _)) in tensors.iter().enumerate() {
         let is_new = positions.insert(name.clone(), position).is_none();
         ensure!(is_new, Corrupt, "The safetensors header describes \"{name}\" twice.");
@@ -122,7 +123,7 @@ impl<'de> Visitor<'de> for Metadata {
 struct Tensors {
     data: Source,
     tensors: Vec<(String, Tensor)>,
-    positions: foldhash::HashMap<String, usize>,
+    positions: HashMap<String, usize>,
 }
 
 impl Group for Tensors {
@@ -139,7 +140,7 @@ impl Group for Tensors {
                 "Tensors of {dtype} cannot be read. Convert this one to 16 bits or more."
             );
         };
-        crate::format::packed::check_shape(shape)?;
+        check_shape(shape)?;
         let size = volume(shape) * dtype.size() as u64;
         ensure!(
             end.checked_sub(*start) == Some(size),

@@ -1,6 +1,6 @@
 //! The zip that `torch.save` writes: `<stem>/data.pkl`, and `<stem>/data/<key>` for each storage.
 
-use super::pickle::{self, Pickle, Storages};
+use super::pickle::{self, Storages};
 use crate::Result;
 use crate::format::zip::Archive;
 use crate::source::task::step;
@@ -27,6 +27,5 @@ pub async fn open(archive: Archive, stem: String) -> Result<Node> {
     };
     let find = Box::new(move |key: &str| member(&format!("data/{key}")));
     let storages = Storages { find, big_endian: order.is_some_and(|order| order == b"big") };
-    let pickle = Pickle::new(pickle::scan(source).await?, Some(storages))?;
-    step(|| pickle.root()).await
+    pickle::root(source, Some(storages)).await
 }

@@ -1,7 +1,9 @@
 //! Visiting a whole tree, in which shared groups may multiply or hold themselves.
 
+use foldhash::HashSet;
+
 use crate::source::task::step;
-use crate::tree::Node;
+use crate::tree::{Item, Node};
 use crate::{Result, limits};
 
 /// How many children one step opens.
@@ -9,7 +11,7 @@ const STEP_CHILDREN: usize = 256;
 
 #[derive(Default)]
 pub struct Walk {
-    seen: foldhash::HashSet<u64>,
+    seen: HashSet<u64>,
     repeats: u64,
 }
 
@@ -17,7 +19,7 @@ impl Walk {
     /// Opens every child of a group, or every field of a record.
     pub async fn children(&mut self, node: &Node) -> Result<Vec<(String, Node)>> {
         let names = step(|| node.names()).await?;
-        if let crate::tree::Item::Group(group) = &node.item
+        if let Item::Group(group) = &node.item
             && group.identity().is_some_and(|identity| !self.seen.insert(identity))
         {
             self.repeats += names.len() as u64;

@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 
 use super::cell::Cell;
-use super::operand::{Extent, Input, Operand, Type};
+use super::input::Input;
+use super::operand::{Extent, Operand, Type};
 use super::syntax::{Arithmetic, Checked, Comparison, Expression, Function, Kind, Reduction};
 use crate::Result;
 use crate::array::{DType, Values, sort_by};

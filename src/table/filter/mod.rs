@@ -2,16 +2,18 @@
 
 mod cell;
 mod evaluate;
+mod input;
 mod operand;
 mod parse;
 mod syntax;
+mod tokens;
 
 use super::Table;
-use crate::Result;
 use crate::array::{Rows, Runs, Values};
 use crate::source::task::step;
 use crate::tree::{Array, Content};
-use syntax::{Expression, Function, Kind};
+use crate::{Result, limits};
+use syntax::{Checked, Expression, Function, Kind};
 
 /// Values grow to several times their size as cells, so a filter reads less at a time than a scan.
 const PART_BYTES: u64 = 512 << 10;
@@ -42,7 +44,7 @@ impl Table {
                 kept.push(position..position + 1);
             }
             done += part.len();
-            crate::limits::allocation(kept.ranges().len() as u64, 24)?;
+            limits::allocation(kept.ranges().len() as u64, 24)?;
         }
         let kept = forward.take(&kept.into());
         if self.rows.is_forward() {
@@ -56,11 +58,7 @@ impl Table {
     }
 
     /// Turns each name into an input to read.
-    fn bind(
-        &self,
-        expression: &mut Expression,
-        inputs: &mut Vec<(String, Array)>,
-    ) -> syntax::Checked<()> {
+    fn bind(&self, expression: &mut Expression, inputs: &mut Vec<(String, Array)>) -> Checked<()> {
         let (key, array) = match &mut expression.kind {
             Kind::Name(..) => self.named(expression)?,
             // Counting items needs none of them.
@@ -83,7 +81,7 @@ impl Table {
         Ok(())
     }
 
-    fn named(&self, expression: &Expression) -> syntax::Checked<(String, Array)> {
+    fn named(&self, expression: &Expression) -> Checked<(String, Array)> {
         let Kind::Name(name, components) = &expression.kind else {
             unreachable!("only names are looked up")
         };

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::cell::Cell;
-use crate::array::{DType, Dense, Number, Object, Offsets, Values, parse_time};
-use crate::{Result, limits};
+use crate::Result;
+use crate::array::{DType, Number, Object, Offsets, parse_time};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Type {
@@ -63,136 +63,6 @@ pub struct Operand<'a> {
     pub cells: Vec<Cell<'a>>,
     pub type_: Type,
     pub extent: Extent,
-}
-
-/// A block of one input, flattened so that operands can borrow its text.
-pub struct Input {
-    elements: Dense,
-    is_category: bool,
-    extent: Extent,
-}
-
-impl Input {
-    pub fn new(values: Values) -> Result<Input> {
-        let items = |offsets, zeros, valid| Extent::Items(Rc::new(Items { offsets, zeros, valid }));
-        Ok(match values {
-            Values::Ragged(ragged) => {
-                let outer = ragged.offsets().clone();
-                let valid =
-                    Some(ragged.valid().map_or_else(|| vec![1; outer.groups()], <[u8]>::to_vec));
-                let inner = match ragged.into_items() {
-                    Values::Sparse(matrix) => Input::new(matrix.to_dense()?.into())?,
-                    items => Input::new(items)?,
-                };
-                let offsets = match &inner.extent {
-                    Extent::Items(within) => Offsets::new(
-                        outer
-                            .pointers()
-                            .iter()
-                            .map(|&at| within.offsets.pointers()[at as usize])
-                            .collect(),
-                    )?,
-                    _ => outer,
-                };
-                Input { extent: items(offsets, None, valid), ..inner }
-            }
-            Values::Sparse(matrix) if matrix.width() != 1 => {
-                let matrix = matrix.canonical()?;
-                let zeros: Vec<u64> =
-                    matrix.offsets().sizes().map(|size| matrix.width() as u64 - size).collect();
-                let (mut entries, zero) = (matrix.data().clone(), matrix.offsets().items());
-                entries.append(&Dense::zeros(entries.dtype(), vec![1])?)?;
-                let cells = |(span, &zeros): (std::ops::Range<usize>, &u64)| {
-                    [span.start as u64..span.end as u64, zero..zero + zeros.min(1)]
-                };
-                let elements = entries
-                    .take(&matrix.offsets().spans().zip(&zeros).flat_map(cells).collect())?;
-                let offsets = Offsets::from_sizes(
-                    matrix.offsets().sizes().zip(&zeros).map(|(size, zeros)| size + zeros.min(&1)),
-                );
-                Input { elements, is_category: false, extent: items(offsets, Some(zeros), None) }
-            }
-            Values::Record(record) => {
-                let valid =
-                    record.valid().map_or_else(|| vec![1; record.shape()[0]], <[u8]>::to_vec);
-                let offsets = Offsets::from_sizes(valid.iter().map(|_| 0));
-                Input {
-                    elements: Dense::zeros(DType::Complex64, vec![0])?,
-                    is_category: false,
-                    extent: items(offsets, None, Some(valid)),
-                }
-            }
-            other => {
-                let is_category = matches!(other, Values::Categorical(_));
-                let elements = other.into_dense()?;
-                let width = elements.width() as u64;
-                let regular =
-                    || items(Offsets::from_sizes((0..elements.rows()).map(|_| width)), None, None);
-                Input {
-                    extent: if width == 1 { Extent::Rows } else { regular() },
-                    elements,
-                    is_category,
-                }
-            }
-        })
-    }
-
-    /// One flag for each row, if rows can be missing as a whole.
-    pub fn missing_rows(&self) -> Option<Vec<Cell<'static>>> {
-        let Extent::Items(items) = &self.extent else { return None };
-        Some(items.valid.as_ref()?.iter().map(|&flag| (flag == 0).into()).collect())
-    }
-
-    pub fn operand(&self) -> Result<Operand<'_>> {
-        let (dense, dtype) = (&self.elements, self.elements.dtype());
-        limits::allocation(dense.count() as u64, size_of::<Cell>() as u64)?;
-        let (type_, mut cells): (_, Vec<Cell>) = match (dtype, dense.strings()) {
-            (_, Some(strings)) => (
-                if self.is_category { Type::Category } else { Type::Text },
-                strings.iter().map(Cell::Text).collect(),
-            ),
-            (DType::Datetime(unit), _) => {
-                let by_calendar = |count| {
-                    parse_time(
-                        &(crate::array::format_time(count, unit)?
-                            + &"-01-01"[3 * (unit as usize)..]),
-                    )
-                };
-                let time = |count: i64| match unit.nanoseconds() {
-                    _ if count == i64::MIN => None,
-                    Some(each) => Some(each * i128::from(count)),
-                    None => by_calendar(count),
-                };
-                (
-                    Type::Time,
-                    dense
-                        .to_i64s()?
-                        .into_iter()
-                        .map(|count| time(count).map_or(Cell::Missing, Cell::Int))
-                        .collect(),
-                )
-            }
-            (DType::Complex64 | DType::Complex128, _) => {
-                bail!(
-                    Argument,
-                    "Records and complex numbers cannot be compared. Name a field, as in pose.yaw."
-                )
-            }
-            (DType::Bool, _) => (Type::Bool, dense.numbers().map(Cell::from).collect()),
-            _ => (
-                Type::Number(dtype.is_float().then_some(dtype)),
-                dense.numbers().map(Cell::from).collect(),
-            ),
-        };
-        if dense.valid().is_some() || dtype.is_time() {
-            cells
-                .iter_mut()
-                .zip(dense.present())
-                .filter(|pair| pair.1 == 0)
-                .for_each(|pair| *pair.0 = Cell::Missing);
-        }
-        Ok(Operand { cells, type_, extent: self.extent.clone() })
-    }
 }
 
 impl<'a> Operand<'a> {

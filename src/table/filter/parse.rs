@@ -3,20 +3,20 @@
 use std::ops::Range;
 
 use winnow::ascii::{Caseless, multispace0};
-use winnow::combinator::{alt, delimited, not, opt, repeat, terminated};
+use winnow::combinator::{alt, not, opt, terminated};
 use winnow::error::EmptyError;
 use winnow::prelude::*;
-use winnow::stream::{LocatingSlice, Location};
-use winnow::token::{any, none_of, one_of, take_while};
+use winnow::stream::Location;
+use winnow::token::one_of;
 
 use super::syntax::{
     Arithmetic, Checked, Comparison, Expression, FUNCTIONS, Fault, Function, Kind,
 };
-use crate::array::{Label, Object, unknown_name};
+use super::tokens::{
+    Input, Lexed, constant, digits, identifier, is_word, literal, quoted_name, string,
+};
+use crate::array::{Label, unknown_name};
 use crate::{Error, Result, limits};
-
-type Input<'a> = LocatingSlice<&'a str>;
-type Lexed<T> = std::result::Result<T, EmptyError>;
 
 const COMPARISONS: [(&str, Comparison); 7] = [
     ("==", Comparison::Equal),
@@ -356,72 +356,4 @@ impl<'a> Grammar<'a> {
         };
         Fault { error, span: start..start }
     }
-}
-
-fn is_word(char: char) -> bool {
-    char.is_alphanumeric() || char == '_'
-}
-
-fn identifier<'a>(input: &mut Input<'a>) -> Lexed<&'a str> {
-    take_while(1.., is_word).parse_next(input)
-}
-
-fn digits<'a>(input: &mut Input<'a>) -> Lexed<&'a str> {
-    (one_of('0'..='9'), take_while(0.., ('0'..='9', '_'))).take().parse_next(input)
-}
-
-fn constant(name: &str) -> Option<Object> {
-    Some(match &*name.to_ascii_lowercase() {
-        "true" => Object::Bool(true),
-        "false" => Object::Bool(false),
-        "none" | "null" | "nan" => Object::None,
-        "inf" | "infinity" => Object::Float(f64::INFINITY),
-        _ => return None,
-    })
-}
-
-fn literal(input: &mut Input) -> Lexed<Object> {
-    let mantissa = alt(((digits, opt(('.', opt(digits)))).void(), ('.', digits).void()));
-    let exponent = opt((one_of(['e', 'E']), opt(one_of(['+', '-'])), digits));
-    let number =
-        terminated((mantissa, exponent).take(), not(one_of(is_word))).verify_map(|text: &str| {
-            let text = text.replace('_', "");
-            text.parse()
-                .ok()
-                .map(Object::Int)
-                .or_else(|| fast_float2::parse(&text).ok().map(Object::Float))
-        });
-    alt((number, string.map(Object::Text))).parse_next(input)
-}
-
-/// Python's strings, in either quote.
-fn string(input: &mut Input) -> Lexed<String> {
-    let quote = one_of(['"', '\'']).parse_next(input)?;
-    let mut text = String::new();
-    loop {
-        match any.parse_next(input)? {
-            char if char == quote => return Ok(text),
-            '\\' => match any.parse_next(input)? {
-                'n' => text.push('\n'),
-                't' => text.push('\t'),
-                'r' => text.push('\r'),
-                char @ ('\\' | '"' | '\'') => text.push(char),
-                'x' => text.push(code_point(input, 2)?),
-                'u' => text.push(code_point(input, 4)?),
-                'U' => text.push(code_point(input, 8)?),
-                other => text.extend(['\\', other]),
-            },
-            char => text.push(char),
-        }
-    }
-}
-
-fn code_point(input: &mut Input, digits: usize) -> Lexed<char> {
-    let hex = take_while(digits, |char: char| char.is_ascii_hexdigit());
-    hex.verify_map(|hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?)).parse_next(input)
-}
-
-/// A back quote inside is doubled.
-fn quoted_name(input: &mut Input) -> Lexed<String> {
-    delimited('`', repeat(0.., alt((none_of('`'), "``".value('`')))), '`').parse_next(input)
 }

@@ -16,7 +16,7 @@ pub fn operate(
     first: &JsValue,
     second: &JsValue,
 ) -> Result<JsValue> {
-    let groups = || Ok::<_, crate::Error>(optional_count(second, "numGroups")?.unwrap_or(0));
+    let groups = || optional_count(second, "numGroups").map(Option::unwrap_or_default);
     let own = || set(subject, 0);
     let result = match operation {
         "check" => return Ok(column_to_js(&column(subject, 0)?)),

@@ -10,7 +10,7 @@ use crate::human::{FrameRanges, Header, HumanData, Kind, RangePlace};
 use crate::wasm::from_js::{self, optional, property};
 use crate::wasm::to_js;
 
-const KINDS: [&str; 2] = ["single", "multi"];
+const KINDS: [(&str, Kind); 2] = [("single", Kind::Single), ("multi", Kind::Multi)];
 const PLACES: [(&str, RangePlace); 3] =
     [("optional", RangePlace::Optional), ("top", RangePlace::TopLevel), ("both", RangePlace::Both)];
 
@@ -50,11 +50,10 @@ pub fn operate(
 }
 
 pub fn kind(value: &JsValue) -> Result<Option<Kind>> {
-    match optional(value).map(|name| KINDS.iter().position(|kind| name == kind)) {
-        None => Ok(None),
-        Some(Some(0)) => Ok(Some(Kind::Single)),
-        Some(Some(_)) => Ok(Some(Kind::Multi)),
-        Some(None) => bail!(Argument, "The kind must be \"single\" or \"multi\"."),
+    let Some(name) = optional(value) else { return Ok(None) };
+    match KINDS.iter().find(|row| name == row.0) {
+        Some(&(_, kind)) => Ok(Some(kind)),
+        None => bail!(Argument, "The kind must be \"single\" or \"multi\"."),
     }
 }
 
@@ -90,9 +89,7 @@ fn fields(value: &JsValue) -> Result<Vec<(String, Object)>> {
 /// JavaScript has one kind of array for Python's two, so the key says which is meant.
 fn field(key: &str, value: Object) -> Object {
     match (rules::holds(key), value) {
-        (Some(Holds::Body), Object::Dict(entries)) => Object::Dict(
-            entries.into_iter().map(|(name, own)| (name, settled(own, true))).collect(),
-        ),
+        (Some(Holds::Body), Object::Dict(entries)) => settled_entries(entries, true),
         (Some(Holds::List), value) => settled(value, false),
         (holds, value) => settled(value, holds.is_some() || key.contains("keypoints")),
     }
@@ -110,11 +107,13 @@ fn settled(value: Object, wants_array: bool) -> Object {
             Ok(Values::Dense(dense)) if dense.dtype().is_real() => Object::Array(dense.into()),
             _ => value,
         },
-        Object::Dict(entries) => Object::Dict(
-            entries.into_iter().map(|(name, own)| (name, settled(own, false))).collect(),
-        ),
+        Object::Dict(entries) => settled_entries(entries, false),
         other => other,
     }
+}
+
+fn settled_entries(entries: Vec<(String, Object)>, wants_array: bool) -> Object {
+    Object::Dict(entries.into_iter().map(|(name, own)| (name, settled(own, wants_array))).collect())
 }
 
 pub fn record_to_js(record: &HumanData) -> Result<JsValue> {
@@ -124,7 +123,7 @@ pub fn record_to_js(record: &HumanData) -> Result<JsValue> {
     let fields =
         record.fields().iter().map(|(key, value)| Ok((key.as_str(), to_js::loose(value)?)));
     Ok(to_js::object(&[
-        ("kind", KINDS[header.kind as usize].into()),
+        ("kind", KINDS[header.kind as usize].0.into()),
         ("numFrames", count(header.frames)),
         ("numInstances", count(header.instances)),
         ("frameRange", ranges.map_or(JsValue::NULL, |ranges| to_js::values(&ranges.into()))),

@@ -2,6 +2,7 @@
 //! cost nothing, and dropping never recurses.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::{Result, limits};
 
@@ -71,7 +72,7 @@ pub struct Instance {
 #[derive(Default)]
 pub struct Heap {
     /// All strings, end to end.
-    pub bytes: std::sync::Arc<Vec<u8>>,
+    pub bytes: Arc<Vec<u8>>,
     tuples: Vec<Value>,
     pub things: Vec<Thing>,
     /// The bytes of memory asked for so far.
@@ -96,7 +97,7 @@ impl Heap {
 
     pub fn add_bytes(&mut self, bytes: &[u8]) -> Result<Span> {
         self.hold(bytes.len() as u64)?;
-        let arena = std::sync::Arc::make_mut(&mut self.bytes);
+        let arena = Arc::make_mut(&mut self.bytes);
         arena.extend_from_slice(bytes);
         Ok(Span::of(arena.len() - bytes.len()..arena.len()))
     }

@@ -5,6 +5,8 @@
 
 use std::rc::Rc;
 
+use foldhash::HashMap;
+
 use super::Pickle;
 use super::heap::{Spelling, Value};
 use super::nodes::View;
@@ -146,7 +148,7 @@ impl Pickle {
     }
 
     fn records(self: &Rc<Pickle>, rows: &[Value], depth: usize) -> Result<Stacked> {
-        let mut positions = foldhash::HashMap::<String, usize>::default();
+        let mut positions = HashMap::<String, usize>::default();
         let mut columns: Vec<(String, Vec<Value>)> = Vec::new();
         let mut valid = Vec::with_capacity(rows.len());
         for (row, &value) in rows.iter().enumerate() {

@@ -24,7 +24,7 @@ use crate::format::Format;
 use crate::source::task::{self, Stage, step};
 use crate::source::{Backend, Source};
 use crate::tree::Node;
-use crate::{Code, Result, limits};
+use crate::{Code, Error, Result, limits};
 use heap::{Heap, Thing, VALUE_BYTES, Value};
 pub use labelled::LABEL_TENSOR;
 pub use machine::Machine;
@@ -46,8 +46,14 @@ pub async fn open(source: Source) -> Result<(Format, Node)> {
     Ok((format, step(|| pickle.root()).await?))
 }
 
+/// Opens the pickle inside a file of another format.
+pub async fn root(source: Source, storages: Option<Storages>) -> Result<Node> {
+    let pickle = Pickle::new(scan(source).await?, storages)?;
+    step(|| pickle.root()).await
+}
+
 /// Runs a pickle to its end, with progress.
-pub async fn scan(source: Source) -> Result<Machine> {
+async fn scan(source: Source) -> Result<Machine> {
     let (size, stage) = (source.size(), Stage::begin());
     let mut machine = Machine::new(source);
     while !step(|| machine.advance()).await? {
@@ -168,7 +174,7 @@ impl Pickle {
     }
 }
 
-fn malformed(what: &str) -> crate::Error {
+fn malformed(what: &str) -> Error {
     error!(
         Corrupt,
         "This {what} is not pickled as its library would do it, so the file is probably damaged."

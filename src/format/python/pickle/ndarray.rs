@@ -1,5 +1,7 @@
 //! NumPy's arrays, scalars and dtypes, as their `__reduce__` methods describe them.
 
+use foldhash::HashMap;
+
 use super::heap::Value;
 use super::nodes::View;
 use super::{Pickle, malformed};
@@ -127,7 +129,7 @@ impl Pickle {
         let named = |(position, entry): (usize, &[Value; 2])| {
             Some((self.name(entry[0])?.to_owned(), position))
         };
-        let positions: foldhash::HashMap<String, usize> =
+        let positions: HashMap<String, usize> =
             fields.iter().enumerate().filter_map(named).collect();
         let describe = |name: Value| {
             let name = self.name(name)?;

@@ -1,5 +1,7 @@
 //! The lazy views by which the items of lists become rows.
 
+use std::ops::Range;
+
 use crate::array::{Offsets, Runs, Values};
 use crate::format::packed::check_shape;
 use crate::tree::{Array, Content, Form, Lazy, Spans};
@@ -64,7 +66,7 @@ struct Joined {
 impl Lazy for Joined {
     fn read(&self, rows: &Runs) -> Result<Values> {
         let mut owned: Vec<(usize, Runs)> = Vec::new();
-        for std::ops::Range { mut start, end } in rows.ranges().iter().cloned() {
+        for Range { mut start, end } in rows.ranges().iter().cloned() {
             while start < end {
                 let owner = self.offsets.owner(start);
                 let (first, after) =

@@ -1,5 +1,7 @@
 //! Torch's tensors, as views of storages that are kept beside the pickle.
 
+use foldhash::HashMap;
+
 use super::heap::{Heap, Thing, Value};
 use super::{Machine, Pickle, malformed};
 use crate::array::DType;
@@ -7,7 +9,7 @@ use crate::format::packed::{Packed, contiguous};
 use crate::format::python::strided::strided;
 use crate::source::Source;
 use crate::tree::{Array, Node, Origin};
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 /// What stands before `Storage` in a class's name.
 pub const STORAGE_CLASSES: [(&str, DType); 16] = [
@@ -41,7 +43,7 @@ pub struct Storages {
 impl Storages {
     /// The old format's, which follow one another in the order of `keys`, each after its length.
     pub(super) fn legacy(heap: &Heap, keys: Value, data: &Source) -> Result<Storages> {
-        let mut sizes = foldhash::HashMap::default();
+        let mut sizes = HashMap::default();
         for thing in &heap.things {
             if let Thing::Persistent(name) = thing
                 && let Ok((key, dtype, len)) = heap.storage(*name)
@@ -49,7 +51,7 @@ impl Storages {
                 sizes.insert(key, len.saturating_mul(dtype.size() as u64));
             }
         }
-        let (mut sources, mut offset) = (foldhash::HashMap::default(), 0);
+        let (mut sources, mut offset) = (HashMap::default(), 0);
         for &key in heap.items(keys).unwrap_or_default() {
             let sized = heap.text(key).and_then(|key| sizes.remove_entry(key));
             let (key, size) = sized.ok_or_else(|| malformed("list of storages"))?;
@@ -73,7 +75,7 @@ impl Heap {
         let class = self.global(class);
         let kind = class.rsplit('.').next().and_then(|name| name.strip_suffix("Storage"));
         let known = STORAGE_CLASSES.iter().find(|row| Some(row.0) == kind);
-        let key = self.text(key).filter(|key| key.len() <= crate::limits::NAME_BYTES);
+        let key = self.text(key).filter(|key| key.len() <= limits::NAME_BYTES);
         Ok((
             key.ok_or_else(wrong)?,
             known.ok_or_else(|| unknown(class))?.1,

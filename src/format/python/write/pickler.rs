@@ -14,7 +14,7 @@ use crate::format::python::objects::{spell, spell_rows};
 use crate::format::python::pickle::LABEL_TENSOR;
 use crate::format::python::pickle::opcodes::*;
 use crate::source::task::{Pending, step};
-use crate::tree::{Array, Container, Content, Item, Node, Origin};
+use crate::tree::{Array, Container, Content, Form, Item, Node, Origin};
 
 /// How many bytes of instructions are written out together.
 const BUFFER_BYTES: usize = 64 << 10;
@@ -189,7 +189,7 @@ impl<'a, 'n> Pickler<'a, 'n> {
     }
 
     fn values(&mut self, values: &Values, origin: &Origin) -> Result<()> {
-        let form = crate::tree::Form::of(values);
+        let form = Form::of(values);
         if let Some(tensors) = self.tensors.as_mut().filter(|_| is_tensor(&form, origin)) {
             return tensors.in_memory(values, &mut self.code);
         }

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::io::Write;
 
+use foldhash::HashSet;
+
 use super::{LONE, Notes, elements};
 use crate::Result;
 use crate::array::{DType, sort_by_key, volume};
@@ -70,7 +72,7 @@ async fn metadata(root: &Node, notes: &mut Notes<'_>) -> Result<Option<String>> 
 /// Every array in a tree, named by its path.
 async fn tensors(root: &Node, notes: &mut Notes<'_>) -> Result<Vec<Tensor>> {
     let mut tensors = Vec::new();
-    let mut taken = foldhash::HashMap::from_iter([(METADATA.to_owned(), 0)]);
+    let mut taken = HashSet::from_iter([METADATA.to_owned()]);
     let mut waiting = vec![(None, root.clone())];
     while let Some((name, node)) = waiting.pop() {
         notes.enter(&node).await?;
@@ -92,9 +94,8 @@ async fn tensors(root: &Node, notes: &mut Notes<'_>) -> Result<Vec<Tensor>> {
                         "safetensors cannot hold {what} values. Leave them out, or export to npz or HDF5."
                     );
                 };
-                let is_new = taken.insert(name.clone(), tensors.len()).is_none();
                 ensure!(
-                    is_new,
+                    taken.insert(name.clone()),
                     Unsupported,
                     "The name \"{name}\" is taken. Export to another format."
                 );

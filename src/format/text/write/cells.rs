@@ -1,6 +1,7 @@
 //! The spelling of single values, bare or as JSON.
 
 use std::io::Write;
+use std::ops::Range;
 
 use crate::array::{DType, Dense, Number, Values, format_time};
 
@@ -103,7 +104,7 @@ impl JsonText<'_> {
         self.out.push(b':');
     }
 
-    fn list(&mut self, values: &Values, axes: usize, positions: std::ops::Range<usize>) {
+    fn list(&mut self, values: &Values, axes: usize, positions: Range<usize>) {
         self.out.push(b'[');
         for at in positions.clone() {
             self.out.extend((at > positions.start).then_some(b','));

@@ -1,12 +1,14 @@
 //! Rows as CSV or TSV.
 
-use super::super::delimited::MISSING;
-use super::super::dialect::{SEPARATORS, distinct};
-use super::super::scalar::Seen;
+use foldhash::HashMap;
+
 use super::cells::{self, JsonText};
 use super::{Speller, warn, warn_of_labels};
 use crate::array::{DType, Values, volume};
 use crate::format::Sink;
+use crate::format::text::delimited::MISSING;
+use crate::format::text::dialect::{SEPARATORS, distinct};
+use crate::format::text::scalar::Seen;
 use crate::tree::Form;
 use crate::{Finding, Result, limits};
 
@@ -66,7 +68,7 @@ impl Writer {
 }
 
 impl Speller for Writer {
-    fn rows(&mut self, columns: &[(String, Values)], rows: usize, out: &mut Vec<u8>) -> Result<()> {
+    fn rows(&mut self, columns: &[(String, Values)], rows: usize, out: &mut Vec<u8>) {
         let mut cell = Vec::new();
         for row in 0..rows {
             let (start, mut count) = (out.len(), 0);
@@ -103,7 +105,6 @@ impl Speller for Writer {
             out.pop();
             out.push(b'\n');
         }
-        Ok(())
     }
 
     fn finish(&mut self, _out: &mut Vec<u8>, warnings: &mut Vec<Finding>) {
@@ -140,7 +141,7 @@ fn headings(
         owners.resize(names.len(), column);
     }
     // Two matrices may have the same labels, which then need their columns' names.
-    let mut uses = foldhash::HashMap::<String, usize>::default();
+    let mut uses = HashMap::<String, usize>::default();
     names.iter().for_each(|name| *uses.entry(name.clone()).or_default() += 1);
     for (position, (name, &column)) in names.iter_mut().zip(&owners).enumerate() {
         if uses[name] > 1 {

@@ -2,8 +2,9 @@
 
 mod cells;
 mod delimited;
+mod json;
 
-use crate::array::{DType, Values};
+use crate::array::{DType, Record, Values};
 use crate::format::{Format, Sink};
 use crate::source::task::step;
 use crate::tree::{Array, Content, Form, Path};
@@ -15,7 +16,7 @@ const STEP_CELLS: u64 = 1 << 18;
 /// A way to spell rows.
 trait Speller {
     /// Appends `rows` rows, of which `columns` are the fields.
-    fn rows(&mut self, columns: &[(String, Values)], rows: usize, out: &mut Vec<u8>) -> Result<()>;
+    fn rows(&mut self, columns: &[(String, Values)], rows: usize, out: &mut Vec<u8>);
 
     /// Appends what follows the last row, and reports what the rows brought to light.
     fn finish(&mut self, out: &mut Vec<u8>, warnings: &mut Vec<Finding>);
@@ -27,7 +28,7 @@ pub async fn write(format: Format, records: &Array, sink: &mut Sink<'_>) -> Resu
     let mut speller: Box<dyn Speller> = match format {
         Format::Csv => Box::new(delimited::Writer::begin(b',', fields, sink, &mut out)?),
         Format::Tsv => Box::new(delimited::Writer::begin(b'\t', fields, sink, &mut out)?),
-        _ => Box::new(JsonWriter::begin(format == Format::Json, fields, sink, &mut out)),
+        _ => Box::new(json::Writer::begin(format == Format::Json, fields, sink, &mut out)),
     };
     for (name, form) in fields {
         if let Some(change) = respelling(form) {
@@ -49,7 +50,7 @@ pub async fn write(format: Format, records: &Array, sink: &mut Sink<'_>) -> Resu
             let Values::Record(record) = plain(values.take(&rows.into())?)? else {
                 bail!(Argument, "Only a table can be written as {}.", format.name());
             };
-            speller.rows(record.fields(), record.shape()[0], &mut out)?;
+            speller.rows(record.fields(), record.shape()[0], &mut out);
             sink.out.write_all(&out)?;
             out.clear();
             step(|| Ok(())).await?;
@@ -67,9 +68,7 @@ fn plain(values: Values) -> Result<Values> {
             let (shape, valid) = (record.shape().to_vec(), record.valid().map(<[u8]>::to_vec));
             let fields =
                 record.into_fields().into_iter().map(|(name, field)| Ok((name, plain(field)?)));
-            crate::array::Record::new(shape, fields.collect::<Result<_>>()?)?
-                .with_valid(valid)?
-                .into()
+            Record::new(shape, fields.collect::<Result<_>>()?)?.with_valid(valid)?.into()
         }
         other => other.into_dense()?.into(),
     })
@@ -108,55 +107,4 @@ fn warn_of_labels(warnings: &mut Vec<Finding>, name: &str, form: &Form) {
 
 fn warn(warnings: &mut Vec<Finding>, code: &'static str, column: &str, message: String) {
     warnings.push(Finding::new(code, &Path::default().join(column), message));
-}
-
-struct JsonWriter {
-    is_array: bool,
-    has_rows: bool,
-    /// Each column's name, and whether it has held a NaN or an infinity.
-    columns: Vec<(String, bool)>,
-}
-
-impl JsonWriter {
-    fn begin(
-        is_array: bool,
-        fields: &[(String, Form)],
-        sink: &mut Sink,
-        out: &mut Vec<u8>,
-    ) -> Self {
-        fields.iter().for_each(|(name, form)| warn_of_labels(&mut sink.warnings, name, form));
-        out.extend(is_array.then_some(b'['));
-        let columns = fields.iter().map(|(name, _)| (name.clone(), false)).collect();
-        JsonWriter { is_array, has_rows: false, columns }
-    }
-}
-
-impl Speller for JsonWriter {
-    fn rows(&mut self, columns: &[(String, Values)], rows: usize, out: &mut Vec<u8>) -> Result<()> {
-        let mut json = cells::JsonText { out, is_beyond_json: false };
-        for row in 0..rows {
-            if self.is_array {
-                json.out.extend_from_slice(if self.has_rows { b",\n" } else { b"\n" });
-            }
-            self.has_rows = true;
-            json.out.push(b'{');
-            for (position, (name, values)) in columns.iter().enumerate() {
-                json.key(position, name);
-                json.value(values, 1, row);
-                self.columns[position].1 |= std::mem::take(&mut json.is_beyond_json);
-            }
-            json.out.extend_from_slice(if self.is_array { b"}" } else { b"}\n" });
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self, out: &mut Vec<u8>, warnings: &mut Vec<Finding>) {
-        if self.is_array {
-            out.extend_from_slice(b"\n]\n");
-        }
-        for (name, _) in self.columns.iter().filter(|(_, is_beyond_json)| *is_beyond_json) {
-            let message = "NaN and Infinity are written as Python writes them, which a strict JSON parser refuses.";
-            warn(warnings, "not-finite", name, message.into());
-        }
-    }
 }

@@ -1,0 +1,135 @@
+//! Arguments from JavaScript, which may be anything at all.
+
+mod borrowed;
+mod declaration;
+mod typed;
+mod values;
+
+use js_sys::{Array, Reflect};
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+use crate::Result;
+use crate::array::{Index, Label, Slice};
+use crate::tree::Path;
+pub use borrowed::borrowed;
+pub use declaration::declaration;
+use typed::typed_array;
+pub use values::{dense, loose, positions, values};
+
+/// `undefined` if there is no such property, or no object.
+pub fn property(object: &JsValue, name: &str) -> JsValue {
+    Reflect::get(object, &name.into()).unwrap_or(JsValue::UNDEFINED)
+}
+
+/// `None` for `null` and `undefined`.
+pub fn optional(value: &JsValue) -> Option<&JsValue> {
+    (!value.is_null() && !value.is_undefined()).then_some(value)
+}
+
+/// An options object, which may be left out.
+pub fn options<T: DeserializeOwned + Default>(value: &JsValue) -> Result<T> {
+    let parsed = optional(value).map(|value| serde_wasm_bindgen::from_value(value.clone()));
+    parsed.unwrap_or_else(|| Ok(T::default())).map_err(|error| {
+        let message = property(&error.into(), "message").as_string().unwrap_or_default();
+        error!(Argument, "An option is not valid: {message}.")
+    })
+}
+
+pub fn text(value: &JsValue, what: &str) -> Result<String> {
+    value.as_string().ok_or_else(|| error!(Argument, "{what} must be a string."))
+}
+
+/// The items of an array.
+pub fn list(value: &JsValue, what: &str) -> Result<Vec<JsValue>> {
+    ensure!(Array::is_array(value), Argument, "{what} must be an array.");
+    Ok(value.unchecked_ref::<Array>().to_vec())
+}
+
+/// One string, or an array of them.
+pub fn texts(value: &JsValue, what: &str) -> Result<Vec<String>> {
+    match value.as_string() {
+        Some(one) => Ok(vec![one]),
+        None => list(value, what)?.iter().map(|item| text(item, what)).collect(),
+    }
+}
+
+/// A whole number or a `bigint`. Infinities clamp, so that they serve as a slice's ends.
+pub fn integer(value: &JsValue, what: &str) -> Result<i64> {
+    let whole = value.as_f64().filter(|float| float.trunc() == *float).map(|float| float as i64);
+    let whole = whole.or_else(|| i64::try_from(value.clone()).ok());
+    whole.ok_or_else(|| error!(Argument, "{what} must be an integer."))
+}
+
+pub fn label(value: &JsValue) -> Result<Label> {
+    value.as_string().map_or_else(
+        || integer(value, "A label that is not text").map(Label::Int),
+        |text| Ok(Label::Text(text)),
+    )
+}
+
+/// The root if it is left out.
+pub fn path(value: &JsValue) -> Result<Path> {
+    match (optional(value), value.as_string()) {
+        (None, _) => Ok(Path::default()),
+        (_, Some(text)) => Ok(text.as_str().into()),
+        _ => Ok(texts(value, "A path")?.into_iter().collect()),
+    }
+}
+
+/// Every position if it is left out.
+pub fn index(value: &JsValue) -> Result<Index> {
+    if optional(value).is_none() {
+        return Ok(Index::ALL);
+    }
+    if value.as_f64().is_some() || value.is_bigint() {
+        return integer(value, "An index").map(Index::At);
+    }
+    if let Some(numbers) = typed_array(value)? {
+        return numbers.to_i64s().map(Index::List);
+    }
+    if Array::is_array(value) {
+        let items = list(value, "An index")?;
+        let mask: Option<Vec<bool>> = items.iter().map(JsValue::as_bool).collect();
+        return match mask.filter(|mask| !mask.is_empty()) {
+            Some(mask) => Ok(Index::Mask(mask)),
+            None => items
+                .iter()
+                .map(|item| integer(item, "An index"))
+                .collect::<Result<_>>()
+                .map(Index::List),
+        };
+    }
+    let is_bound =
+        |(name, _): &(String, JsValue)| matches!(name.as_str(), "start" | "stop" | "step");
+    ensure!(
+        is_plain_object(value) && entries(value).iter().all(is_bound),
+        Argument,
+        "An index is a number, an array of numbers or booleans, or {{ start, stop, step }}."
+    );
+    slice(&property(value, "start"), &property(value, "stop"), &property(value, "step"))
+        .map(Index::Slice)
+}
+
+pub fn slice(start: &JsValue, stop: &JsValue, step: &JsValue) -> Result<Slice> {
+    let bound = |value| optional(value).map(|value| integer(value, "A slice's bound")).transpose();
+    Ok(Slice { start: bound(start)?, stop: bound(stop)?, step: bound(step)? })
+}
+
+/// `Float32Array`, `Map` and so on, whichever realm the value is from.
+fn tag(value: &JsValue) -> Option<String> {
+    Reflect::get(value, &js_sys::Symbol::to_string_tag()).ok()?.as_string()
+}
+
+pub fn is_plain_object(value: &JsValue) -> bool {
+    value.is_object() && !Array::is_array(value) && tag(value).is_none()
+}
+
+/// An object's own entries.
+pub fn entries(value: &JsValue) -> Vec<(String, JsValue)> {
+    let pair = |pair: JsValue| {
+        let pair: Array = pair.unchecked_into();
+        (pair.get(0).as_string().unwrap_or_default(), pair.get(1))
+    };
+    js_sys::Object::entries(value.unchecked_ref()).iter().map(pair).collect()
+}
