@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::array::{DType, Dense, Offsets, Ragged, Record, Runs, Strings, Values, volume};
 use crate::source::Source;
-use crate::tree::{Array, Content, Form, Lazy};
+use crate::tree::{Array, Content, Form, Lazy, Meaning};
 use crate::{Result, limits};
 
 /// Narrower rows are read whole, even when only some of their columns are wanted.
@@ -63,6 +63,9 @@ pub trait Special {
     fn size(&self) -> u64;
     /// Either dense or ragged.
     fn content(&self) -> Content;
+    fn meaning(&self) -> Option<Meaning> {
+        None
+    }
     /// One row for each element.
     fn decode(&self, bytes: &[u8]) -> Result<Values>;
 }
@@ -118,7 +121,10 @@ impl Packed {
             Packed::Number { dtype, .. } => Content::Dense(*dtype),
             Packed::Bytes { .. } | Packed::Utf32 { .. } => Content::Dense(DType::Str),
             Packed::Opaque { .. } => Content::Dense(DType::Bytes),
-            Packed::Special(special) => special.content(),
+            Packed::Special(special) => {
+                let form = Form::new(shape.to_vec(), special.content());
+                return Form { meaning: special.meaning(), ..form };
+            }
             Packed::Record { fields, .. } => {
                 let within =
                     |field: &Field| (field.name.clone(), field.packed.form(&[0]).inside(1));

@@ -42,7 +42,9 @@ impl Table {
         let (of_row, count) = self.codes(column).await?.with_missing_last();
         let (offsets, order) = Offsets::group(&of_row, count);
         let firsts: Vec<u64> = offsets.spans().map(|span| order[span.start]).collect();
-        let labels = self.array(column)?.take(&firsts.into()).load().await?;
+        let keys = self.array(column)?.take(&firsts.into());
+        let labels = Array::from(keys.load().await?);
+        let labels = labels.map(Form { meaning: keys.form().meaning, ..labels.form().clone() }, Ok);
         let (spans, members) = (Spans::known(offsets), self.rows.take(&order.into()));
         let grouped = |column: &Column| {
             Ok((column.name.clone(), Array::ragged(&spans, column.array.take(&members))?))
@@ -50,7 +52,7 @@ impl Table {
 
         let source = self.resolve(column)?;
         let others = self.columns.iter().filter(|other| !other.array.is(&source.array));
-        let key = (column.to_owned(), Array::from(labels));
+        let key = (column.to_owned(), labels);
         let arrays = [Ok(key.clone())].into_iter().chain(others.map(grouped));
         let table = Table::new(count as u64, arrays.collect::<Result<_>>()?);
         let main =

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::Meaning;
 use crate::Result;
 use crate::array::{
     Axis, Categorical, DType, Dense, Labels, Offsets, Ragged, Record, Runs, Sparse, Values, volume,
@@ -15,6 +16,7 @@ pub struct Form {
     pub content: Content,
     /// Empty, or one for each axis.
     pub axes: Vec<Axis>,
+    pub(crate) meaning: Option<Meaning>,
 }
 
 /// What stands at each position of a [`Form`]'s shape.
@@ -33,7 +35,7 @@ pub enum Content {
 
 impl Form {
     pub(crate) fn new(shape: Vec<u64>, content: Content) -> Form {
-        Form { shape, content, axes: Vec::new() }
+        Form { shape, content, axes: Vec::new(), meaning: None }
     }
 
     pub(crate) fn dense(dtype: DType, shape: Vec<u64>) -> Form {
@@ -108,6 +110,7 @@ impl Form {
             shape: self.shape[axes..].to_vec(),
             content: self.content.clone(),
             axes: self.axes.get(axes..).unwrap_or_default().to_vec(),
+            meaning: self.meaning,
         }
     }
 
@@ -118,6 +121,7 @@ impl Form {
             shape: [outer, &self.shape].concat(),
             content: self.content.clone(),
             axes: [&unnamed[..], &self.axes].concat(),
+            meaning: self.meaning,
         }
     }
 
@@ -135,6 +139,16 @@ impl Form {
             Content::Record(fields) => fields,
             _ => &[],
         }
+    }
+
+    /// This form, and those of its items and fields at any depth.
+    pub(crate) fn nested(&self) -> Vec<&Form> {
+        let mut forms = vec![self];
+        match &self.content {
+            Content::Ragged(item) => forms.extend(item.nested()),
+            _ => self.fields().iter().for_each(|(_, field)| forms.extend(field.nested())),
+        }
+        forms
     }
 
     pub(crate) fn labels(&self, axis: usize) -> Option<&Labels> {

@@ -6,6 +6,7 @@
 mod array;
 mod form;
 mod groups;
+mod meaning;
 mod node;
 mod origin;
 mod path;
@@ -16,6 +17,7 @@ mod views;
 pub use array::{Array, Lazy};
 pub use form::{Content, Form};
 pub use groups::{Groups, Spans};
+pub use meaning::{Meaning, warn_of_meanings};
 pub use node::{Attributes, Group, Item, Node};
 pub use origin::{Container, Origin};
 pub use path::Path;

@@ -6,7 +6,7 @@ use super::{damaged, decimal, note};
 use crate::array::{
     DType, Dense, Offsets, Ragged, Record, Runs, Sparse, Strings, TimeUnit, Values,
 };
-use crate::tree::{Content, Form};
+use crate::tree::{Content, Form, Meaning};
 use crate::{Result, limits};
 
 /// A field that we can hold, with those inside it.
@@ -66,6 +66,25 @@ pub fn dtype(stored: &DataType) -> Result<DType> {
                 "This column has the type {stored}, which deckle cannot hold. Leave it out, or cast it in Python."
             ),
         },
+    })
+}
+
+/// What a field's type says that its form cannot.
+fn meaning(field: &Field) -> Option<Meaning> {
+    use DataType::*;
+    let stored = match field.data_type() {
+        Dictionary(_, values) => values,
+        other => other,
+    };
+    Some(match stored {
+        _ if field.extension_type_name().is_some() => Meaning::Extension,
+        _ if field.dict_is_ordered() == Some(true) => Meaning::Ordered,
+        Date64 => Meaning::Date,
+        Time32(_) | Time64(_) => Meaning::TimeOfDay,
+        Timestamp(_, Some(_)) => Meaning::Zoned,
+        Map(..) => Meaning::Map,
+        Null => Meaning::Null,
+        _ => decimal_digits(stored).map(|_| Meaning::Decimal)?,
     })
 }
 
@@ -153,7 +172,7 @@ impl Column {
             DataType::Dictionary(_, values) => scalar(Content::Categorical(dtype(values)?)),
             _ => scalar(Content::Dense(dtype(stored)?)),
         };
-        let form = note::restore(field, form);
+        let form = Form { meaning: meaning(field).or(form.meaning), ..note::restore(field, form) };
         Ok(Column { stored: stored.clone(), is_nullable: field.is_nullable(), form, children })
     }
 

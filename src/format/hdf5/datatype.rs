@@ -8,7 +8,7 @@ use super::file::File;
 use super::heap::{Reference, Variable};
 use crate::array::{DType, Dense, Number, TimeUnit, Values};
 use crate::format::packed::{Field, Packed, Padding, Special};
-use crate::tree::Content;
+use crate::tree::{Content, Form, Meaning};
 use crate::{Result, limits};
 
 /// Each float's dtype, and the bits of its exponent and mantissa.
@@ -199,7 +199,13 @@ impl Parser<'_> {
             self.cursor.read_bytes(limits::allocation(names.len() as u64, base.size())?)?;
         let is_bool = (names == ["FALSE", "TRUE"] && values == [0, 1])
             || (names == ["TRUE", "FALSE"] && values == [1, 0]);
-        Ok(if is_bool { Packed::Number { dtype: DType::Bool, big_endian: false } } else { base })
+        Ok(match base.form(&[]) {
+            _ if is_bool => Packed::Number { dtype: DType::Bool, big_endian: false },
+            Form { shape, content: Content::Dense(dtype), .. } if shape.is_empty() => {
+                Packed::Special(Rc::new(Enumeration { base, dtype }))
+            }
+            _ => base,
+        })
     }
 
     fn array(&mut self, head: Head) -> Result<Packed> {
@@ -218,6 +224,30 @@ fn complex(part: &Packed) -> Option<Packed> {
             Some(Packed::Number { dtype: DType::number('c', 2 * dtype.size())?, big_endian })
         }
         _ => None,
+    }
+}
+
+/// An enum's numbers.
+struct Enumeration {
+    base: Packed,
+    dtype: DType,
+}
+
+impl Special for Enumeration {
+    fn size(&self) -> u64 {
+        self.base.size()
+    }
+
+    fn content(&self) -> Content {
+        Content::Dense(self.dtype)
+    }
+
+    fn meaning(&self) -> Option<Meaning> {
+        Some(Meaning::Enum)
+    }
+
+    fn decode(&self, bytes: &[u8]) -> Result<Values> {
+        self.base.decode(bytes.to_vec(), &[bytes.len() / self.size() as usize])
     }
 }
 

@@ -10,7 +10,7 @@ use super::file::File;
 use super::links;
 use crate::array::{DType, Dense, Offsets, Ragged, Strings, Values};
 use crate::format::packed::{Packed, Special};
-use crate::tree::Content;
+use crate::tree::{Content, Meaning};
 use crate::{Result, limits};
 
 /// One block of the global heap.
@@ -149,6 +149,10 @@ impl Special for Reference {
 
     fn content(&self) -> Content {
         Content::Dense(DType::Str)
+    }
+
+    fn meaning(&self) -> Option<Meaning> {
+        Some(Meaning::Reference)
     }
 
     fn decode(&self, bytes: &[u8]) -> Result<Values> {
