@@ -7,7 +7,7 @@ use super::labels::{self, LABELS};
 use crate::array::{Axis, Object, Values};
 use crate::format::Format;
 use crate::table::Table;
-use crate::tree::{Array, Content, Form, Node};
+use crate::tree::{Array, Content, Form, Node, Path, warn_of_meanings};
 use crate::{Finding, Result};
 
 /// A table's columns as the tree that `format`'s writer takes.
@@ -85,6 +85,10 @@ async fn nested(records: &Array, warnings: &mut Vec<Finding>) -> Result<Node> {
 /// An encoded column, with the labels of its last axis as an attribute.
 async fn column(name: &str, array: &Array, warnings: &mut Vec<Finding>) -> Result<Node> {
     let node = encode(array, None).await?;
+    // Only rectangular arrays reach the writer as they are, for it to warn of.
+    let mut encoded = array.form().nested();
+    encoded.retain(|form| !matches!(form.content, Content::Dense(_)));
+    warn_of_meanings(&encoded, &Path::default().join(name), warnings);
     let leaf = leaf(array.form());
     let last = leaf.shape.len().saturating_sub(1);
     warn_of_axes(name, &leaf, last, warnings);

@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::matrix::{self, Order, stored_shape};
-use super::{ENCODING, INDEX, column_order, encoding_of, text_attribute};
+use super::{ENCODING, INDEX, ORDERED, array_attribute, column_order, encoding_of, text_attribute};
 use crate::array::{Categorical, DType, Dense, Object, Runs, Values};
-use crate::tree::{Array, Content, Form, Node, Spans};
+use crate::tree::{Array, Content, Form, Meaning, Node, Spans};
 use crate::{Result, limits};
 
 /// The array that a node is, or that it encodes.
@@ -14,7 +14,7 @@ pub fn decode(root: &Node, node: &Node) -> Result<Option<Array>> {
     if let Some(array) = node.as_array() {
         let is_codes = array.form().dtype().is_some_and(DType::is_integer);
         return match is_codes.then(|| old_categories(root, node)).flatten() {
-            Some(categories) => categorical(array.clone(), categories).map(Some),
+            Some(categories) => categorical(node, array.clone(), categories).map(Some),
             None => Ok(Some(array.clone())),
         };
     }
@@ -31,7 +31,7 @@ pub fn decode(root: &Node, node: &Node) -> Result<Option<Array>> {
             let shape = Array::from(Values::from_object(&shape)?).at(&node.path);
             matrix::open(node, order, stored_shape(&shape)?)?
         }
-        ("categorical", _) => categorical(part("codes")?, part("categories")?)?,
+        ("categorical", _) => categorical(node, part("codes")?, part("categories")?)?,
         ("nullable-integer" | "nullable-boolean" | "nullable-string-array" | "nullable", _) => {
             nullable(part("values")?, part("mask")?)
         }
@@ -96,13 +96,16 @@ fn old_categories(root: &Node, codes: &Node) -> Option<Array> {
     root.get(&path).ok()?.as_array().cloned()
 }
 
-fn categorical(codes: Array, categories: Array) -> Result<Array> {
+fn categorical(node: &Node, codes: Array, categories: Array) -> Result<Array> {
     let Some(dtype) = categories.form().dtype() else {
         return Err(categories.blame(error!(Unsupported, "Categories must be numbers or text.")));
     };
     limits::allocation(categories.len(), 8)?;
     let (known, path) = (OnceCell::<Rc<Dense>>::new(), codes.path());
+    let is_ordered =
+        array_attribute(node, ORDERED).is_some_and(|flag| flag.to_f64s() == Ok(vec![1.0]));
     let form = Form::new(codes.form().shape.clone(), Content::Categorical(dtype));
+    let form = Form { meaning: is_ordered.then_some(Meaning::Ordered), ..form };
     let read = move |rows: &Runs| {
         let read = codes.read_dense(rows);
         let categories = match known.get() {

@@ -1,7 +1,7 @@
 //! Any array as plain datasets, in AnnData's encodings. Ragged rows have one of our own.
 
 use super::matrix::{self, Order};
-use super::{COLUMN_ORDER, ENCODING, INDEX, VERSION, encoding_of, text_attribute};
+use super::{COLUMN_ORDER, ENCODING, INDEX, ORDERED, VERSION, encoding_of, text_attribute};
 use crate::Result;
 use crate::array::{DType, Dense, Object, Offsets, Values};
 use crate::layout::rewrite::like;
@@ -109,8 +109,8 @@ async fn categorical(array: &Array, stored: Option<&Node>, mut kept: Attributes)
         .into_iter()
         .find(|(_, most)| categories.len() < *most);
     let codes = values.codes().cast(narrowest.map_or(DType::Int32, |(dtype, _)| dtype))?;
-    if !kept.iter().any(|(name, _)| name == "ordered") {
-        kept.push(("ordered".into(), Object::Bool(false)));
+    if !kept.iter().any(|(name, _)| name == ORDERED) {
+        kept.push((ORDERED.into(), Object::Bool(false)));
     }
     let parts = group([
         ("codes", encoded_as("array", "0.2.0", codes.into(), Vec::new())),

@@ -11,6 +11,7 @@ pub use encode::{encode, encoded_as, frame};
 
 pub const COLUMN_ORDER: &str = "column-order";
 const ENCODING: &str = "encoding-type";
+const ORDERED: &str = "ordered";
 const VERSION: &str = "encoding-version";
 /// The attribute that names a data frame's index.
 const INDEX: &str = "_index";

@@ -15,11 +15,17 @@ pub struct Column {
     pub stand_in: Option<DType>,
     /// No rows, but the categories so far: a file may add to them, and never change them.
     pub categories: Option<Values>,
+    /// Whether any row so far has each of them.
+    pub is_used: Vec<bool>,
 }
 
 impl Column {
     pub fn data(&mut self, values: Values) -> Result<ArrayData> {
         self.nested(&self.field.data_type().clone(), values.rows(), values)
+    }
+
+    pub fn has_unused_categories(&self) -> bool {
+        self.is_used.contains(&false) || self.children.iter().any(Column::has_unused_categories)
     }
 
     /// Wraps `len` values in the fixed-size lists that stand for their further axes.
@@ -60,6 +66,8 @@ impl Column {
                 let Values::Categorical(all) = all else {
                     unreachable!("appending keeps the kind")
                 };
+                self.is_used.resize(all.categories().count(), false);
+                all.positions().flatten().for_each(|at| self.is_used[at] = true);
                 let valid: Vec<u8> = all.positions().map(|at| u8::from(at.is_some())).collect();
                 data.add_buffer(all.positions().map(|at| at.unwrap_or(0) as i32).collect())
                     .nulls(nulls(Some(&valid), len))

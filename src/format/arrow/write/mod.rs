@@ -19,7 +19,7 @@ use super::TIME_ZONES;
 use crate::array::Values;
 use crate::format::{Format, Sink};
 use crate::tree::{Node, Path};
-use crate::{Error, Result};
+use crate::{Error, Finding, Result};
 pub use column::ticks;
 use plan::Plan;
 pub use plan::stand_in;
@@ -62,7 +62,13 @@ pub async fn write(format: Format, root: &Node, sink: &mut Sink<'_>) -> Result<(
                 .map_err(refused)?,
         )?;
     }
-    writer.finish()
+    writer.finish()?;
+    for column in columns.iter().filter(|column| is_parquet && column.has_unused_categories()) {
+        let message = "Parquet leaves out the categories that no row has. Arrow keeps them.";
+        let path = Path::default().join(column.field.name());
+        sink.warnings.push(Finding::new("dropped", &path, message.into()));
+    }
+    Ok(())
 }
 
 fn refused(cause: impl Display) -> Error {

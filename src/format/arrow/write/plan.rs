@@ -9,7 +9,7 @@ use super::refused;
 use crate::array::{DType, TimeUnit};
 use crate::format::arrow::column::dtype as stored_dtype;
 use crate::format::arrow::note;
-use crate::tree::{Content, Form, Path};
+use crate::tree::{Content, Form, Meaning, Path};
 use crate::{Finding, Result};
 
 /// The nearest dtype that the format has, and that holds every value. A complex number is two.
@@ -40,7 +40,13 @@ impl Plan<'_> {
             children: Vec::new(),
             stand_in: None,
             categories: None,
+            is_used: Vec::new(),
         };
+        match form.meaning {
+            Some(Meaning::Zoned) if self.zone.is_some() => {}
+            Some(meaning) => self.warn(meaning.loss().to_owned()),
+            None => {}
+        }
         let list = |dtype| Form::new(vec![], Content::Ragged(Form::dense(dtype, vec![]).into()));
         let mut lens = form.shape.clone();
         let mut stored = match &form.content {
@@ -48,15 +54,22 @@ impl Plan<'_> {
                 column.stand_in =
                     Some(stand_in(dtype, self.is_parquet)).filter(|own| *own != dtype);
                 lens.extend((dtype.kind() == 'c').then_some(2));
-                if dtype.is_time() && column.stand_in == Some(DType::Int64) {
-                    self.warn(
-                        "dtype-changed",
-                        format!("{dtype} values are written as counts of their unit."),
-                    );
+                if let Some(stand_in) = column.stand_in {
+                    let written = match dtype.kind() {
+                        'c' => format!("lists of two {stand_in}"),
+                        _ if stand_in == DType::Int64 => "counts of their unit".to_owned(),
+                        _ => stand_in.to_string(),
+                    };
+                    self.warn(format!("{dtype} values are written as {written}."));
                 }
                 self.scalar(column.stand_in.unwrap_or(dtype))
             }
             &Content::Categorical(dtype) => {
+                if self.is_parquet && !dtype.is_string() {
+                    self.warn(format!(
+                        "Parquet has categories only of text, so pyarrow will read plain {dtype}."
+                    ));
+                }
                 column.children.push(self.column("categories", &Form::dense(dtype, vec![]))?);
                 let values = column.children[0].field.data_type().clone();
                 DataType::Dictionary(DataType::Int32.into(), values.into())
@@ -122,7 +135,12 @@ impl Plan<'_> {
         }
     }
 
-    fn warn(&mut self, code: &'static str, message: String) {
-        self.warnings.push(Finding::new(code, self.path, message));
+    /// Warns once of a change, however many of the column's fields it concerns.
+    fn warn(&mut self, message: String) {
+        let finding = Finding::new("dtype-changed", self.path, message);
+        let mut own = self.warnings.iter().rev().take_while(|earlier| earlier.path == finding.path);
+        if !own.any(|earlier| *earlier == finding) {
+            self.warnings.push(finding);
+        }
     }
 }

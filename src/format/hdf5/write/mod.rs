@@ -9,7 +9,7 @@ use hdf5_pure::{AttrValue, DatasetBuilder, FileBuilder, FinishedGroup, GroupBuil
 
 use crate::format::Sink;
 use crate::source::task::{Pending, step};
-use crate::tree::{Item, Node};
+use crate::tree::{Item, Node, warn_of_meanings};
 use crate::{Error, Finding, Result, limits};
 use attribute::attribute;
 use dataset::fill;
@@ -82,6 +82,7 @@ impl Writer<'_> {
                         container.add(group.finish());
                     }
                     Item::Array(array) => {
+                        warn_of_meanings(&array.form().nested(), &child.path, self.warnings);
                         let values = array.load().await?;
                         self.bytes += values.memory() as u64;
                         limits::in_memory_export(self.bytes)?;

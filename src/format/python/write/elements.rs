@@ -14,7 +14,7 @@ const BLOCK_BYTES: u64 = 4 << 20;
 /// The element that holds every value of an array. Strings are read once to be measured.
 pub async fn plan(array: &Array, origin: &Origin, notes: &mut Notes<'_>) -> Result<Packed> {
     let mut measures = Vec::new();
-    if has_strings(array.form()) {
+    if array.form().nested().iter().any(|form| form.dtype().is_some_and(DType::is_string)) {
         for part in array.forward().parts() {
             measure(&part.load().await?, &mut measures, &mut 0);
         }
@@ -27,11 +27,6 @@ pub fn plan_values(values: &Values, origin: &Origin, notes: &mut Notes) -> Resul
     let mut measures = Vec::new();
     measure(values, &mut measures, &mut 0);
     element(&Form::of(values), origin, &mut measures.into_iter(), notes)
-}
-
-fn has_strings(form: &Form) -> bool {
-    form.dtype().is_some_and(DType::is_string)
-        || form.fields().iter().any(|field| has_strings(&field.1))
 }
 
 /// What one column of strings needs.

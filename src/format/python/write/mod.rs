@@ -10,7 +10,7 @@ mod torch;
 use super::walk::Walk;
 use crate::format::{Format, Sink};
 use crate::source::task::step;
-use crate::tree::{Node, Path};
+use crate::tree::{Array, Node, Path, warn_of_meanings};
 use crate::{Finding, Result};
 use pickler::Pickler;
 
@@ -55,8 +55,9 @@ impl Notes<'_> {
         self.path = node.path.clone();
         let attributes = step(|| node.attributes()).await?;
         self.drop_attributes(attributes.iter().map(|(name, _)| name.as_str()).collect());
-        let axes = node.as_array().map_or(&[][..], |array| &array.form().axes);
-        if axes.iter().any(|axis| axis.name.is_some() || axis.labels.is_some()) {
+        let Some(form) = node.as_array().map(Array::form) else { return Ok(()) };
+        warn_of_meanings(&form.nested(), &self.path, self.warnings);
+        if form.axes.iter().any(|axis| axis.name.is_some() || axis.labels.is_some()) {
             self.warn(
                 "labels-dropped",
                 "This format has no place for the names and labels of axes.",

@@ -7,7 +7,7 @@ mod json;
 use crate::array::{DType, Record, Values};
 use crate::format::{Format, Sink};
 use crate::source::task::step;
-use crate::tree::{Array, Content, Form, Path};
+use crate::tree::{Array, Form, Path, warn_of_meanings};
 use crate::{Finding, Result};
 
 /// How many cells one step spells out. A sparse part can stand for far more than it holds.
@@ -31,6 +31,7 @@ pub async fn write(format: Format, records: &Array, sink: &mut Sink<'_>) -> Resu
         _ => Box::new(json::Writer::begin(format == Format::Json, fields, sink, &mut out)),
     };
     for (name, form) in fields {
+        warn_of_meanings(&form.nested(), &Path::default().join(name), &mut sink.warnings);
         if let Some(change) = respelling(form) {
             warn(
                 &mut sink.warnings,
@@ -74,17 +75,9 @@ fn plain(values: Values) -> Result<Values> {
     })
 }
 
-/// The first thing that `test` finds in a form or in any within it.
-fn find<T>(form: &Form, test: &dyn Fn(&Form) -> Option<T>) -> Option<T> {
-    test(form).or_else(|| match &form.content {
-        Content::Ragged(item) => find(item, test),
-        _ => form.fields().iter().find_map(|(_, field)| find(field, test)),
-    })
-}
-
 /// How values that will not read back as what they were are written.
 fn respelling(form: &Form) -> Option<String> {
-    find(form, &|form| {
+    form.nested().into_iter().find_map(|form| {
         let dtype = form.dtype()?;
         let spelling = match dtype {
             DType::Bytes => "hexadecimal digits",
@@ -98,8 +91,7 @@ fn respelling(form: &Form) -> Option<String> {
 }
 
 fn warn_of_labels(warnings: &mut Vec<Finding>, name: &str, form: &Form) {
-    let labelled = |form: &Form| form.axes.iter().find_map(|axis| axis.labels.as_ref().map(drop));
-    if find(form, &labelled).is_some() {
+    if form.nested().iter().flat_map(|form| &form.axes).any(|axis| axis.labels.is_some()) {
         let message = "JSON lists have no labels, so these are left out. Parquet keeps them.";
         warn(warnings, "labels-dropped", name, message.into());
     }

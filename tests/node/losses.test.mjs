@@ -1,0 +1,103 @@
+// What a format cannot hold is an error, or a warning that the caller receives.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { open, toList } from "deckle";
+import { python, tempDir } from "../support/index.mjs";
+
+/** Opens the file that some Python writes to `path`. */
+function written(name, code) {
+  const path = join(tempDir(), name);
+  python(`import sys, numpy as np; path = sys.argv[1]\n${code}`, [path]);
+  return open(path);
+}
+
+/** An export, opened again, and each of its warnings as a code and a path. */
+async function exported(table, format) {
+  const warnings = [];
+  const onWarning = ({ code, path }) => warnings.push(`${code} ${path}`);
+  const copy = await open(await table.export({ format, onWarning }));
+  return { copy, warnings: warnings.sort() };
+}
+
+const changed = (...names) => names.map((name) => `dtype-changed /${name}`).sort();
+
+test("an HDF5 enum loses its names with a warning, in every format", async () => {
+  const file = await written(
+    "enum.h5",
+    `import h5py
+colour = h5py.enum_dtype({"RED": 0, "BLUE": 42}, basetype=">i2")
+with h5py.File(path, "w") as file:
+    file["colour"], file["ok"] = np.array([42, 0, 42], colour), [True, False, True]
+    file["pairs"] = np.array([(0, 1.5)], [("shade", colour), ("x", "f8")])`,
+  );
+  const table = await file.table().select([1, 0]);
+  const own = await exported(table);
+  assert.deepEqual(own.warnings, changed("colour", "pairs"));
+  assert.deepEqual(toList(await own.copy.read("colour")), [0, 42]);
+  for (const format of ["npz", "csv", "jsonl", "parquet"]) {
+    assert.deepEqual((await exported(table, format)).warnings, changed("colour"), format);
+  }
+  assert.deepEqual((await exported(table.groupBy("colour"), "hdf5")).warnings, changed("colour"));
+  assert.deepEqual((await exported(file.table("/pairs"), "csv")).warnings, changed("shade"));
+});
+
+test("Arrow's types that read as plainer ones are warned of", async () => {
+  const file = await written(
+    "types.arrow",
+    `import decimal, pyarrow as pa
+paris = pa.timestamp("ms", "Europe/Paris")
+table = pa.table({
+    "price": [decimal.Decimal("1.50")],
+    "date": pa.array([0], pa.date64()),
+    "clock": pa.array([5], pa.time64("us")),
+    "map": pa.array([[("a", 1)]], pa.map_(pa.string(), pa.int8())),
+    "nothing": pa.nulls(1),
+    "grade": pa.DictionaryArray.from_arrays([0], ["low"], ordered=True),
+    "image": pa.FixedShapeTensorArray.from_numpy_ndarray(np.ones((1, 2, 2))),
+    "stops": pa.array([[0]], pa.list_(paris)),
+    "zoned": pa.array([0], paris),
+    "plain": pa.array(["a"], pa.large_string()),
+})
+with pa.ipc.new_file(path, table.schema) as out: out.write_table(table)`,
+  );
+  const table = await file.table();
+  const lost = ["price", "date", "clock", "map", "nothing", "grade", "image", "stops"];
+  for (const format of ["arrow", "parquet"]) {
+    assert.deepEqual((await exported(table, format)).warnings, changed(...lost), format);
+  }
+  for (const format of ["hdf5", "npz"]) {
+    const names = ["price", "map", "grade", "zoned"];
+    const { warnings } = await exported(table.extract([...names, "plain"]), format);
+    assert.deepEqual(warnings, changed(...names), format);
+  }
+});
+
+test("dtypes that Parquet or Arrow lacks are warned of", async () => {
+  const file = await written(
+    "dtypes.npz",
+    `ones = lambda dtype: np.ones(2, "i8").astype(dtype)
+np.savez(path, complex=ones("c8"), weeks=ones("M8[W]"), seconds=ones("M8[s]"), hours=ones("m8[h]"),
+    days=ones("M8[D]"), half=ones("f2"))`,
+  );
+  const lost = ["complex", "weeks", "hours"];
+  assert.deepEqual((await exported(file.table(), "arrow")).warnings, changed(...lost));
+  assert.deepEqual((await exported(file.table(), "parquet")).warnings, changed(...lost, "seconds"));
+});
+
+const CELLS = `import anndata, h5py, pandas as pd
+obs = pd.DataFrame({"kind": pd.Categorical(["a", "b"]), "dose": pd.Categorical([5, 5]),
+    "stage": pd.Categorical(["low", "low"], ordered=True)}, index=["c0", "c1"])
+anndata.settings.allow_write_nullable_strings = True
+anndata.AnnData(np.eye(2, 3), obs=obs).write_h5ad(path)`;
+
+test("what becomes of categories outside h5ad is warned of", async () => {
+  const first = await (await written("cells.h5ad", CELLS)).table().select(0);
+  assert.deepEqual((await exported(first)).warnings, []);
+  const table = await first.extract(["obs/kind", "obs/dose", "obs/stage"]);
+  assert.deepEqual((await exported(table, "arrow")).warnings, changed("obs/stage"));
+  assert.deepEqual((await exported(table, "parquet")).warnings, [
+    "dropped /obs/kind",
+    ...changed("obs/dose", "obs/stage"),
+  ]);
+});
