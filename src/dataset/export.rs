@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::View;
 use crate::format::{self, Format, Sink};
-use crate::layout::generic_tree;
+use crate::layout::{as_datasets, generic_tree};
 use crate::tree::Node;
 use crate::{Finding, Result, limits};
 
@@ -96,10 +96,12 @@ impl View {
             )?;
         }
         let is_own = self.own_formats().contains(&format);
-        if is_own
-            && let Some(root) = self.found.layout.export(&self.table, format, warnings).await?
-        {
-            return Ok(root);
+        if is_own && let Some(root) = self.found.layout.export(&self.table, warnings).await? {
+            return if format == Format::Hdf5 {
+                as_datasets(&root, warnings).await
+            } else {
+                Ok(root)
+            };
         }
         if is_own && !matches!(self.layout(), "records" | "array") {
             let message = format!(

@@ -8,7 +8,6 @@ use super::ragged::grouped_table;
 use super::rewrite::{Rewrite, like};
 use super::{Layout, has_stored_columns, labels, recognise};
 use crate::array::{Labels, Offsets};
-use crate::format::Format;
 use crate::source::task::{Pending, step};
 use crate::table::{Column, Table};
 use crate::tree::{Array, Form, Node, Spans};
@@ -238,7 +237,6 @@ impl Layout for Declared {
     fn export<'a>(
         &'a self,
         table: &'a Table,
-        _: Format,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {

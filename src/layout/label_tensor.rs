@@ -114,7 +114,6 @@ impl Layout for Tensor {
     fn export<'a>(
         &'a self,
         table: &'a Table,
-        _: Format,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {

@@ -27,7 +27,7 @@ use crate::{Finding, Result};
 pub use checks::non_finite;
 pub use declared::{Declaration, LabelSource, declared};
 pub use discover::{Found, discover};
-pub use encoding::{decode, decoded};
+pub use encoding::{as_datasets, decode, decoded};
 pub use generic::generic_tree;
 pub use nodes::walk;
 pub use ragged::numbered_columns;
@@ -64,7 +64,6 @@ pub trait Layout {
     fn export<'a>(
         &'a self,
         table: &'a Table,
-        format: Format,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>>;
 

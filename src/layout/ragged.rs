@@ -7,7 +7,6 @@ use super::rewrite::{Rewrite, left_out, pointers_like};
 use super::{Layout, checks, has_stored_columns};
 use crate::array::Rows;
 use crate::csr::{BATCH_SIZES, FLAGS, Naming, POINTERS};
-use crate::format::Format;
 use crate::source::task::{Pending, step};
 use crate::table::Table;
 use crate::tree::{Array, Node, Spans};
@@ -162,7 +161,6 @@ impl Layout for Lone {
     fn export<'a>(
         &'a self,
         table: &'a Table,
-        _: Format,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {

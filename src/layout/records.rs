@@ -9,7 +9,6 @@ use super::nodes::{commonest, readable};
 use super::rewrite::Rewrite;
 use super::{Layout, checks, has_stored_columns, labels};
 use crate::array::sort_by_key;
-use crate::format::Format;
 use crate::source::task::{Pending, step};
 use crate::table::{Origin, Table};
 use crate::tree::{Array, Content, Node};
@@ -112,7 +111,6 @@ impl Layout for Lone {
     fn export<'a>(
         &'a self,
         table: &'a Table,
-        format: Format,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
@@ -122,30 +120,15 @@ impl Layout for Lone {
                 _ => return Ok(None),
             };
             let mut rewrite = Rewrite::new(&self.root, &self.node);
-            rewrite.replace(&self.node, cut(&self.node, array, format, warnings).await?);
+            rewrite.replace(&self.node, cut(&self.node, array).await?);
             rewrite.finish(warnings).await.map(Some)
         })
     }
 }
 
 /// A column's rows as a node, in the encoding that `stored` has.
-async fn cut(
-    stored: &Node,
-    rows: Array,
-    format: Format,
-    warnings: &mut Vec<Finding>,
-) -> Result<Node> {
-    let is_variable = format == Format::Hdf5
-        && !stored.is_group()
-        && matches!(rows.form().content, Content::Ragged(_));
-    if is_variable {
-        let message = "Variable-length rows are written as a group of pointers and values.";
-        warnings.push(Finding::new("dtype-changed", &stored.path, message.into()));
-    }
-    match stored.is_group() || is_variable {
-        true => encode(&rows, Some(stored)).await,
-        false => Ok(stored.replaced(rows)),
-    }
+async fn cut(stored: &Node, rows: Array) -> Result<Node> {
+    if stored.is_group() { encode(&rows, Some(stored)).await } else { Ok(stored.replaced(rows)) }
 }
 
 struct Siblings {
@@ -185,7 +168,6 @@ impl Layout for Siblings {
     fn export<'a>(
         &'a self,
         table: &'a Table,
-        format: Format,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
@@ -196,10 +178,7 @@ impl Layout for Siblings {
             rewrite.note_cut(table.rows(), self.len, &[]);
             for (node, array) in &self.columns {
                 match table.find(node.path.name()) {
-                    Some(_) => rewrite.replace(
-                        node,
-                        cut(node, array.take(table.rows()), format, warnings).await?,
-                    ),
+                    Some(_) => rewrite.replace(node, cut(node, array.take(table.rows())).await?),
                     None => rewrite.remove(node),
                 }
             }

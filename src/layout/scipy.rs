@@ -6,7 +6,6 @@ use super::encoding::matrix::{self, Order, stored_shape};
 use super::nodes::has_all;
 use super::rewrite::{Rewrite, like, pointers_like};
 use super::{Layout, checks, has_stored_columns};
-use crate::format::Format;
 use crate::source::task::{Pending, step};
 use crate::table::Table;
 use crate::tree::{Array, Node};
@@ -73,7 +72,6 @@ impl Layout for Scipy {
     fn export<'a>(
         &'a self,
         table: &'a Table,
-        _: Format,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {

@@ -101,3 +101,27 @@ test("what becomes of categories outside h5ad is warned of", async () => {
     ...changed("obs/dose", "obs/stage"),
   ]);
 });
+
+test("variable-length datasets beside an HDF5 layout are kept, as groups", async () => {
+  const file = await written(
+    "variable.h5",
+    `import h5py
+ints = h5py.vlen_dtype("i4")
+with h5py.File(path, "w") as file:
+    file["pointers"], file["is_index_value"] = [0, 1, 1, 2, 2, 2], [0]
+    for name, rows in {"0": [[1], [2, 3]], "notes": [[4, 5], [], [6]]}.items():
+        stored = file.create_dataset(name, (len(rows),), ints)
+        for at, row in enumerate(rows): stored[at] = row
+    file["notes"].attrs["unit"] = "m"
+    file["events"] = np.array([(7, np.array([8, 9], "i4"))], [("id", "i4"), ("hits", ints)])
+    file.create_dataset("links", (3,), h5py.ref_dtype)[1] = file["notes"].ref`,
+  );
+  const table = await file.table().select([2, 1]);
+  const { copy, warnings } = await exported(table);
+  assert.deepEqual(warnings, changed("0", "events", "links", "links/values", "notes"));
+  assert.deepEqual(toList(await copy.read("0")), [[2, 3]]);
+  for (const name of ["notes", "events", "links"]) {
+    assert.deepEqual(toList(await copy.read(name)), toList(await file.read(name)), name);
+  }
+  assert.equal((await copy.attributes("notes")).unit, "m");
+});

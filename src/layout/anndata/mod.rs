@@ -184,7 +184,6 @@ impl Layout for Cells {
     fn export<'a>(
         &'a self,
         table: &'a Table,
-        _: Format,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(export::export(self, table, warnings))

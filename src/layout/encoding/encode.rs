@@ -166,7 +166,7 @@ fn valid(values: &Values) -> Option<&[u8]> {
 }
 
 /// No form says whether values are missing, so this has to look.
-async fn has_missing(array: &Array) -> Result<bool> {
+pub async fn has_missing(array: &Array) -> Result<bool> {
     if matches!(array.form().content, Content::Sparse(_) | Content::Categorical(_))
         || array.groups().is_some()
     {

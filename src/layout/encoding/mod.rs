@@ -1,11 +1,13 @@
 //! Arrays that a group of plain datasets stands for, in the encodings of AnnData and SciPy.
 
+mod datasets;
 mod decode;
 mod encode;
 pub mod matrix;
 
 use crate::array::{Dense, Values};
 use crate::tree::Node;
+pub use datasets::as_datasets;
 pub use decode::{decode, decoded, frame_columns};
 pub use encode::{encode, encoded_as, frame};
 

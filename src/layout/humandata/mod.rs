@@ -82,7 +82,6 @@ impl Layout for Frames {
     fn export<'a>(
         &'a self,
         table: &'a Table,
-        _: Format,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {

@@ -8,7 +8,6 @@ use std::rc::Rc;
 
 use super::{Found, Layout, Toward, has_stored_columns};
 use crate::array::Rows;
-use crate::format::Format;
 use crate::source::task::{Pending, step};
 use crate::table::Table;
 use crate::tree::{Node, Path};
@@ -129,7 +128,6 @@ impl Layout for Superpoint {
     fn export<'a>(
         &'a self,
         table: &'a Table,
-        _: Format,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
