@@ -125,3 +125,22 @@ with h5py.File(path, "w") as file:
   }
   assert.equal((await copy.attributes("notes")).unit, "m");
 });
+
+test("what an h5ad export cannot read or cut is left out with a warning", async () => {
+  const file = await written(
+    "odd.h5ad",
+    `${CELLS}
+with h5py.File(path, "a") as file:
+    del file["obs/dose"]
+    file["obs/dose"] = file["obsm/pca"] = file["varm/loadings"] = h5py.SoftLink("/nowhere")
+    file["layers/narrow"] = np.ones((2, 1))
+    file["raw/X"], file["raw/var/name"] = np.ones((2, 4)), [1]`,
+  );
+  const { copy, warnings } = await exported(file.table().extract(["2", "layers/narrow", "raw/X"]));
+  const lost = ["layers/narrow", "obs/dose", "obsm/pca", "raw/X", "varm/loadings"];
+  assert.deepEqual(
+    warnings,
+    lost.map((name) => `dropped /${name}`),
+  );
+  assert.deepEqual(toList(await copy.read("X")), [[0], [0]]);
+});

@@ -1,10 +1,10 @@
 //! Some cells as an h5ad file, in the current encodings whichever were read.
 
-use super::{Cells, Frame};
+use super::{Cells, Frame, Matrix};
 use crate::array::Rows;
-use crate::layout::encoding::{decode, encode, encoded_as, frame};
+use crate::layout::encoding::{column_order, decode, decoded, encode, encoded_as, frame};
 use crate::layout::nodes::readable;
-use crate::layout::rewrite::{Rewrite, left_out};
+use crate::layout::rewrite::{Rewrite, left_out, unreadable};
 use crate::source::task::step;
 use crate::table::{Origin, Table};
 use crate::tree::{Array, Node};
@@ -23,74 +23,96 @@ pub async fn export(
     warnings: &mut Vec<Finding>,
 ) -> Result<Option<Node>> {
     let Some(genes) = chosen_genes(cells, table) else { return Ok(None) };
-    let (rows, all) = (table.rows(), |frame: &Frame| Rows::all(frame.index().len()));
+    let (rows, kept_genes) = (table.rows(), genes.clone().unwrap_or_else(|| all(&cells.var)));
     let is_kept = |name: &str| table.find(name).is_some() || (name == "X" && genes.is_some());
-    let is_anndata = cells.name == "anndata";
+    let obs = cut_frame(&cells.obs, rows, &|name| is_kept(&format!("obs/{name}"))).await?;
+    let var = cut_frame(&cells.var, &kept_genes, &|_| true).await?;
+    let mut top = vec![("obs".to_owned(), obs), ("var".to_owned(), var)];
 
-    let mut top = vec![
-        (
-            "obs".to_owned(),
-            cut_frame(&cells.obs, rows, &|name| is_kept(&format!("obs/{name}"))).await?,
-        ),
-        (
-            "var".to_owned(),
-            cut_frame(&cells.var, &genes.clone().unwrap_or_else(|| all(&cells.var)), &|_| true)
-                .await?,
-        ),
-    ];
     let (mut layers, mut obsm) = (Children::new(), Children::new());
     for matrix in &cells.matrices {
-        let array = match &matrix.array {
-            Ok(array) if array.form().shape.first() == Some(&cells.obs.index().len()) => {
-                array.take(rows)
-            }
-            _ => {
-                warnings.extend(matrix.node.iter().map(|node| {
-                    left_out(&node.path, "it cannot be read as one row for each cell")
-                }));
+        let (group, name) = matrix.name.split_once('/').unwrap_or(("", &matrix.name));
+        let genes = genes.as_ref().filter(|_| matches!(group, "" | "layers"));
+        let stored = match checked(cells, matrix, genes.is_some()) {
+            Ok(stored) if is_kept(&matrix.name) => stored.take(rows),
+            Ok(_) => continue,
+            Err(reason) => {
+                warnings.extend(matrix.node.iter().map(|node| left_out(&node.path, reason)));
                 continue;
             }
         };
-        if !is_kept(&matrix.name) {
-            continue;
-        }
-        let (group, name) = matrix.name.split_once('/').unwrap_or(("", &matrix.name));
-        let array = match &genes {
-            Some(genes) if matches!(group, "" | "layers") => array.take_axis(1, genes)?,
-            _ => array,
-        };
+        let array = genes.map_or_else(|| Ok(stored.clone()), |genes| stored.take_axis(1, genes))?;
         let node = (name.to_owned(), encode(&array, matrix.node.as_ref()).await?);
         match (group, &matrix.var) {
             ("layers", _) => layers.push(node),
             ("obsm", _) => obsm.push(node),
             ("raw", Some(var)) => {
+                let var = cut_frame(var, &all(var), &|_| true).await?;
                 let varm = cut_mapping(cells, &["raw/varm", "raw.varm"], &[], warnings).await?;
-                let parts = vec![
-                    node,
-                    ("var".into(), cut_frame(var, &all(var), &|_| true).await?),
-                    ("varm".into(), varm),
-                ];
-                top.push((
-                    "raw".into(),
-                    encoded_as("raw", "0.1.0", Node::group(parts), Vec::new()),
-                ));
+                let raw = Node::group(vec![node, ("var".into(), var), ("varm".into(), varm)]);
+                top.push(("raw".into(), encoded_as("raw", "0.1.0", raw, Vec::new())));
             }
             _ => top.push(node),
         }
     }
     top.extend([("layers".into(), mapping(layers)), ("obsm".into(), mapping(obsm))]);
 
-    let genes = genes.unwrap_or_else(|| all(&cells.var));
-    for (name, axes) in
-        [("obsp", &[rows, rows][..]), ("varm", &[&genes]), ("varp", &[&genes, &genes])]
+    let genes = &kept_genes;
+    for (name, axes) in [("obsp", &[rows, rows][..]), ("varm", &[genes]), ("varp", &[genes, genes])]
     {
         top.push((name.into(), cut_mapping(cells, &[name], axes, warnings).await?));
     }
-    if is_anndata {
+    if cells.name == "anndata" {
         top.extend(unsliced(cells, warnings).await?);
+        warnings.extend(step(|| unread(cells)).await?);
     }
     let attributes = step(|| cells.root.attributes()).await?;
     Ok(Some(encoded_as("anndata", "0.1.0", Node::group(top), attributes)))
+}
+
+fn all(frame: &Frame) -> Rows {
+    Rows::all(frame.index().len())
+}
+
+/// A matrix that can be cut, or else the reason to leave it out.
+fn checked<'a>(
+    cells: &Cells,
+    matrix: &'a Matrix,
+    cuts_genes: bool,
+) -> std::result::Result<&'a Array, &'static str> {
+    let has = |array: &Array, axis: usize, frame: &Frame| {
+        array.form().shape.get(axis) == Some(&frame.index().len())
+    };
+    let array = matrix.array.as_ref().ok().filter(|array| has(array, 0, &cells.obs));
+    match array {
+        None => Err("it cannot be read as one row for each cell"),
+        Some(array) if cuts_genes && !has(array, 1, &cells.var) => {
+            Err("it does not have one column for each gene")
+        }
+        Some(_) if matrix.name == "raw/X" && matrix.var.is_none() => Err("its var cannot be read"),
+        Some(array) => Ok(array),
+    }
+}
+
+/// Warnings for the members of the rebuilt groups that could not be read, and so are in no table.
+fn unread(cells: &Cells) -> Result<Vec<Finding>> {
+    let mut warnings = Vec::new();
+    for path in ["obs", "var", "raw/var", "obsm", "obsp", "varm", "varp", "layers", "raw/varm"] {
+        let Some(group) = cells.node.get(&path.into()).ok().filter(Node::is_group) else {
+            continue;
+        };
+        let is_frame = matches!(group.path.name(), "obs" | "var");
+        for name in if is_frame { column_order(&group) } else { group.names()? } {
+            let member = group.get(&name.as_str().into());
+            let read = if is_frame {
+                member.and_then(|member| decoded(&cells.root, &member)).err()
+            } else {
+                member.err()
+            };
+            warnings.extend(read.map(|error| unreadable(&group.path.join(&name), &error)));
+        }
+    }
+    Ok(warnings)
 }
 
 /// The genes that an `extract` chose: `Some(None)` for all, and `None` if h5ad cannot hold the columns.
