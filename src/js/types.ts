@@ -121,6 +121,8 @@ export interface Declaration {
   sizes?: Path;
   /** The arrays to show. The default is every sibling whose length fits. */
   columns?: readonly Path[];
+  /** Those with a row for each group. Only needed if there are as many items as groups. */
+  perGroup?: readonly Path[];
   /** Labels for the last axis, or the path of an array of them, by column name if need be. */
   labels?: string | readonly Label[] | Record<string, string | readonly Label[]>;
 }

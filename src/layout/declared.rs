@@ -25,6 +25,8 @@ pub struct Declaration {
     pub sizes: Option<Vec<String>>,
     /// The arrays to show. The default is every sibling whose length fits.
     pub columns: Option<Vec<Vec<String>>>,
+    /// Those that have a row for each group, where there are as many items as groups.
+    pub per_group: Option<Vec<Vec<String>>>,
     /// Labels for the last axis of the named column, or of each that has as many positions.
     pub labels: Vec<(Option<String>, LabelSource)>,
 }
@@ -38,7 +40,10 @@ pub enum LabelSource {
 
 impl Declaration {
     pub(crate) fn is_empty(&self) -> bool {
-        self.dividers().next().is_none() && self.columns.is_none() && self.labels.is_empty()
+        self.dividers().next().is_none()
+            && self.columns.is_none()
+            && self.per_group.is_none()
+            && self.labels.is_empty()
     }
 
     fn dividers(&self) -> impl Iterator<Item = (Divider, &[String])> {
@@ -82,13 +87,19 @@ pub async fn declared(
     };
     let stored = step(|| divider.map(|(_, path)| find(root, node, path)).transpose()).await?;
     let columns = step(|| columns.map(find_all).transpose()).await?;
+    let per_group = step(|| declaration.per_group.as_deref().map(find_all).transpose()).await?;
+    ensure!(
+        per_group.is_none() || divider.is_some(),
+        Argument,
+        "perGroup needs pointers, ranges or sizes."
+    );
     let layout: Rc<dyn Layout> = match (divider.zip(stored), columns) {
         (None, None) => step(|| recognise(root, node))
             .await?
             .ok_or_else(|| error!(Argument, "There is no table here to label.").at(&node.path))?,
         (None, Some(columns)) => Rc::new(ungrouped(root, node, columns)?),
         (Some(((kind, _), stored)), columns) => {
-            Rc::new(grouped(root, node, kind, stored, columns).await?)
+            Rc::new(grouped(root, node, kind, stored, columns, per_group).await?)
         }
     };
 
@@ -141,6 +152,7 @@ async fn grouped(
     kind: Divider,
     stored: Node,
     columns: Option<Vec<Node>>,
+    per_group: Option<Vec<Node>>,
 ) -> Result<Declared> {
     let array = stored.array()?;
     let spans = match kind {
@@ -155,7 +167,7 @@ async fn grouped(
     };
     let (len, items) = (spans.len(), item_count(kind, &array, &spans).await?);
     let is_named = columns.is_some();
-    let candidates = match columns {
+    let mut candidates = match columns {
         Some(columns) => columns,
         None => step(|| readable(node))
             .await?
@@ -163,7 +175,13 @@ async fn grouped(
             .filter(|sibling| sibling.path != stored.path)
             .collect(),
     };
-    let (mut per_item, mut per_row) = (Vec::new(), Vec::new());
+    let is_told = per_group.is_some();
+    let (mut per_item, mut per_row) = (Vec::new(), per_group.unwrap_or_default());
+    if let Some(odd) = per_row.iter().find(|column| rows_of(column) != Some(len)) {
+        return Err(error!(Argument, "This does not have a row for each of the {len} groups.")
+            .at(&odd.path));
+    }
+    candidates.retain(|column| per_row.iter().all(|told| told.path != column.path));
     for column in candidates {
         match rows_of(&column) {
             Some(rows) if rows == items => per_item.push(column),
@@ -186,6 +204,13 @@ async fn grouped(
     if per_item.is_empty() && !is_named {
         return Err(array.blame(error!(Argument, "This divides {items} items, but no array beside it has that many rows. Name the columns.")));
     }
+    if items == len && !is_told && is_ambiguous(&spans, &per_item).await? {
+        return Err(array.blame(error!(
+            Argument,
+            "There are {len} groups and as many items, so a column's length cannot tell which it describes. \
+             List those with a row for each group as perGroup, which may be empty."
+        )));
+    }
     Ok(Declared {
         root: root.clone(),
         node: node.clone(),
@@ -194,6 +219,16 @@ async fn grouped(
         per_row,
         len,
     })
+}
+
+/// Whether any of these columns could have a row for each group, and would then read differently.
+/// A lone one has to be the items, and it is all the same if group `k` owns just item `k`.
+async fn is_ambiguous(spans: &Spans, columns: &[Node]) -> Result<bool> {
+    let either = columns.iter().find(|column| rows_of(column) == Some(spans.len()));
+    let Some(column) = either.filter(|_| columns.len() > 1) else { return Ok(false) };
+    let (offsets, places) = Array::ragged(spans, column.array()?)?.locate_items().await?;
+    let is_in_order = places.is_some_and(|places| places.runs().is_all(spans.len()));
+    Ok(!is_in_order || offsets.sizes().any(|size| size != 1))
 }
 
 /// One past the last item that any row owns.

@@ -23,12 +23,14 @@ pub async fn suggest(node: &Node) -> Result<Vec<Declaration>> {
             continue;
         };
         let Ok(Some((kind, items))) = likely_divider(array, &siblings).await else { continue };
+        let groups = array.len() - u64::from(kind == Divider::Pointers);
+        // Any column would then fit, and none could be told from the items.
+        if items == groups {
+            continue;
+        }
         let path = Some(vec![candidate.path.name().to_owned()]);
         let fits = |other: &&Node| {
-            other.path != candidate.path
-                && [items, array.len() - u64::from(kind == Divider::Pointers)]
-                    .map(Some)
-                    .contains(&rows_of(other))
+            other.path != candidate.path && [items, groups].map(Some).contains(&rows_of(other))
         };
         suggestions.push(Declaration {
             pointers: path.clone().filter(|_| kind == Divider::Pointers),
@@ -41,7 +43,7 @@ pub async fn suggest(node: &Node) -> Result<Vec<Declaration>> {
                     .map(|other| vec![other.path.name().to_owned()])
                     .collect(),
             ),
-            labels: Vec::new(),
+            ..Declaration::default()
         });
     }
     Ok(suggestions)

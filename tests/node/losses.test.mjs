@@ -144,3 +144,24 @@ with h5py.File(path, "a") as file:
   );
   assert.deepEqual(toList(await copy.read("X")), [[0], [0]]);
 });
+
+test("a declaration with as many items as groups has to say which columns are which", async () => {
+  const file = await written(
+    "square.npz",
+    `np.savez(path, starts=[0, 2, 2, 3], singles=[0, 1, 2, 3], ids=[4, 5, 6], label=[7, 8, 9])`,
+  );
+  const rows = (declaration) => file.table("/", { pointers: "starts", ...declaration }).rows();
+  const ambiguous = { code: "argument", path: "/starts", message: /perGroup/ };
+  await assert.rejects(rows({}), ambiguous);
+  await assert.rejects(rows({ columns: ["ids", "label"] }), ambiguous);
+  assert.deepEqual(await file.suggest(), []);
+  assert.deepEqual(await rows({ perGroup: ["label"] }), [
+    { ids: [4, 5], label: 7 },
+    { ids: [], label: 8 },
+    { ids: [6], label: 9 },
+  ]);
+  assert.deepEqual((await rows({ perGroup: [] }))[0], { ids: [4, 5], label: [7, 8] });
+  assert.deepEqual((await rows({ columns: ["ids"] }))[0], { ids: [4, 5] });
+  assert.deepEqual((await rows({ pointers: "singles" }))[0], { ids: [4], label: [7] });
+  await assert.rejects(rows({ perGroup: ["singles"] }), { code: "argument", path: "/singles" });
+});

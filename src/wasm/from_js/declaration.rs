@@ -17,6 +17,7 @@ pub fn declaration(value: &JsValue) -> Result<Declaration> {
         ranges: path("ranges")?,
         sizes: path("sizes")?,
         columns: paths("columns")?,
+        per_group: paths("perGroup")?,
         labels: labels(&property(value, "labels"))?,
     })
 }
