@@ -1,9 +1,11 @@
 //! From rows to groups of them, and from groups to their items.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Column, Level, Table};
-use crate::array::{DType, Dense, Dictionary, Offsets, Rows, Runs};
+use super::lineage::{Groups, Items, Level, Places};
+use super::{Column, Table};
+use crate::array::{DType, Dense, Dictionary, Offsets, Runs};
 use crate::tree::{Array, Content, Form, Spans};
 use crate::{Result, limits};
 
@@ -57,7 +59,11 @@ impl Table {
         let table = Table::new(count as u64, arrays.collect::<Result<_>>()?);
         let main =
             table.main.clone().unwrap_or(Column::new(column.to_owned(), grouped(&source)?.1));
-        Ok(Table { main: Some(main), level: Level::Groups(Column::new(key.0, key.1)), ..table })
+        let groups = Groups {
+            key: Column::new(key.0, key.1),
+            members: Table { rows: members, ..self.clone() },
+        };
+        Ok(Table { main: Some(main), level: Level::Groups(groups.into()), ..table })
     }
 
     /// A row for each item of a ragged column, or of the main one, with every column that shares
@@ -97,7 +103,7 @@ impl Table {
         }
 
         let (len, offsets) = (offsets.items(), Rc::new(offsets));
-        let owners = self.indices().unwrap_or_else(|_| self.rows.clone());
+        let owners = self.numbers().await?;
         let numbers =
             Array::new(Form::dense(DType::Int64, vec![self.count()]), move |rows: &Runs| {
                 Ok(Dense::from_numbers(
@@ -105,7 +111,8 @@ impl Table {
                 )
                 .into())
             });
-        if let Level::Groups(key) = &self.level
+        if let Level::Groups(groups) = &self.level
+            && let key = &groups.key
             && !arrays.iter().any(|(name, _)| *name == key.name)
         {
             arrays.insert(
@@ -118,8 +125,15 @@ impl Table {
             name.push('_');
         }
         arrays.insert(0, (name, repeated(numbers, offsets)));
-        let places = if places.is_some() { lead_items.selection().clone() } else { Rows::all(len) };
-        Ok(Table { level: Level::Items(places), ..Table::new(len, arrays) })
+        let places = match (places, &self.level) {
+            (Some(places), Level::Groups(groups)) => {
+                Places::Members(places, groups.members.clone())
+            }
+            (Some(_), _) => Places::Stored(lead_items.selection().clone()),
+            (None, _) => Places::Counted { len, found: OnceCell::new() },
+        };
+        let items = Items { owners: self.clone(), column: lead.name, places };
+        Ok(Table { level: Level::Items(items.into()), ..Table::new(len, arrays) })
     }
 }
 

@@ -3,6 +3,7 @@
 mod columns;
 mod filter;
 mod grouping;
+mod lineage;
 mod sort;
 mod split;
 mod stats;
@@ -13,6 +14,7 @@ use crate::Result;
 use crate::array::{Index, Rows};
 use crate::tree::{Array, Content};
 pub use columns::{Column, Origin};
+use lineage::Level;
 pub use split::{SampleOptions, SplitOptions};
 pub use stats::{Histogram, Sizes, Stats, Summary};
 
@@ -25,17 +27,6 @@ pub struct Table {
     /// The ragged column that `size` and `items` refer to. It outlives an `extract` that leaves no other.
     main: Option<Column>,
     level: Level,
-}
-
-/// What a row is.
-#[derive(Clone)]
-enum Level {
-    /// A row of the file's own table.
-    Source,
-    /// An item, with the place of each in its stored array.
-    Items(Rows),
-    /// The rows that share one value of this column.
-    Groups(Column),
 }
 
 impl Table {
@@ -87,19 +78,5 @@ impl Table {
     /// The rows at some positions, which must exist.
     pub(crate) fn take(&self, positions: &Rows) -> Table {
         Table { rows: self.rows.take(positions), ..self.clone() }
-    }
-
-    /// The source row of each row.
-    pub fn indices(&self) -> Result<Rows> {
-        match &self.level {
-            Level::Source => Ok(self.rows.clone()),
-            Level::Items(places) => Ok(places.take(&self.rows)),
-            Level::Groups(_) => {
-                bail!(
-                    Argument,
-                    "Rows made by groupBy have no source rows. Ask for the indices of their items."
-                )
-            }
-        }
     }
 }

@@ -223,7 +223,9 @@ impl Session {
     }
 
     pub fn indices(&self, id: u32) -> Job {
-        self.on_view(id, async move |view| Ok(to_js::positions(view.table().indices()?.to_vec()?)))
+        self.on_view(id, async move |view| {
+            Ok(to_js::positions(view.table().indices().await?.to_vec()?))
+        })
     }
 
     pub fn stats(&self, id: u32, name: JsValue) -> Job {

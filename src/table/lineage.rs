@@ -1,0 +1,107 @@
+//! Where the rows of a derived table came from.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::{Column, Table};
+use crate::Result;
+use crate::array::Rows;
+use crate::source::task::Pending;
+
+/// What a row is.
+#[derive(Clone)]
+pub enum Level {
+    /// A row of the file's own table.
+    Source,
+    Items(Rc<Items>),
+    Groups(Rc<Groups>),
+}
+
+/// The rows that share each value of a column.
+pub struct Groups {
+    pub key: Column,
+    /// The rows of all groups, end to end.
+    pub members: Table,
+}
+
+/// The items of some rows of a ragged column.
+pub struct Items {
+    pub owners: Table,
+    pub column: String,
+    pub places: Places,
+}
+
+pub enum Places {
+    /// In the stored array of items.
+    Stored(Rows),
+    /// Among the members of the groups that own them.
+    Members(Rows, Table),
+    /// Text, Parquet and CSC give an item no address, so those before it are counted on demand.
+    Counted { len: u64, found: OnceCell<Rows> },
+}
+
+impl Table {
+    /// The source row of each row. An item's is its place among the items of the whole column.
+    pub async fn indices(&self) -> Result<Rows> {
+        ensure!(
+            !matches!(self.level, Level::Groups(_)),
+            Argument,
+            "Rows made by groupBy have no source rows. Ask for the indices of their items."
+        );
+        self.numbers().await
+    }
+
+    /// The position of each row in [`whole`](Table::whole).
+    pub(super) fn numbers(&self) -> Pending<'_, Rows> {
+        Box::pin(async {
+            let Level::Items(items) = &self.level else { return Ok(self.rows.clone()) };
+            Ok(match &items.places {
+                Places::Stored(places) => places.take(&self.rows),
+                Places::Members(places, members) => {
+                    members.take(&places.take(&self.rows)).numbers().await?
+                }
+                Places::Counted { len, found } => {
+                    let places = match found.get() {
+                        Some(places) => places.clone(),
+                        None => items.count(*len).await?,
+                    };
+                    found.get_or_init(|| places).take(&self.rows)
+                }
+            })
+        })
+    }
+
+    /// This table as it would be had no rows been chosen on the way to it.
+    fn whole(&self) -> Pending<'_, Table> {
+        Box::pin(async {
+            let Level::Items(items) = &self.level else {
+                let any = self.columns.first().or(self.main.as_ref());
+                let rows = Rows::all(any.map_or(0, |column| column.array.len()));
+                return Ok(Table { rows, ..self.clone() });
+            };
+            if let Places::Members(_, members) = &items.places {
+                return members.whole().await;
+            }
+            let owners = items.owners.whole().await?;
+            owners.items(items.column_in(&owners)).await
+        })
+    }
+}
+
+impl Items {
+    /// The places of these `len` items, from the sizes of all rows up to the last owner.
+    async fn count(&self, len: u64) -> Result<Rows> {
+        let owners = self.owners.numbers().await?.runs();
+        if owners.is_all(owners.count()) {
+            return Ok(Rows::all(len));
+        }
+        let whole = self.owners.whole().await?;
+        let before = whole.ragged(self.column_in(&whole))?.array.take(&(0..owners.end()).into());
+        Ok(before.locate_items().await?.0.take(&owners).1.into())
+    }
+
+    /// A main column has no name in a table that it was not extracted into.
+    fn column_in(&self, table: &Table) -> Option<&str> {
+        table.lookup(&self.column).map(|_| self.column.as_str())
+    }
+}
