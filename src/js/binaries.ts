@@ -4,7 +4,7 @@ import type { Binary } from "./engine/engine.js";
 import { DeckleError, messageOf } from "./error.js";
 import type { OpenOptions, WasmSource } from "./types.js";
 
-export type WasmOption = OpenOptions["wasm"];
+type WasmOption = OpenOptions["wasm"];
 
 const byPlace = new Map<string, Promise<WebAssembly.Module>>();
 const byBytes = new WeakMap<BufferSource, Promise<WebAssembly.Module>>();

@@ -1,15 +1,15 @@
 import type { DeckleFile, Declaration, Entry, Path } from "deckle";
 import { Lightbulb } from "lucide-preact";
-import { useState } from "preact/hooks";
-import { Messages } from "../shell/Messages";
-import { hasRows } from "../sidebar/nodes";
+import { hasRows } from "../state/nodes";
 import { show } from "../state/session";
-import { formatCount, isInteger } from "../text/format";
+import { isInteger } from "../text/dtypes";
+import { formatCount } from "../text/format";
 import { formatPath, samePath } from "../text/names";
 import { Button, Checkbox, onSubmit, Select, TextField } from "../ui/controls";
 import { closeDialog, Dialog } from "../ui/Dialog";
 import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
+import { useFields } from "../ui/useFields";
 
 const KINDS = [
   ["pointers", "Pointers: where each row starts, then the end"],
@@ -55,8 +55,7 @@ function DeclareForm({
       labels: labelText(declaration),
     };
   };
-  const [fields, setFields] = useState(fieldsOf(initial));
-  const change = (part: Partial<typeof fields>) => setFields({ ...fields, ...part });
+  const [fields, change] = useFields(fieldsOf(initial));
   const { kind, offsets, columns, labels } = fields;
   const isSibling = (name: string) => arrays.some((array) => array.name === name);
   const values: Pick<Entry, "name" | "dtype" | "shape">[] = [
@@ -84,7 +83,7 @@ function DeclareForm({
         <div class="row">
           <span class="muted">Likely</span>
           {suggestions.map((likely, k) => (
-            <Button key={k} icon={Lightbulb} onClick={() => setFields(fieldsOf(likely))}>
+            <Button key={k} icon={Lightbulb} onClick={() => change(fieldsOf(likely))}>
               {describeDeclaration(likely)}
             </Button>
           ))}
@@ -156,7 +155,7 @@ export function DeclareDialog({ file, path, initial }: Props) {
     [file],
   );
   return (
-    <Dialog title={`Declare the layout of ${formatPath(path)}`} status={<Messages />}>
+    <Dialog title={`Declare the layout of ${formatPath(path)}`}>
       <Await result={found}>
         {(lists) => <DeclareForm path={path} initial={initial} {...lists} />}
       </Await>

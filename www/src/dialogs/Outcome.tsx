@@ -1,8 +1,8 @@
 import type { Table } from "deckle";
 import { Download } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Lane } from "../grid/lanes";
 import { download, escapesFormulas, FORMULA_NOTE, suffixOf } from "../state/download";
+import type { Lane } from "../state/lanes";
 import { addSteps } from "../state/session";
 import { applyStep } from "../state/steps";
 import type { Step } from "../state/view";

@@ -1,11 +1,10 @@
 import type { CallOptions } from "deckle";
 import { Copy, Download } from "lucide-preact";
-import { copyText } from "../grid/copy";
-import { Messages } from "../shell/Messages";
+import { copyText } from "../state/clipboard";
 import { saveBlob } from "../state/download";
 import { runsToIndex } from "../state/rows";
 import { marked, opened, shown } from "../state/session";
-import { borrow } from "../state/tasks";
+import { borrow } from "../state/tables";
 import { pythonSnippet, ROWS_FILE, spellRows } from "../text/python";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
@@ -31,7 +30,7 @@ async function describeSelection(call: CallOptions) {
 export function PythonDialog() {
   const result = useAsync(describeSelection, []);
   return (
-    <Dialog title="These rows in Python" status={<Messages />}>
+    <Dialog title="These rows in Python">
       <Await result={result}>
         {({ code, listed, isPartial }) => (
           <>

@@ -1,24 +1,23 @@
 import type { Table } from "deckle";
-import { useMemo, useState } from "preact/hooks";
-import { Messages } from "../shell/Messages";
-import { keyLanes } from "../table/keys";
+import { useMemo } from "preact/hooks";
+import { keyLanes } from "../state/labels";
 import { Checkbox, NumberField, Select } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
+import { useFields } from "../ui/useFields";
 import { Outcome } from "./Outcome";
 
 export function SampleDialog({ table }: { table: Table }) {
   const keys = useMemo(() => keyLanes(table), [table]);
-  const [options, setOptions] = useState({
+  const [options, change] = useFields({
     column: keys[0]?.name ?? "",
     samplesPerLabel: 2,
     withReplacement: false,
     seed: 0,
   });
-  const change = (part: Partial<typeof options>) => setOptions({ ...options, ...part });
   const label = keys.find(({ name }) => name === options.column);
 
   return (
-    <Dialog title="Sample one epoch by label" status={<Messages />}>
+    <Dialog title="Sample one epoch by label">
       <p class="muted">
         Each round visits the labels in a random order and draws a few rows from each. With
         replacement, every label gets the same share.

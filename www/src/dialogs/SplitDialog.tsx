@@ -1,26 +1,25 @@
 import type { Table } from "deckle";
 import { useMemo, useState } from "preact/hooks";
-import { Messages } from "../shell/Messages";
-import { keyLanes, looksLikeLabel } from "../table/keys";
+import { keyLanes, looksLikeLabel } from "../state/labels";
 import { Checkbox, NumberField, Select } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
+import { useFields } from "../ui/useFields";
 import { Outcome } from "./Outcome";
 
 export function SplitDialog({ table }: { table: Table }) {
   const keys = useMemo(() => keyLanes(table), [table]);
   const columns = [["", "None"], ...keys.map(({ name, title }) => [name, title] as const)] as const;
   const [label, setLabel] = useState(keys.find(looksLikeLabel)?.name ?? "");
-  const [options, setOptions] = useState({
+  const [options, change] = useFields({
     validation: 0.2,
     shuffle: false,
     seed: 0,
     stratify: undefined as string | undefined,
     groups: undefined as string | undefined,
   });
-  const change = (part: Partial<typeof options>) => setOptions({ ...options, ...part });
 
   return (
-    <Dialog title="Split into train and validation" status={<Messages />}>
+    <Dialog title="Split into train and validation">
       <div class="fields">
         <NumberField
           label="Validation share"

@@ -1,10 +1,11 @@
 import type { TextOptions } from "deckle";
-import { useState } from "preact/hooks";
-import { Messages } from "../shell/Messages";
-import { openSource, type Source } from "../state/session";
+import { openSource, refused } from "../state/session";
+import type { Source } from "../state/sources";
 import { Button, NumberField, onSubmit, Select, TextField } from "../ui/controls";
-import { closeDialog, Dialog } from "../ui/Dialog";
+import { closeDialog, Dialog, openDialog } from "../ui/Dialog";
+import { useFields } from "../ui/useFields";
 
+const TEXT_NAME = /\.(csv|tsv|tab|txt|dat|psv|jsonl?|ndjson)(\.gz)?$/i;
 const DETECT = ["", "Detect"] as const;
 const SEPARATORS = [
   DETECT,
@@ -25,13 +26,12 @@ export function TextOptionsDialog({
   source: Source;
   text?: TextOptions;
 }) {
-  const [text, setText] = useState(initial ?? {});
-  const change = (part: TextOptions) => setText({ ...text, ...part });
+  const [text, change] = useFields<TextOptions>(initial ?? {});
   const { header } = text;
   const reopen = async () => (await openSource(source, { text })) && closeDialog();
 
   return (
-    <Dialog title={`Read ${source.name}`} status={<Messages />}>
+    <Dialog title={`Read ${source.name}`}>
       <form onSubmit={onSubmit(reopen)}>
         <div class="fields">
           <Select
@@ -81,5 +81,14 @@ export function TextOptionsDialog({
         </div>
       </form>
     </Dialog>
+  );
+}
+
+/** Offers other options for a text file that would not open. */
+export function TextRemedy() {
+  const source = refused.value;
+  if (!source || !TEXT_NAME.test(source.name)) return null;
+  return (
+    <Button onClick={() => openDialog(<TextOptionsDialog source={source} />)}>Text options</Button>
   );
 }

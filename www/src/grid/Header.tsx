@@ -2,8 +2,8 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus for its cells
 import { ArrowDown, ArrowUp } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import type { Lane } from "../state/lanes";
 import { followDrag } from "../ui/drag";
-import type { Lane } from "./lanes";
 import { NARROWEST } from "./widths";
 
 export function Header({

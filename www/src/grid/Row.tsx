@@ -1,9 +1,10 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table element cannot be drawn in part
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus for its cells
 import { ChevronRight } from "lucide-preact";
-import { formatCount, isNumber } from "../text/format";
+import type { Band } from "../state/lanes";
+import { isNumber } from "../text/dtypes";
+import { formatCount } from "../text/format";
 import type { Cell } from "./cells";
-import type { Band } from "./lanes";
 
 /** A cell shows no more than this; the Cell panel shows the rest. */
 const LONGEST_TEXT = 400;

@@ -1,8 +1,7 @@
-/** Reads the cells in view, a block at a time, and remembers the latest blocks. */
+/** Values as the text of cells. */
 import { type CallOptions, type Index, type Plain, type Table, toList } from "deckle";
-import { gridsReading, messageOf } from "../state/tasks";
-import { fieldHints, formatValue, rowHint } from "../text/format";
-import { type Band, planeAxes } from "./lanes";
+import { type Band, type Lane, planeAxes } from "../state/lanes";
+import { fieldHints, formatValue, rowHint } from "../text/values";
 
 export interface Cell {
   text: string;
@@ -12,18 +11,18 @@ export interface Cell {
   failed?: boolean;
 }
 
-const BLOCK_ROWS = 64;
-const BLOCK_LANES = 32;
-const KEPT_BLOCKS = 600;
+/** A `preview` holds only a ragged row's first items. */
+type CellOptions = CallOptions & { preview?: boolean };
+
 const PREVIEW_ITEMS = 8;
 const PREVIEW_WIDTH = 6;
 
-/** Each row's cells in some lanes of a band. A `preview` holds only a ragged row's first items. */
+/** Each row's cells in some lanes of a band. */
 export async function readCells(
   rows: Table,
   { column, plane, isSize }: Band,
   lanes: { start: number; stop: number },
-  { preview, ...call }: CallOptions & { preview?: boolean },
+  { preview, ...call }: CellOptions,
 ): Promise<Cell[][]> {
   if (isSize) return Array.from(await rows.sizes(undefined, call), (size) => [{ text: `${size}` }]);
   const read = async (axes?: Index[]) => {
@@ -55,94 +54,8 @@ export async function readCells(
   ]);
 }
 
-/** The number in the file of each row; rows made by grouping are numbered from `first`. */
-export async function readRowNumbers(rows: Table, first: number, call: CallOptions) {
-  if (rows.layout !== "groups") return rows.indices(call);
-  return Float64Array.from({ length: rows.length }, (_, row) => first + row);
-}
-
-interface Block {
-  key: string;
-  firstRow: number;
-  /** Without a band, the block holds row numbers. */
-  band?: Band;
-  firstLane: number;
-}
-
-function blockAt(row: number, band?: Band, offset = 0): Block {
-  const firstRow = row - (row % BLOCK_ROWS);
-  const firstLane = offset - (offset % BLOCK_LANES);
-  return { key: `${firstRow} ${band?.first} ${firstLane}`, firstRow, band, firstLane };
-}
-
-async function readBlock(rows: Table, { firstRow, band, firstLane }: Block, call: CallOptions) {
-  const lanes = { start: firstLane, stop: firstLane + BLOCK_LANES };
-  if (band) return readCells(rows, band, lanes, { preview: true, ...call });
-  return Array.from(await readRowNumbers(rows, firstRow, call), (row) => [{ text: `${row}` }]);
-}
-
-export class CellCache {
-  readonly #table: Table;
-  readonly #onLoad: () => void;
-  readonly #blocks = new Map<string, Cell[][] | Cell>();
-  readonly #wanted = new Map<string, Block>();
-  readonly #closing = new AbortController();
-  #loading = false;
-
-  constructor(table: Table, onLoad: () => void) {
-    this.#table = table;
-    this.#onLoad = onLoad;
-  }
-
-  /** Forgets what earlier frames asked for, so that a fast scroll leaves no backlog. */
-  beginFrame(): void {
-    this.#wanted.clear();
-  }
-
-  /** A cell, or the row's number if no band is given. One that is not here yet is asked for. */
-  get(row: number, band?: Band, offset = 0): Cell | undefined {
-    const block = blockAt(row, band, offset);
-    const cells = this.#blocks.get(block.key);
-    if (Array.isArray(cells)) return cells[row - block.firstRow]?.[offset - block.firstLane];
-    if (!cells) this.#wanted.set(block.key, block);
-    return cells;
-  }
-
-  get busy(): boolean {
-    return this.#wanted.size > 0;
-  }
-
-  /** Reads what the last frame lacked. */
-  async load(): Promise<void> {
-    if (this.#loading || !this.busy) return;
-    this.#loading = true;
-    gridsReading.value++;
-    for (const { firstRow } of this.#wanted.values()) {
-      if (this.#closing.signal.aborted) break;
-      // Asked for together, the blocks of the same rows wait only once behind other work.
-      const blocks = [...this.#wanted.values()].filter((block) => block.firstRow === firstRow);
-      const rows = this.#table.select({ start: firstRow, stop: firstRow + BLOCK_ROWS });
-      await Promise.all(blocks.map((block) => this.#fill(block, rows)));
-      await rows.then((table) => table.close()).catch(() => undefined);
-    }
-    this.#loading = false;
-    gridsReading.value--;
-  }
-
-  close(): void {
-    this.#closing.abort();
-  }
-
-  async #fill(block: Block, rows: Promise<Table>): Promise<void> {
-    const call = { signal: this.#closing.signal };
-    const cells = await rows
-      .then((table) => readBlock(table, block, call))
-      .catch((error) => ({ text: messageOf(error), failed: true }));
-    if (call.signal.aborted) return;
-    this.#blocks.set(block.key, cells);
-    this.#wanted.delete(block.key);
-    const [oldest] = this.#blocks.keys();
-    if (oldest && this.#blocks.size > KEPT_BLOCKS) this.#blocks.delete(oldest);
-    this.#onLoad();
-  }
+/** The cell of a table with one row. */
+export async function readCell(one: Table, { band, offset }: Lane, options: CellOptions) {
+  const [cells] = await readCells(one, band, { start: offset, stop: offset + 1 }, options);
+  return cells?.[0];
 }

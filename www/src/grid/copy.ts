@@ -1,9 +1,12 @@
 import type { CallOptions, Table } from "deckle";
+import { copyText } from "../state/clipboard";
+import type { Lanes } from "../state/lanes";
 import { countRuns, type Run, runsToIndex } from "../state/rows";
-import { borrow, notice, runTask } from "../state/tasks";
-import { formatCount, isNumber, plural } from "../text/format";
+import { borrow } from "../state/tables";
+import { runTask } from "../state/tasks";
+import { elementsPerRow, isNumber } from "../text/dtypes";
+import { formatCount, plural } from "../text/format";
 import { readCells } from "./cells";
-import type { Lanes } from "./lanes";
 
 const MOST_VALUES = 2_000_000;
 
@@ -25,11 +28,10 @@ async function toTsv(rows: Table, lanes: Lanes, call: CallOptions): Promise<stri
   for (const band of lanes.bands) {
     const { name, dtype, items } = band.column;
     if (items) {
-      const itemWidth = items.shape.slice(1).reduce((a, b) => a * b, 1);
-      values += itemWidth * (await rows.sizes(name, call)).reduce((a, b) => a + b, 0);
+      values += elementsPerRow(items) * (await rows.sizes(name, call)).reduce((a, b) => a + b, 0);
       checkSize(values);
     }
-    for (let k = 0; k < band.count; k++) header.push(textCell(lanes.lane(band, k).title));
+    for (const { title } of lanes.of(band)) header.push(textCell(title));
     const block = await readCells(rows, band, { start: 0, stop: band.count }, call);
     for (const [row, cells] of block.entries()) {
       for (const { text, missing } of cells) {
@@ -50,15 +52,4 @@ export async function copyRows(table: Table, lanes: Lanes, runs: readonly Run[])
       `${plural(countRuns(runs), "row")} as TSV`,
     );
   });
-}
-
-export async function copyText(text: string, what: string): Promise<void> {
-  try {
-    await navigator.clipboard.writeText(text);
-    notice.value = { tone: "info", message: `Copied ${what}.` };
-  } catch {
-    const message =
-      "The browser refused the clipboard. It needs HTTPS or localhost, and your leave.";
-    notice.value = { tone: "error", message };
-  }
 }

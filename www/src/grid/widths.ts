@@ -1,13 +1,13 @@
-import { isFloat, isTime } from "../text/format";
-import type { Band, Lanes } from "./lanes";
+import type { Band, Lanes } from "../state/lanes";
+import { isFloat, isTime } from "../text/dtypes";
 
 export const CHARACTER = 7.6;
-export const PADDING = 20;
+const PADDING = 20;
 export const NARROWEST = 48;
 /** With no more lanes than this, there is room for longer previews. */
 const FEW_LANES = 4;
 
-export interface Placed {
+interface Placed {
   band: Band;
   left: number;
   /** The width of each of its lanes. */

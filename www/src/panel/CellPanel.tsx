@@ -1,30 +1,28 @@
 import { type CallOptions, type Plain, type Table, toList } from "deckle";
 import { Copy } from "lucide-preact";
-import { readCells, readRowNumbers } from "../grid/cells";
-import { copyText } from "../grid/copy";
-import type { Lane } from "../grid/lanes";
-import { borrow } from "../state/tasks";
-import { fieldHints, formatCount, formatValue, isFloat, rowHint } from "../text/format";
+import { readCell } from "../grid/cells";
+import { copyText } from "../state/clipboard";
+import { type Lane, laneAxes } from "../state/lanes";
+import { borrowRow } from "../state/tables";
+import { elementsPerRow, isFloat } from "../text/dtypes";
+import { formatCount } from "../text/format";
+import { fieldHints, formatValue, rowHint } from "../text/values";
 import { Button } from "../ui/controls";
 import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
 
 const MOST_VALUES = 20_000;
 
-async function readWhole(one: Table, { band, offset }: Lane, call: CallOptions) {
-  const { column } = band;
+async function readWhole(one: Table, lane: Lane, call: CallOptions) {
+  const { column } = lane.band;
   if (!column.items) {
-    const [cells] = await readCells(one, band, { start: offset, stop: offset + 1 }, call);
-    const text = cells?.[0]?.text ?? "";
-    if (!isFloat(column.dtype) || column.dtype === "float64" || cells?.[0]?.missing)
-      return { text };
-    const axes = band.plane?.at.map((at, axis) => (axis === band.plane?.across ? offset : at));
-    const stored = toList(await one.read(column.name, { axes: axes?.slice(1), ...call }));
+    const { text = "", missing } = (await readCell(one, lane, call)) ?? {};
+    if (!isFloat(column.dtype) || column.dtype === "float64" || missing) return { text };
+    const stored = toList(await one.read(column.name, { axes: laneAxes(lane), ...call }));
     return { text, note: `As a float64: ${[stored as unknown].flat(column.shape.length)}` };
   }
   const [size = 0] = await one.sizes(column.name, call);
-  const width = column.items.shape.slice(1).reduce((a, b) => a * b, 1);
-  const stop = Math.ceil(MOST_VALUES / (width || 1));
+  const stop = Math.ceil(MOST_VALUES / (elementsPerRow(column.items) || 1));
   const values = await one.read(column.name, { axes: [{ stop }], ...call });
   const [items = null] = toList(values) as Plain[];
   const hint = { ...rowHint(column.items), fields: fieldHints(values) };
@@ -40,9 +38,9 @@ async function readWhole(one: Table, { band, offset }: Lane, call: CallOptions) 
 export function CellPanel({ table, lane, row }: { table: Table; lane: Lane; row: number }) {
   const result = useAsync(
     (call) =>
-      borrow(table.select(row, call), async (one) => ({
+      borrowRow(table, row, call, async (one, number) => ({
         title: lane.title,
-        number: (await readRowNumbers(one, row, call))[0],
+        number,
         ...(await readWhole(one, lane, call)),
       })),
     [table, lane.name, row],

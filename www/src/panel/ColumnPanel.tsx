@@ -1,31 +1,25 @@
 import type { Stats, Table } from "deckle";
 import { ArrowDown, ArrowUp, Group } from "lucide-preact";
-import type { Lane } from "../grid/lanes";
-import {
-  addFilter,
-  addSteps,
-  changeSteps,
-  display,
-  revealColumn,
-  setDisplay,
-} from "../state/session";
-import { currentSort } from "../state/steps";
+import type { Lane } from "../state/lanes";
+import { addFilter, addSteps, changeSteps, revealColumn, setPlane } from "../state/session";
+import { withSort } from "../state/steps";
 import type { Plane } from "../state/view";
-import { Share } from "../stats/Balance";
 import { barsOf, elementType } from "../stats/bars";
 import { Histogram } from "../stats/Histogram";
+import { Share } from "../stats/Share";
 import { statsOf } from "../stats/scan";
-import { formatCount, formatRough, formatScalar, formatType, isNumber } from "../text/format";
+import { formatType, isNumber } from "../text/dtypes";
+import { formatCount, formatRough } from "../text/format";
+import { formatScalar } from "../text/values";
+import { AxisSelect, PositionFields } from "../ui/AxesPicker";
 import { Button } from "../ui/controls";
 import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
-import { AxisSelect, PositionFields } from "./AxesPicker";
 
 function PlanePicker({ lane, plane }: { lane: Lane; plane: Plane }) {
   const { column } = lane.band;
   function change(part: Partial<Plane>): void {
-    const others = display.value.planes.filter((other) => other.column !== column.name);
-    setDisplay({ planes: [...others, { ...plane, ...part }] });
+    setPlane({ ...plane, ...part });
     revealColumn(column.name, part.across ? 0 : lane.offset);
   }
   return (
@@ -104,10 +98,7 @@ export function ColumnPanel({ table, lane }: { table: Table; lane: Lane }) {
   const { column, plane } = lane.band;
   const stats = useAsync((call) => statsOf(table, lane.name, call), [table, lane.name]);
   const sort = (descending: boolean) => () =>
-    changeSteps((steps) => [
-      ...steps.filter((step) => step !== currentSort(steps)),
-      { op: "sort", column: lane.name, descending },
-    ]);
+    changeSteps((steps) => withSort(steps, lane.name, descending));
 
   return (
     <div class="panel-body">

@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import type { DeckleFile, Table } from "deckle";
 import { X } from "lucide-preact";
-import type { Lanes } from "../grid/lanes";
 import { PicturePanel } from "../pictures/PicturePanel";
+import type { Lanes } from "../state/lanes";
 import { cursor, display, setDisplay } from "../state/session";
 import { Button } from "../ui/controls";
 import { followDrag } from "../ui/drag";

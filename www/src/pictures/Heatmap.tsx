@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
-import { AxisSelect, axisTitle, PositionFields } from "../panel/AxesPicker";
 import { cursor, revealColumn } from "../state/session";
-import { formatCount, formatScalar, isFloat } from "../text/format";
+import { isFloat } from "../text/dtypes";
+import { formatCount } from "../text/format";
+import { formatScalar } from "../text/values";
+import { AxisSelect, axisTitle, PositionFields } from "../ui/AxesPicker";
 import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
 import { Bitmap, paint } from "./Bitmap";

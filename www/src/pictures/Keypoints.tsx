@@ -1,8 +1,7 @@
 import { type CallOptions, type Column, type DeckleFile, type Table, toList } from "deckle";
 import { useState } from "preact/hooks";
-import { readRowNumbers } from "../grid/cells";
 import { cursor } from "../state/session";
-import { borrow } from "../state/tasks";
+import { borrow, readRowNumbers } from "../state/tables";
 import { plural } from "../text/format";
 import { Checkbox } from "../ui/controls";
 import { Await } from "../ui/Pane";

@@ -2,9 +2,9 @@ import type { CallOptions, Table } from "deckle";
 import { useEffect, useRef, useState } from "preact/hooks";
 import UPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
-import { type Lane, planeAxes } from "../grid/lanes";
+import { type Lane, laneAxes, planeAxes } from "../state/lanes";
 import { cursor } from "../state/session";
-import { borrow } from "../state/tasks";
+import { borrow } from "../state/tables";
 import { isDark } from "../state/theme";
 import { formatRough } from "../text/format";
 import { Select } from "../ui/controls";
@@ -25,16 +25,13 @@ interface Lines {
   lines: { label: string; values: Float64Array }[];
 }
 
-async function readDown(
-  table: Table,
-  { band, offset, title }: Lane,
-  call: CallOptions,
-): Promise<Lines> {
+async function readDown(table: Table, lane: Lane, call: CallOptions): Promise<Lines> {
+  const { band, title } = lane;
   const step = strideFor(table.length, MOST_POINTS);
   const values = await borrow(table.select({ step }, call), (rows) =>
     band.isSize
       ? rows.sizes(undefined, call)
-      : readNumbers(rows, band.column.name, band.plane ? planeAxes(band.plane, offset) : [], call),
+      : readNumbers(rows, band.column.name, laneAxes(lane), call),
   );
   return { along: "position", step, lines: [{ label: title, values }] };
 }

@@ -1,6 +1,6 @@
 import type { DeckleFile, Table } from "deckle";
 import type { FunctionComponent } from "preact";
-import type { Lane } from "../grid/lanes";
+import type { Lane } from "../state/lanes";
 import { display, setDisplay } from "../state/session";
 import { Select } from "../ui/controls";
 import { Await, Pane } from "../ui/Pane";

@@ -1,85 +1,22 @@
 import type { CallOptions, Table } from "deckle";
-import { Focus, Maximize } from "lucide-preact";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Lane } from "../grid/lanes";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Lane } from "../state/lanes";
 import { runsToIndex } from "../state/rows";
 import { changeSteps, marked, pickRow, positionOf, show, shown } from "../state/session";
 import { stageStart } from "../state/steps";
-import { borrow, runTask } from "../state/tasks";
-import { isDark } from "../state/theme";
-import { isNumber, plural } from "../text/format";
+import { borrow } from "../state/tables";
+import { runTask } from "../state/tasks";
+import { isNumber } from "../text/dtypes";
+import { plural } from "../text/format";
 import { samePath } from "../text/names";
-import { Button, Select } from "../ui/controls";
+import { Select } from "../ui/controls";
 import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
-import { useSize } from "../ui/useSize";
+import { Canvas } from "./Canvas";
 import type { PictureProps } from "./choices";
-import { themeColour } from "./colours";
 import { LabelLegend, RampLegend } from "./Legend";
-import { colouringsOf, type Layer, readLayer, type Scale, seriesOf } from "./layers";
+import { colouringsOf, readLayer, type Scale, seriesOf } from "./layers";
 import { groupLevel, type Points, pointsOf } from "./points";
-import { Viewer } from "./viewer";
-
-const CLICK_PIXELS = 4;
-
-interface CanvasProps {
-  context: Layer;
-  focus?: Layer;
-  label: string;
-  onPick(owner: number | undefined): void;
-}
-
-function Canvas({ context, focus, label, onPick }: CanvasProps) {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  const viewer = useRef<Viewer>(null);
-  const press = useRef({ x: 0, y: 0 });
-  const { width, height } = useSize(canvas);
-
-  useLayoutEffect(() => {
-    viewer.current = new Viewer(
-      canvas.current as HTMLCanvasElement,
-      context.coordinates.length < 3,
-    );
-    return () => viewer.current?.close();
-  }, []);
-  useLayoutEffect(() => {
-    if (!width) return;
-    viewer.current?.resize(width, height);
-    viewer.current?.show(context, focus, themeColour("paper"));
-  }, [context, focus, width, height, isDark.value]);
-
-  return (
-    <div class="figure cloud">
-      <canvas
-        ref={canvas}
-        role="img"
-        tabIndex={0}
-        aria-label={label}
-        onPointerDown={({ x, y }) => {
-          press.current = { x, y };
-        }}
-        onClick={({ x, y, offsetX, offsetY }) => {
-          const moved = Math.hypot(x - press.current.x, y - press.current.y);
-          if (moved <= CLICK_PIXELS) onPick(viewer.current?.pick(offsetX, offsetY));
-        }}
-      />
-      <div class="over-figure">
-        {focus && (
-          <Button
-            icon={Focus}
-            label="Zoom to the selection"
-            onClick={() => viewer.current?.fit("focus")}
-          />
-        )}
-        <Button
-          icon={Maximize}
-          label="Zoom to all points"
-          onClick={() => viewer.current?.fit("all")}
-        />
-      </div>
-    </div>
-  );
-}
 
 /** The first components of the picture's column, or the columns or labels called x, y and z. */
 function usualAxes(series: Lane[], column: string): string[] {
@@ -133,7 +70,7 @@ function Cloud({ whole, points, ...picture }: PictureProps & { whole: Table; poi
     async (call) => {
       const scale = context.value?.scale;
       if (!scale || (!runs.length && table.length === whole.length)) return undefined;
-      return borrow(table.select(runs.length ? runsToIndex(runs) : {}, call), async (rows) => {
+      return borrow(table.select(runsToIndex(runs), call), async (rows) => {
         const own = await pointsOf(picture, rows, call);
         return readLayer(own, axes, colourings.get(colour), scale, call).finally(() =>
           own.table.close(),

@@ -1,8 +1,8 @@
 /** Which pictures suit a table, told from the shapes and names of its columns. */
 import type { Column, DeckleFile, Form, Table } from "deckle";
-import type { Lane } from "../grid/lanes";
+import type { Lane } from "../state/lanes";
 import { levelsOf } from "../state/levels";
-import { isNumber } from "../text/format";
+import { isNumber } from "../text/dtypes";
 
 export interface Choice {
   kind: "scene" | "scatter" | "image" | "keypoints" | "heatmap" | "line";

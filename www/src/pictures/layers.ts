@@ -1,8 +1,9 @@
 /** Points as positions and colours, ready to draw. */
 import { type CallOptions, type Column, type Plain, type Table, toList } from "deckle";
-import { type Lane, Lanes, planeAxes } from "../grid/lanes";
-import { looksLikeLabel } from "../table/keys";
-import { formatValue, isFloat, isNumber } from "../text/format";
+import { looksLikeLabel } from "../state/labels";
+import { type Lane, Lanes, laneAxes } from "../state/lanes";
+import { isFloat, isNumber } from "../text/dtypes";
+import { formatValue } from "../text/values";
 import { distinctColour, MISSING, type Rgb, rampColour } from "./colours";
 import { extent, readNumbers } from "./numbers";
 import type { Points } from "./points";
@@ -36,12 +37,8 @@ export function seriesOf(points: Table): Lane[] {
     .filter(
       ({ column, isSize }) => !isSize && column.dtype !== "object" && column.kind !== "sparse",
     )
-    .flatMap((band) =>
-      Array.from({ length: Math.min(band.count, MOST_COMPONENTS) }, (_, k) => lanes.lane(band, k)),
-    );
+    .flatMap((band) => lanes.of(band, MOST_COMPONENTS));
 }
-
-const axesOf = ({ band, offset }: Lane) => (band.plane ? planeAxes(band.plane, offset) : []);
 
 function byLabels(labels: readonly string[], scale: Scale) {
   const order = new Intl.Collator("en", { numeric: true }).compare;
@@ -79,14 +76,14 @@ const bySeries =
   async ({ table }, scale, call) => {
     const { name, dtype, kind } = lane.band.column;
     if (isNumber(dtype) && kind !== "categorical" && !scale.labels) {
-      const values = await readNumbers(table, name, axesOf(lane), call);
+      const values = await readNumbers(table, name, laneAxes(lane), call);
       if (scale.range || isFloat(dtype) || new Set(values).size > MOST_LABELS) {
         const range = scale.range ?? extent(values);
         scale.range = range;
         return (point) => rampColour(values[point] ?? Number.NaN, range);
       }
     }
-    const values = toList(await table.read(name, { axes: axesOf(lane), ...call })) as Plain[];
+    const values = toList(await table.read(name, { axes: laneAxes(lane), ...call })) as Plain[];
     return byLabels(
       (values as unknown[]).flat(8).map((value) => formatValue(value as Plain, { dtype })),
       scale,
@@ -123,7 +120,7 @@ export async function readLayer(
 ): Promise<Layer> {
   const coordinates = [];
   for (const lane of axes) {
-    coordinates.push(await readNumbers(points.table, lane.band.column.name, axesOf(lane), call));
+    coordinates.push(await readNumbers(points.table, lane.band.column.name, laneAxes(lane), call));
   }
   const colourOf = await colouring?.(points, scale, call);
   const colours = new Uint8ClampedArray(3 * points.table.length);

@@ -2,7 +2,7 @@ import { type CallOptions, type Index, type Table, toList, type Values } from "d
 import { formatCount } from "../text/format";
 
 /** The elements in C order, as numbers to draw: NaN where one is missing. */
-export function toNumbers(values: Values): Float64Array {
+function toNumbers(values: Values): Float64Array {
   if (values.kind === "ragged") return toNumbers(values.values);
   const elements: ArrayLike<unknown> =
     values.kind === "dense" && !values.valid

@@ -1,8 +1,8 @@
 import type { CallOptions, Column, Index, Table } from "deckle";
-import { borrow } from "../state/tasks";
+import { borrow } from "../state/tables";
 import { readNumbers, strideFor } from "./numbers";
 
-export interface Cut {
+interface Cut {
   y: number;
   x: number;
   /** An axis to read whole, such as an image's channels. */

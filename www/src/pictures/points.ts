@@ -1,9 +1,7 @@
 /** The points that rows stand for: the rows themselves, their items, or a scene's finest level. */
 import type { CallOptions, DeckleFile, Path, Table } from "deckle";
-import { readRowNumbers } from "../grid/cells";
 import { levelsOf } from "../state/levels";
-import { borrow } from "../state/tasks";
-import { countItems } from "../stats/scan";
+import { borrow, countItems, readRowNumbers } from "../state/tables";
 import { samePath } from "../text/names";
 import type { PictureProps } from "./choices";
 import { readNumbers, strideFor } from "./numbers";

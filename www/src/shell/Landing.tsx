@@ -1,6 +1,7 @@
 import { Boxes, Images, MessageSquareText, PersonStanding, Rows3, Waves } from "lucide-preact";
-import { EXAMPLES, exampleSource, openLinked, waitingLink } from "../state/address";
+import { openLinked, waitingLink } from "../state/address";
 import { sources } from "../state/session";
+import { EXAMPLES, exampleSource } from "../state/sources";
 import { Button } from "../ui/controls";
 import { FileButton, UrlForm } from "./OpenControls";
 

@@ -1,7 +1,7 @@
-import { openLinked, remoteSource, waitingLink } from "../state/address";
+import { openLinked, waitingLink } from "../state/address";
+import { remoteSource } from "../state/sources";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
-import { Messages } from "./Messages";
 
 /** Asks before fetching a URL that came in a link. */
 export function LinkPrompt({ url }: { url: URL }) {
@@ -9,7 +9,7 @@ export function LinkPrompt({ url }: { url: URL }) {
     waitingLink.value = null;
   };
   return (
-    <Dialog title="Fetch this file?" onDismiss={decline} status={<Messages />}>
+    <Dialog title="Fetch this file?" onDismiss={decline}>
       <p>
         This link points to a file on <strong>{url.host}</strong>, which will see your request.
         Nothing has been fetched yet.

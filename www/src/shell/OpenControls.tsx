@@ -1,6 +1,7 @@
 import { FolderOpen } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { openFiles, openLinked, remoteSource } from "../state/address";
+import { openFiles, openLinked } from "../state/address";
+import { remoteSource } from "../state/sources";
 import { Button, onSubmit } from "../ui/controls";
 
 export function FileButton({ text, look }: { text: string; look: "primary" | "quiet" }) {

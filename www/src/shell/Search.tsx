@@ -3,9 +3,11 @@
 import type { CallOptions, DeckleFile, Entry, Table } from "deckle";
 import { Search as SearchIcon } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
-import { hasChildren, visit } from "../sidebar/nodes";
-import { display, revealColumn, setDisplay, shown } from "../state/session";
-import { formatType, plural } from "../text/format";
+import { focusGrid } from "../grid/focus";
+import { hasChildren, visit } from "../state/nodes";
+import { revealColumn, setPlane, shown } from "../state/session";
+import { formatType } from "../text/dtypes";
+import { plural } from "../text/format";
 import { formatPath } from "../text/names";
 import { useAsync } from "../ui/useAsync";
 
@@ -45,9 +47,7 @@ function columnTargets(table?: Table): Target[] {
         detail: `label in ${column.name}`,
         go() {
           if (column.shape.length > 2) {
-            const others = display.value.planes.filter((plane) => plane.column !== column.name);
-            const plane = { column: column.name, across, at: column.shape.map(() => 0) };
-            setDisplay({ planes: [...others, plane] });
+            setPlane({ column: column.name, across, at: column.shape.map(() => 0) });
           }
           revealColumn(column.name, offset);
         },
@@ -81,7 +81,7 @@ export function Search({ file }: { file: DeckleFile }) {
     if (!target) return;
     setQuery("");
     target.go();
-    document.querySelector<HTMLElement>("[role=grid]")?.focus({ preventScroll: true });
+    focusGrid();
   }
 
   function onKeyDown(event: KeyboardEvent): void {

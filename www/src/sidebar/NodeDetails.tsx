@@ -1,7 +1,8 @@
 import { type CallOptions, type DeckleFile, type Entry, type Plain, toList } from "deckle";
 import { DeclareDialog } from "../dialogs/DeclareDialog";
-import { formatValue, plural } from "../text/format";
+import { plural } from "../text/format";
 import { formatPath } from "../text/names";
+import { formatValue } from "../text/values";
 import { Button } from "../ui/controls";
 import { openDialog } from "../ui/Dialog";
 import { Await } from "../ui/Pane";

@@ -2,12 +2,12 @@ import { signal } from "@preact/signals";
 import type { DeckleFile } from "deckle";
 import { Table2 } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import { chosenNode, LONE_ARRAY, ROOT } from "../state/nodes";
 import { show, shown } from "../state/session";
 import { formatCount } from "../text/format";
 import { formatPath, LAYOUTS, samePath } from "../text/names";
 import { Pane } from "../ui/Pane";
 import { NodeDetails } from "./NodeDetails";
-import { chosenNode, LONE_ARRAY, ROOT } from "./nodes";
 import { Tree } from "./Tree";
 
 /** The sidebar starts open on a wide screen and shut on a narrow one; this flips that. */

@@ -1,10 +1,10 @@
 import type { DeckleFile, Entry, Path } from "deckle";
 import { Brackets, ChevronDown, ChevronRight, CircleAlert, Dot } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import { chosenNode, hasChildren, hasRows, visit } from "../state/nodes";
 import { formatCount } from "../text/format";
 import { formatPath, samePath, segmentsOf } from "../text/names";
 import { useAsync } from "../ui/useAsync";
-import { chosenNode, hasChildren, hasRows, visit } from "./nodes";
 
 const PAGE = 200;
 

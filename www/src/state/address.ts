@@ -1,13 +1,14 @@
 /** Keeps the view in the URL fragment, and takes up the files that the page starts with. */
 import { effect, signal } from "@preact/signals";
 import { parse } from "valibot";
-import { display, opened, openSource, type Source, show, shown, sources } from "./session";
+import { display, opened, openSource, show, shown, sources } from "./session";
+import { besidePage, EXAMPLES, exampleSource, type Source } from "./sources";
 import { notice } from "./tasks";
 import { type SavedState, savedState } from "./view";
 
 const VERSION = "1";
 
-export interface Link {
+interface Link {
   name: string;
   url?: URL;
   isExample: boolean;
@@ -16,27 +17,6 @@ export interface Link {
 
 /** A link that waits for its file, or for the user's leave to fetch it. */
 export const waitingLink = signal<Link | null>(null);
-
-/** The examples that ship with the page, by file name. */
-export const EXAMPLES = {
-  "scene.h5": ["Superpoint scene", "A street as a hierarchy of points and superpoints"],
-  "groups.h5": ["Ragged groups", "Particle tracks as pointers beside their hits"],
-  "people.npz": ["HumanData", "Frames with boxes and keypoints for each person"],
-  "wave.pt": ["LabelTensor", "Samples of a field, with columns x, y, t and u"],
-  "reviews.csv": ["Labelled text", "Unbalanced labels to sample and split"],
-  "shapes.npz": ["Images and labels", "Arrays of equal length, with an embedding"],
-} as const;
-
-const besidePage = (name: string, url: string): Source => ({
-  name,
-  input: new URL(url, document.baseURI),
-});
-
-export const exampleSource = (name: string) => besidePage(name, `examples/${name}`);
-
-export function remoteSource(url: URL): Source {
-  return { name: url.pathname.split("/").at(-1) || url.host, input: url, remote: true };
-}
 
 function readLink(): Link | null {
   const fields = new URLSearchParams(location.hash.slice(1));

@@ -7,7 +7,7 @@ export type ExportFormat = Table["formats"][number];
 
 export const escapesFormulas = ({ format }: ExportFormat) => format === "csv" || format === "tsv";
 
-export const suffixOf = ({ suffix }: ExportFormat) => suffix.replace(/^\.?/, ".");
+export const suffixOf = ({ suffix }: ExportFormat) => `.${suffix}`;
 
 export const FORMULA_NOTE =
   "Text that a spreadsheet would run as a formula, such as =1+1, gets a ' in front.";

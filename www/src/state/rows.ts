@@ -75,11 +75,14 @@ export function findRows(text: string, numbers: Float64Array): number[] {
 export const formatRuns = (runs: readonly Run[]) =>
   runs.map(([start, stop]) => (stop - start === 1 ? `${start}` : `${start}:${stop}`)).join(", ");
 
-export const runsToIndex = (runs: readonly Run[]) =>
-  join(
-    runs.map(([start, stop]) => ({ start, stop })),
-    Number.MAX_SAFE_INTEGER,
-  );
+/** The rows of these runs, or every row if there is no run. */
+export const runsToIndex = (runs: readonly Run[]): Index =>
+  !runs.length
+    ? {}
+    : join(
+        runs.map(([start, stop]) => ({ start, stop })),
+        Number.MAX_SAFE_INTEGER,
+      );
 
 export const countRuns = (runs: readonly Run[]) =>
   runs.reduce((sum, [start, stop]) => sum + stop - start, 0);

@@ -1,19 +1,13 @@
 /** The open file, the view of it, and every way to change either. */
 import { batch, computed, signal } from "@preact/signals";
 import { type CallOptions, type DeckleFile, open, type Table, type TextOptions } from "deckle";
-import { Lanes } from "../grid/lanes";
 import { samePath } from "../text/names";
+import { Lanes } from "./lanes";
 import { formatRuns, type Run } from "./rows";
+import type { Source } from "./sources";
 import { applyStep } from "./steps";
-import { notice, runTask } from "./tasks";
-import type { Display, SavedState, Step, View } from "./view";
-
-export interface Source {
-  name: string;
-  input: File | URL;
-  /** Set for a URL that the user gave, as against one that is served beside the page. */
-  remote?: boolean;
-}
+import { type Notice, notice, runTask } from "./tasks";
+import type { Display, Plane, SavedState, Step, View } from "./view";
 
 export interface Opened {
   source: Source;
@@ -36,8 +30,11 @@ export interface Cursor {
 
 /** The files at hand: those dropped together, or those that the command line serves. */
 export const sources = signal<readonly Source[]>([]);
-/** The last file that would not open, which other text options may yet read. */
-export const refused = signal<Source | null>(null);
+const lastRefusal = signal<{ source: Source; told: Notice | null } | null>(null);
+/** The file that the notice on show says would not open. Other text options may yet read it. */
+export const refused = computed(() =>
+  lastRefusal.value?.told === notice.value ? lastRefusal.value.source : null,
+);
 export const opened = signal<Opened | null>(null);
 export const shown = signal<Shown | null>(null);
 export const earlierViews = signal<readonly View[]>([]);
@@ -58,25 +55,29 @@ export function setDisplay(change: Partial<Display>): void {
   display.value = { ...display.value, ...change };
 }
 
+export function setPlane(plane: Plane): void {
+  setDisplay({ planes: [...planes.value.filter(({ column }) => column !== plane.column), plane] });
+}
+
 let opening: AbortController | undefined;
 let navigating: AbortController | undefined;
 
 /** Opens a file in place of the current one, which stays if the new one cannot be read. */
 export async function openSource(source: Source, saved?: Partial<SavedState>): Promise<boolean> {
   opening?.abort();
-  opening = new AbortController();
+  const attempt = new AbortController();
+  opening = attempt;
   const text = saved?.text ?? {};
-  notice.value = refused.value = null;
+  notice.value = null;
   const file = await runTask(
     `Opening ${source.name}`,
-    (call) =>
-      open(source.input, { name: source.name, ...text, ...call }).catch((error) => {
-        if (!call.signal.aborted) refused.value = source;
-        throw error;
-      }),
-    opening,
+    (call) => open(source.input, { name: source.name, ...text, ...call }),
+    attempt,
   );
-  if (!file) return false;
+  if (!file) {
+    if (!attempt.signal.aborted) lastRefusal.value = { source, told: notice.value };
+    return false;
+  }
 
   const main = file.tables[0];
   const isScene = main?.layout === "superpoint" && matchMedia("(min-width: 900px)").matches;

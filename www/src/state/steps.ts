@@ -96,11 +96,15 @@ export function currentSort(steps: readonly Step[]) {
   return step?.op === "sort" ? step : undefined;
 }
 
+const unsorted = (steps: readonly Step[]) => steps.filter((step) => step !== currentSort(steps));
+
+export function withSort(steps: readonly Step[], column: string, descending: boolean): Step[] {
+  return [...unsorted(steps), { op: "sort", column, descending }];
+}
+
 /** Each press goes on from ascending to descending to unsorted. */
 export function withNextSort(steps: readonly Step[], column: string): Step[] {
   const current = currentSort(steps);
-  const others = steps.filter((step) => step !== current);
   const again = current?.column === column;
-  if (again && current.descending) return others;
-  return [...others, { op: "sort", column, descending: again }];
+  return again && current.descending ? unsorted(steps) : withSort(steps, column, again);
 }

@@ -2,7 +2,7 @@
 import { effect, signal } from "@preact/signals";
 import type { CallOptions, Progress } from "deckle";
 
-export interface Task {
+interface Task {
   label: string;
   controller: AbortController;
   progress?: Progress;
@@ -51,17 +51,4 @@ export function whenIdle(): Promise<void> {
       queueMicrotask(() => resolve(stop()));
     });
   });
-}
-
-/** Lends a table to `use`, and closes it afterwards. */
-export async function borrow<R extends { close(): Promise<void> }, T>(
-  pending: Promise<R>,
-  use: (resource: R) => Promise<T>,
-): Promise<T> {
-  const resource = await pending;
-  try {
-    return await use(resource);
-  } finally {
-    await resource.close();
-  }
 }

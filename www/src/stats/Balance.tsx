@@ -1,19 +1,9 @@
 import type { Stats } from "deckle";
-import type { Lane } from "../grid/lanes";
-import { formatCount, formatScalar, formatShare, plural } from "../text/format";
+import type { Lane } from "../state/lanes";
+import { plural } from "../text/format";
+import { formatScalar } from "../text/values";
 import { elementType } from "./bars";
-
-export function Share({ count, total, scale }: { count: number; total: number; scale: number }) {
-  return (
-    <span class="share">
-      <span class="meter">
-        <i style={{ width: `${(100 * count) / (total || 1) / (scale || 1)}%` }} />
-      </span>
-      <span>{formatCount(count)}</span>
-      <span class="muted">{formatShare(count, total)}</span>
-    </span>
-  );
-}
+import { Share } from "./Share";
 
 /** The commonest labels of several sets of rows, side by side. */
 export function Balance({ lane, sides }: { lane: Lane; sides: { title: string; stats: Stats }[] }) {

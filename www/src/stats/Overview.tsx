@@ -1,6 +1,6 @@
 import type { Table } from "deckle";
 import { useState } from "preact/hooks";
-import type { Lane } from "../grid/lanes";
+import type { Lane } from "../state/lanes";
 import { ProgressBar } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
 import { barsOf } from "./bars";

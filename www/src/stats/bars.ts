@@ -1,8 +1,10 @@
 /** Statistics as bars, each with the filter that picks its rows. */
 import type { Scalar, Stats } from "deckle";
-import type { Lane } from "../grid/lanes";
-import { formatRough, formatScalar, isInteger, isNumber, isTime, plural } from "../text/format";
+import type { Lane } from "../state/lanes";
+import { isInteger, isNumber, isTime } from "../text/dtypes";
+import { formatRough, plural } from "../text/format";
 import { literal } from "../text/names";
+import { formatScalar } from "../text/values";
 
 export interface Bars {
   kind: "values" | "ranges";

@@ -31,13 +31,3 @@ export async function statsInTurn(table: Table, column: string, call: CallOption
   queue = turn.catch(() => undefined);
   return turn;
 }
-
-/** The numbers of items and of empty rows, in a table that has a main ragged column. */
-export async function countItems(table: Table, call: CallOptions) {
-  const counts = { items: 0, empty: 0 };
-  for (const size of await table.sizes(undefined, call)) {
-    counts.items += size;
-    if (!size) counts.empty++;
-  }
-  return counts;
-}

@@ -1,7 +1,8 @@
 import type { Table } from "deckle";
 import { useState } from "preact/hooks";
 import { display, setDisplay } from "../state/session";
-import { formatCount, formatType } from "../text/format";
+import { formatType } from "../text/dtypes";
+import { formatCount } from "../text/format";
 import { Button, Checkbox } from "../ui/controls";
 
 const MOST_LISTED = 300;

@@ -1,5 +1,6 @@
 import type { Table } from "deckle";
-import { countItems, scansUnasked } from "../stats/scan";
+import { countItems } from "../state/tables";
+import { scansUnasked } from "../stats/scan";
 import { formatCount, plural } from "../text/format";
 import { LAYOUTS } from "../text/names";
 import { useAsync } from "../ui/useAsync";

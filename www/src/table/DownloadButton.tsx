@@ -10,7 +10,8 @@ import {
 } from "../state/download";
 import { countRuns, runsToIndex } from "../state/rows";
 import { display, marked } from "../state/session";
-import { borrow, runTask } from "../state/tasks";
+import { borrow } from "../state/tables";
+import { runTask } from "../state/tasks";
 import { formatCount } from "../text/format";
 import { FORMATS } from "../text/names";
 import { Button, Checkbox } from "../ui/controls";
@@ -25,13 +26,12 @@ export function DownloadButton({ table }: { table: Table }) {
 
   async function save(target: ExportFormat): Promise<void> {
     const names = table.columns.map(({ name }) => name).filter((name) => !hidden.includes(name));
-    await runTask("Selecting", async (call) => {
-      const rows = table.select(runs.length ? runsToIndex(runs) : {}, call);
-      await borrow(rows, async (picked) => {
-        if (!onlyShown || !hidden.length) return download(picked, target, "subset");
-        return borrow(picked.extract(names, call), (cut) => download(cut, target, "subset"));
-      });
+    const rows = await runTask("Selecting", (call) => {
+      const picked = table.select(runsToIndex(runs), call);
+      if (!onlyShown || !hidden.length) return picked;
+      return borrow(picked, (whole) => whole.extract(names, call));
     });
+    if (rows) await download(rows, target, "subset").finally(() => rows.close());
   }
 
   return (

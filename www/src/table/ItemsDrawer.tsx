@@ -2,12 +2,11 @@ import { useSignal } from "@preact/signals";
 import type { Column, Table } from "deckle";
 import { X } from "lucide-preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { readRowNumbers } from "../grid/cells";
 import { Grid } from "../grid/Grid";
-import { Lanes } from "../grid/lanes";
+import { Lanes } from "../state/lanes";
 import type { Run } from "../state/rows";
 import { openRow } from "../state/session";
-import { borrow } from "../state/tasks";
+import { borrowRow } from "../state/tables";
 import { plural } from "../text/format";
 import { Button, Select } from "../ui/controls";
 import { Await } from "../ui/Pane";
@@ -33,10 +32,10 @@ export function ItemsDrawer({ table, row }: { table: Table; row: number }) {
   const [column, setColumn] = useState(table.mainColumn ?? ragged[0] ?? "");
   const result = useAsync(
     (call) =>
-      borrow(table.select(row, call), async (one) => {
-        const [number] = await readRowNumbers(one, row, call);
-        return { number, items: await one.items(column, call) };
-      }),
+      borrowRow(table, row, call, async (one, number) => ({
+        number,
+        items: await one.items(column, call),
+      })),
     [table, row, column],
   );
   const { number, items } = result.value ?? {};

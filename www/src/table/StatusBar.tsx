@@ -1,12 +1,14 @@
 import type { Table } from "deckle";
 import { Copy, ListFilter } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { readCells, readRowNumbers } from "../grid/cells";
+import { readCell } from "../grid/cells";
 import { copyRows } from "../grid/copy";
-import type { Lanes } from "../grid/lanes";
+import { focusGrid } from "../grid/focus";
+import type { Lanes } from "../state/lanes";
 import { countRuns } from "../state/rows";
 import { addSteps, cursor, marked, markedSteps, positionOf } from "../state/session";
-import { borrow, runTask } from "../state/tasks";
+import { borrowRow } from "../state/tables";
+import { runTask } from "../state/tasks";
 import { formatCount, plural } from "../text/format";
 import { Button, onSubmit } from "../ui/controls";
 import { useAsync } from "../ui/useAsync";
@@ -22,11 +24,9 @@ function CursorValue({ table, lanes }: Props) {
     async (call) => {
       const lane = lanes.at(index);
       if (!lane || row >= table.length) return null;
-      return borrow(table.select(row, call), async (one) => {
-        const [number = 0] = await readRowNumbers(one, row, call);
-        const across = { start: lane.offset, stop: lane.offset + 1 };
-        const cells = await readCells(one, lane.band, across, { preview: true, ...call });
-        return { number, title: lane.title, text: cells[0]?.[0]?.text };
+      return borrowRow(table, row, call, async (one, number) => {
+        const cell = await readCell(one, lane, { preview: true, ...call });
+        return { number, title: lane.title, text: cell?.text };
       });
     },
     [table, lanes, row, index],
@@ -49,18 +49,6 @@ function CursorValue({ table, lanes }: Props) {
 function GoTo({ table, lanes }: Props) {
   const [text, setText] = useState("");
 
-  function findLane(name: string): number {
-    for (const { column, first, count, plane } of lanes.bands) {
-      if (column.name === name) return first;
-      const labels = plane && column.axes?.[plane.across]?.labels;
-      const label = labels?.findIndex((other) => `${other}` === name) ?? -1;
-      if (label >= 0) return first + label;
-      const [, owner, position] = /^(.*)\[(\d+)\]$/.exec(name) ?? [];
-      if (owner === column.name && Number(position) < count) return first + Number(position);
-    }
-    throw new Error(`No column or label shown is named “${name}”. Try the search.`);
-  }
-
   const go = () =>
     runTask("Finding the row", async (call) => {
       const [, digits, name] = /^(-?\d[\d,_]*(?=\s|$))?\s*(.*)$/.exec(text.trim()) ?? [];
@@ -69,9 +57,9 @@ function GoTo({ table, lanes }: Props) {
       if (digits) row = number < 0 ? table.length + number : await positionOf(number, call);
       if (row < 0)
         throw new Error(`Row ${digits} is not among the ${plural(table.length, "row")} shown.`);
-      cursor.value = { row, lane: name ? findLane(name) : cursor.value.lane };
+      cursor.value = { row, lane: name ? lanes.find(name) : cursor.value.lane };
       setText("");
-      document.querySelector<HTMLElement>("[role=grid]")?.focus({ preventScroll: true });
+      focusGrid();
     });
 
   return (

@@ -1,9 +1,10 @@
 import type { Column, DeckleFile, Declaration, Table } from "deckle";
 import { Lightbulb } from "lucide-preact";
 import { DeclareDialog, describeDeclaration } from "../dialogs/DeclareDialog";
-import { sizeExpression } from "../grid/lanes";
+import { sizeExpression } from "../state/lanes";
 import { changeSteps, revealColumn, setDisplay, shown } from "../state/session";
-import { formatCount, formatType } from "../text/format";
+import { formatType } from "../text/dtypes";
+import { formatCount } from "../text/format";
 import { formatPath, LAYOUTS, segmentsOf } from "../text/names";
 import { Button } from "../ui/controls";
 import { openDialog } from "../ui/Dialog";

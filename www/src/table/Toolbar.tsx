@@ -13,16 +13,16 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { PythonDialog } from "../dialogs/PythonDialog";
 import { SampleDialog } from "../dialogs/SampleDialog";
 import { SplitDialog } from "../dialogs/SplitDialog";
+import { keyLanes } from "../state/labels";
 import { addFilter, addSteps, changeSteps, lanes } from "../state/session";
 import { typedRows, withTypedRows } from "../state/steps";
 import type { Step } from "../state/view";
-import { isNumber } from "../text/format";
+import { isNumber } from "../text/dtypes";
 import { Button, onSubmit } from "../ui/controls";
 import { openDialog } from "../ui/Dialog";
 import { Popover } from "../ui/Popover";
 import { ColumnPicker } from "./ColumnPicker";
 import { DownloadButton } from "./DownloadButton";
-import { keyLanes } from "./keys";
 
 interface BoxProps {
   icon: LucideIcon;

@@ -2,7 +2,16 @@ import type { DeckleFile } from "deckle";
 import { DeclareDialog } from "../dialogs/DeclareDialog";
 import { Grid } from "../grid/Grid";
 import { Panel } from "../panel/Panel";
-import { changeSteps, cursor, display, lanes, marked, openRow, shown } from "../state/session";
+import {
+  changeSteps,
+  cursor,
+  display,
+  lanes,
+  marked,
+  openRow,
+  setDisplay,
+  shown,
+} from "../state/session";
 import { currentSort, withNextSort } from "../state/steps";
 import { tasks } from "../state/tasks";
 import { Overview } from "../stats/Overview";
@@ -36,7 +45,7 @@ export function Workspace({ file }: { file: DeckleFile }) {
 
   function open(row: number): void {
     if (table.columns.some(hasItems)) openRow.value = openRow.value === row ? null : row;
-    else display.value = { ...display.value, panel: "cell" };
+    else setDisplay({ panel: "cell" });
   }
 
   return (

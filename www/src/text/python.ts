@@ -1,6 +1,6 @@
 /** Python that loads the same rows. Names from a file appear only inside string literals. */
 import type { DeckleFile, Declaration, Format, Path, Plain, Table } from "deckle";
-import { isNumber } from "./format";
+import { isNumber } from "./dtypes";
 import { formatPath, literal, segmentsOf } from "./names";
 
 export const ROWS_FILE = "rows.txt";

@@ -3,6 +3,7 @@ import { X } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { Button } from "./controls";
+import { Messages } from "./Messages";
 import { Pane } from "./Pane";
 
 /** The dialog on show. */
@@ -21,12 +22,10 @@ export function Dialog({
   title,
   children,
   onDismiss = closeDialog,
-  status,
 }: {
   title: string;
   children: ComponentChildren;
   onDismiss?(): void;
-  status?: ComponentChildren;
 }) {
   const element = useRef<HTMLDialogElement>(null);
   const id = useId();
@@ -41,7 +40,7 @@ export function Dialog({
         <Button icon={X} label="Close" onClick={onDismiss} />
       </div>
       <Pane>{children}</Pane>
-      {status}
+      <Messages />
     </dialog>
   );
 }

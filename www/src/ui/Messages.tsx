@@ -1,21 +1,17 @@
 import { CircleAlert, CircleCheck, TriangleAlert, X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
-import { TextOptionsDialog } from "../dialogs/TextOptionsDialog";
-import { refused } from "../state/session";
 import { type Notice, notice, tasks } from "../state/tasks";
-import { Button } from "../ui/controls";
-import { dialog, openDialog } from "../ui/Dialog";
-import { ProgressBar } from "../ui/Pane";
+import { Button } from "./controls";
+import { ProgressBar } from "./Pane";
 
 const ICONS = { error: CircleAlert, warning: TriangleAlert, info: CircleCheck };
-const TEXT_NAME = /\.(csv|tsv|tab|txt|dat|psv|jsonl?|ndjson)(\.gz)?$/i;
 
-function NoticeCard({ shown }: { shown: Notice }) {
+function NoticeCard({ shown, remedy }: { shown: Notice; remedy?: ComponentChildren }) {
   const { tone, message, details } = shown;
   const Icon = ICONS[tone];
-  const source = refused.value;
   const dismiss = () => {
-    notice.value = refused.value = null;
+    notice.value = null;
   };
   useEffect(() => {
     if (tone !== "info" || details?.length) return;
@@ -33,11 +29,7 @@ function NoticeCard({ shown }: { shown: Notice }) {
             {detail}
           </p>
         ))}
-        {source && TEXT_NAME.test(source.name) && !dialog.value && (
-          <Button onClick={() => openDialog(<TextOptionsDialog source={source} />)}>
-            Text options
-          </Button>
-        )}
+        {remedy}
       </div>
       <Button icon={X} label="Dismiss" onClick={dismiss} />
     </div>
@@ -45,7 +37,7 @@ function NoticeCard({ shown }: { shown: Notice }) {
 }
 
 /** Running tasks, and the latest notice. A dialog shows them itself, as it hides the page. */
-export function Messages() {
+export function Messages({ remedy }: { remedy?: ComponentChildren }) {
   return (
     <div class="messages">
       {tasks.value.map(({ label, progress, controller }) => (
@@ -55,7 +47,7 @@ export function Messages() {
           <Button onClick={() => controller.abort()}>Cancel</Button>
         </div>
       ))}
-      {notice.value && <NoticeCard shown={notice.value} />}
+      {notice.value && <NoticeCard shown={notice.value} remedy={remedy} />}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { Entry, Path } from "deckle";
-import { opened, show, shown } from "../state/session";
 import { samePath } from "../text/names";
+import { opened, show, shown } from "./session";
 
 export const ROOT: Entry = { name: "/", path: "/", kind: "group" };
 export const LONE_ARRAY: Entry = { ...ROOT, kind: "dense" };

@@ -1,6 +1,6 @@
 import type { Table } from "deckle";
-import { type Lane, Lanes } from "../grid/lanes";
-import { isFloat } from "../text/format";
+import { isFloat } from "../text/dtypes";
+import { type Lane, Lanes } from "./lanes";
 
 /** More components than this are a vector, not a few labels side by side. */
 const MOST_COMPONENTS = 16;
@@ -17,7 +17,7 @@ export function keyLanes(table: Table): Lane[] {
   const lanes = new Lanes(table);
   return lanes.bands
     .filter(({ column, count }) => column.dtype !== "object" && count <= MOST_COMPONENTS)
-    .flatMap((band) => Array.from({ length: band.count }, (_, k) => lanes.lane(band, k)))
+    .flatMap((band) => lanes.of(band))
     .sort((a, b) => labelLikeness(b) - labelLikeness(a));
 }
 

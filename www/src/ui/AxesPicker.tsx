@@ -1,6 +1,6 @@
 import type { Column } from "deckle";
 import { formatCount } from "../text/format";
-import { NumberField, Select } from "../ui/controls";
+import { NumberField, Select } from "./controls";
 
 export const axisTitle = ({ axes }: Column, axis: number) => axes?.[axis]?.name ?? `axis ${axis}`;
 

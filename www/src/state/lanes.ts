@@ -1,8 +1,8 @@
 /** A lane is one column of the grid; a table's column spreads over a band of them. */
 import type { Column, Index, Label, Table } from "deckle";
-import type { Plane } from "../state/view";
-import { formatType } from "../text/format";
+import { formatType } from "../text/dtypes";
 import { quoteName } from "../text/names";
+import type { Plane } from "./view";
 
 export interface Band {
   column: Column;
@@ -30,9 +30,9 @@ export interface Lane {
 const WIDE = 12;
 const SCENE_COLUMNS = ["pos", "normal", "rgb"];
 
-export const spreads = ({ kind, shape }: Column) => kind !== "ragged" && shape.length > 1;
+const spreads = ({ kind, shape }: Column) => kind !== "ragged" && shape.length > 1;
 
-export function planeOf({ name, shape }: Column, planes: readonly Plane[]): Plane {
+function planeOf({ name, shape }: Column, planes: readonly Plane[]): Plane {
   const fits = ({ column, across, at }: Plane) =>
     column === name &&
     across > 0 &&
@@ -45,6 +45,10 @@ export function planeOf({ name, shape }: Column, planes: readonly Plane[]): Plan
 /** The indices, after the row axis, that read `across` of a band's lanes. */
 export const planeAxes = (plane: Plane, across: Index): Index[] =>
   plane.at.map((position, axis) => (axis === plane.across ? across : position)).slice(1);
+
+/** The indices, after the row axis, that read one lane. */
+export const laneAxes = ({ band, offset }: Lane) =>
+  band.plane ? planeAxes(band.plane, offset) : [];
 
 /** How a filter names a row's item count. */
 export function sizeExpression({ columns, mainColumn }: Table): string {
@@ -90,6 +94,24 @@ export class Lanes {
   at(index: number): Lane | undefined {
     const band = this.bands.findLast(({ first }) => first <= index);
     return band && this.lane(band, Math.min(index - band.first, band.count - 1));
+  }
+
+  /** The number of the lane that has this name, label or subscript. */
+  find(name: string): number {
+    for (const { column, first, count, plane } of this.bands) {
+      if (column.name === name) return first;
+      const labels = plane && column.axes?.[plane.across]?.labels;
+      const label = labels?.findIndex((other) => `${other}` === name) ?? -1;
+      if (label >= 0) return first + label;
+      const [, owner, position] = /^(.*)\[(\d+)\]$/.exec(name) ?? [];
+      if (owner === column.name && Number(position) < count) return first + Number(position);
+    }
+    throw new Error(`No column or label shown is named “${name}”. Try the search.`);
+  }
+
+  /** The first lanes of a band, `most` at most. */
+  of(band: Band, most = band.count): Lane[] {
+    return Array.from({ length: Math.min(band.count, most) }, (_, k) => this.lane(band, k));
   }
 
   lane(band: Band, offset: number): Lane {

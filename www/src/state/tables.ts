@@ -1,0 +1,44 @@
+/** Small ways with a table that several parts of the page share. */
+import type { CallOptions, Table } from "deckle";
+
+/** Lends a table to `use`, and closes it afterwards. */
+export async function borrow<T>(
+  pending: Promise<Table>,
+  use: (table: Table) => Promise<T>,
+): Promise<T> {
+  const table = await pending;
+  try {
+    return await use(table);
+  } finally {
+    await table.close();
+  }
+}
+
+/** The number in the file of each row; rows made by grouping are numbered from `first`. */
+export async function readRowNumbers(rows: Table, first: number, call: CallOptions) {
+  if (rows.layout !== "groups") return rows.indices(call);
+  return Float64Array.from({ length: rows.length }, (_, row) => first + row);
+}
+
+/** Lends one row to `use`, with its number in the file. */
+export function borrowRow<T>(
+  table: Table,
+  row: number,
+  call: CallOptions,
+  use: (one: Table, number: number) => Promise<T>,
+): Promise<T> {
+  return borrow(table.select(row, call), async (one) => {
+    const [number = row] = await readRowNumbers(one, row, call);
+    return use(one, number);
+  });
+}
+
+/** The numbers of items and of empty rows, in a table that has a main ragged column. */
+export async function countItems(table: Table, call: CallOptions) {
+  const counts = { items: 0, empty: 0 };
+  for (const size of await table.sizes(undefined, call)) {
+    counts.items += size;
+    if (!size) counts.empty++;
+  }
+  return counts;
+}
