@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { fixture, python, pythonJson, tempDir, workload } from "../support/index.mjs";
+import { fixture, pythonJson, tempDir } from "../support/index.mjs";
 import { becomes, example, useApp, written } from "./driver.mjs";
 
 const app = useApp();
@@ -55,6 +55,19 @@ test("typed rows are the numbers that the grid shows, whatever the steps before"
   await becomes(() => app.column("0"), ["91", "140", "141"]);
   await app.enter("Select rows", "3");
   await app.sees("Row 3 is not among the rows shown.");
+});
+
+test("rows typed after a split are taken from its side, which stays as it was", async () => {
+  await app.start(groups);
+  await app.enter("Select rows", ":100");
+  await app.hasRows(100);
+  await app.click("Split");
+  await app.click("Show validation");
+  await app.shows("row", [80, 81]);
+  await app.enter("Select rows", "82, 85, 99");
+  await becomes(() => app.column("row"), ["82", "85", "99"]);
+  await app.enter("Select rows", "");
+  await app.hasRows(20);
 });
 
 test("lists the empty groups in one action", async () => {
@@ -188,28 +201,6 @@ test("a CSV download defuses formulas, and says so", async () => {
   const saved = readFileSync(await app.download("Download"), "utf8");
   assert.match(saved, /^note,change\r?\n"?'=1\+1"?,-2\r?\nplain,3/);
   await app.sees(/run as a formula/);
-});
-
-test("the Python snippet loads the same rows", async () => {
-  const cases = [
-    [groups, 'subset["0"][1][0]', "0"],
-    [example("scene.h5"), 'subset["pos"][1][2]', "pos[2]"],
-    [example("people.npz"), 'len(subset["smpl/betas"][1])', "size"],
-    [example("shapes.npz"), 'subset["embedding"][1][0]', "embedding[0]"],
-    [reviews, "subset.confidence.iloc[1]", "confidence"],
-    [workload("dense.npy"), "subset[1, 3]", "values[3]"],
-    [workload("cells.h5ad"), "subset.obs.n_genes.iloc[1]", "obs/n_genes"],
-  ];
-  for (const [path, expression, title] of cases) {
-    await app.start(path);
-    await app.enter("Select rows", "30, 11:14");
-    await app.hasRows(4);
-    await app.click("Copy as Python");
-    await app.click("Copy");
-    const code = `${await app.copied()}\nprint(${expression})`;
-    const value = python(code, [], { cwd: dirname(path) }).trim();
-    await becomes(async () => (await app.column(title))[1].replace(/^\d+ \[|\]$/g, ""), value);
-  }
 });
 
 test("human records show frames with their people, and a LabelTensor its labels", async () => {

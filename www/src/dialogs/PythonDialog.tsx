@@ -1,11 +1,12 @@
 import type { CallOptions } from "deckle";
 import { Copy, Download } from "lucide-preact";
+import { ROWS_FILE, spellRows } from "../python/rows";
+import { pythonSnippet } from "../python/snippet";
 import { copyText } from "../state/clipboard";
 import { saveBlob } from "../state/download";
 import { runsToIndex } from "../state/rows";
 import { marked, opened, shown } from "../state/session";
 import { borrow } from "../state/tables";
-import { pythonSnippet, ROWS_FILE, spellRows } from "../text/python";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Await } from "../ui/Pane";
@@ -23,7 +24,7 @@ async function describeSelection(call: CallOptions) {
     indices = await borrow(table.select(picked ?? {}, call), (rows) => rows.indices(call));
   }
   const rows = indices ? spellRows(indices) : `np.arange(${table.length})`;
-  const code = await pythonSnippet({ ...opened.value, table, declaration: view.declaration, rows });
+  const code = await pythonSnippet({ ...opened.value, table, declaration: view.declaration }, rows);
   return { code, listed: rows ? undefined : indices, isPartial: reshaped >= 0 };
 }
 

@@ -1,0 +1,126 @@
+/** Snippets that take each column from an array of its own. */
+import type { Entry, Path } from "deckle";
+import { isNumber } from "../text/dtypes";
+import { literal, segmentsOf } from "../text/names";
+import { type Code, isGzipped, type Selection } from "./code";
+
+const WALK = `
+
+def node(*keys):
+    found = root
+    for key in keys:
+        if isinstance(found, np.ndarray) and found.dtype == object:
+            found = found.tolist()
+        if isinstance(found, dict):
+            found = {str(name): value for name, value in found.items()}[key]
+        elif not isinstance(found, (list, tuple)):
+            found = found[key] if hasattr(found, "__getitem__") else getattr(found, key)
+        elif key.isdigit():
+            found = found[int(key)]
+        else:
+            found = [(record or {}).get(key) for record in found]
+    return found
+
+`;
+
+interface Loader {
+  module?: string;
+  call: string;
+  unpickles?: boolean;
+}
+
+function loaderOf(selection: Selection, siblings: Entry[]): Loader {
+  const { file, table, declaration } = selection;
+  const gzip = isGzipped(selection);
+  const input = gzip ? "gzip.open(path)" : "path";
+  switch (file.format) {
+    case "hdf5":
+      return { module: "h5py", call: `h5py.File(${input})` };
+    case "pickle": {
+      // Python 2's arrays load only with this encoding.
+      const call = `pickle.load(${gzip ? input : 'open(path, "rb")'}, encoding="latin1")`;
+      return { module: "pickle", call, unpickles: true };
+    }
+    case "torch": {
+      const call = `torch.load(${input}, map_location="cpu", weights_only=False)`;
+      return { module: "torch", call, unpickles: true };
+    }
+    case "safetensors": {
+      const beyondNumpy = [...siblings, ...table.columns].some(({ dtype }) => dtype === "bfloat16");
+      const module = `safetensors.${beyondNumpy ? "torch" : "numpy"}`;
+      return { module, call: `${module}.load_file(path)` };
+    }
+    default: {
+      const isPlain =
+        file.format === "npz" &&
+        !segmentsOf(table.path).length &&
+        table.layout !== "humandata" &&
+        table.columns.every(
+          (column) =>
+            siblings.some(({ name }) => name === column.name) &&
+            isNumber(((declaration && column.items) || column).dtype),
+        );
+      if (isPlain) return { call: `np.load(${input})` };
+      return { call: `np.load(${input}, allow_pickle=True)`, unpickles: true };
+    }
+  }
+}
+
+/** An npy of numbers need not be read whole. */
+function canMap(selection: Selection): boolean {
+  const { file, table } = selection;
+  const isLone =
+    file.format === "npy" && table.layout === "array" && !segmentsOf(table.path).length;
+  return isLone && !isGzipped(selection) && table.columns.every(({ dtype }) => isNumber(dtype));
+}
+
+export async function arraysCode(selection: Selection): Promise<Code> {
+  if (canMap(selection)) {
+    return { imports: [], lines: ['subset = np.load(path, mmap_mode="r")[rows]'] };
+  }
+  const { file, table, declaration } = selection;
+  const here = segmentsOf(table.path);
+  const children = await file.list(here).catch(() => []);
+  const siblings = children.map(({ name }) => name);
+  const { module, call, unpickles } = loaderOf(selection, children);
+  const imports = [isGzipped(selection) && "gzip", module].filter(
+    (name) => typeof name === "string",
+  );
+  // Only a pickle wraps its dictionaries in arrays and lists.
+  const node = (path: Path) => {
+    const isAbsolute = typeof path === "string" && path.startsWith("/");
+    const keys = [...(isAbsolute ? [] : here), ...segmentsOf(path)].map(literal);
+    return unpickles ? `node(${keys.join(", ")})` : `root${keys.map((key) => `[${key}]`).join("")}`;
+  };
+  const lines = unpickles
+    ? [`root = ${call}  # runs code from the file`, WALK]
+    : [`root = ${call}`, "\n"];
+  if (table.layout === "label-tensor") {
+    return { imports, lines: [...lines, `subset = ${node([])}[rows.tolist()]`] };
+  }
+
+  const { ranges, sizes, pointers = table.layout === "ragged" && "pointers" } = declaration ?? {};
+  const fromPointers = "spans = np.c_[pointers[:-1], pointers[1:]][rows]";
+  let spans: string[] = [];
+  if (pointers) spans = [`pointers = np.asarray(${node(pointers)}, dtype=int)`, fromPointers];
+  if (sizes) spans = [`pointers = np.r_[0, np.cumsum(${node(sizes)}, dtype=int)]`, fromPointers];
+  const frames = siblings.includes("frame_range") ? "frame_range" : "optional/frame_range";
+  const rangePath = table.layout === "humandata" && table.mainColumn !== null ? frames : ranges;
+  if (rangePath) spans = [`spans = np.asarray(${node(rangePath)}, dtype=int)[rows]`];
+
+  const entries = table.columns.map(({ name, items }) => {
+    const isWhole = table.layout === "array" && name === "values";
+    const array = node(isWhole ? [] : siblings.includes(name) ? [name] : name);
+    return `    ${literal(name)}: ${items && spans.length ? "items" : "take"}(${array}),`;
+  });
+  const helpers = [
+    entries.some((entry) => entry.includes('": take(')) &&
+      "def take(values):\n    return [values[row] for row in rows]\n\n",
+    spans.length > 0 &&
+      "def items(values):\n    return [values[start:stop] for start, stop in spans]\n\n",
+  ].filter((helper) => helper !== false);
+  return {
+    imports,
+    lines: [...lines, ...helpers, ...spans, "subset = {", ...entries, "}"],
+  };
+}
