@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import send from "send";
 import { fixture, listen, root, serveFolder, tempDir } from "../support/index.mjs";
-import { example, useApp } from "./driver.mjs";
+import { becomes, example, useApp, written } from "./driver.mjs";
 
 const app = useApp();
 
@@ -32,6 +32,66 @@ test("a bad file, row or filter is explained, and what was open stays", async ()
   await app.shows("row", [5, 6, 7]);
   await app.enter("Select rows", "-1, 4::-2");
   await app.shows("row", [239, 4, 2, 0]);
+});
+
+/** Drags files from the desktop to the middle of the page, with the browser's own events. */
+async function dragIn(...files) {
+  const session = await app.page.context().newCDPSession(app.page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  const dispatch = (type) =>
+    session.send("Input.dispatchDragEvent", { type, x: 700, y: 200, data });
+  const invitations = () => app.page.locator(".dropping").count();
+  await dispatch("dragEnter");
+  await dispatch("dragOver");
+  await becomes(invitations, 1);
+  await dispatch("drop");
+  await becomes(invitations, 0);
+  await session.detach();
+}
+
+test("files dragged in open, and end a dialog about the last one", async () => {
+  await app.start();
+  await dragIn(example("reviews.csv"), example("groups.h5"));
+  await app.hasRows(600);
+  await app.choose("Current file", { label: "groups.h5" });
+  await app.hasRows(240);
+  await app.click("Copy as Python");
+  await app.sees('path = "groups.h5"');
+  await dragIn(example("wave.pt"));
+  await app.page.getByText("3,000 rows").waitFor();
+  assert.equal(await app.page.getByRole("dialog").count(), 0);
+});
+
+test("a folder dragged in is explained", async () => {
+  await app.start();
+  await dragIn(dirname(example("groups.h5")));
+  await alerts(/examples is a folder/);
+});
+
+test("text options are offered only with the refusal of a text file", async () => {
+  const offers = () =>
+    app.page.getByRole("alert").getByRole("button", { name: "Text options" }).count();
+  await app.start(example("groups.h5"));
+  await app.hasRows(240);
+  await app.drop(fileOf("towns.csv", Buffer.from("town,area\nKöln,405\n", "latin1")));
+  await becomes(offers, 1);
+  await app.enter("Filter", "sise > 3");
+  await alerts(/sise/);
+  assert.equal(await offers(), 0);
+});
+
+test("a pickled frame or matrix is not passed off as a table", async () => {
+  const cases = [
+    ['import pandas\npandas.DataFrame({"a": [1, 2]}).to_pickle(path)', /DataFrame.*to_parquet/],
+    [
+      'import pickle, scipy.sparse\npickle.dump(scipy.sparse.csr_array(np.eye(3)), open(path, "wb"))',
+      /csr_array.*save_npz/,
+    ],
+  ];
+  for (const [code, advice] of cases) {
+    await app.start(written("object.pkl", code));
+    await app.page.getByRole("note").getByText(advice).waitFor();
+  }
 });
 
 test("markup in a file is only text, and the page asks for nothing but its own files", async () => {

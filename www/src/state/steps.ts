@@ -77,17 +77,24 @@ export function describeStep(step: Step): [string, string] {
 export const stageStart = (steps: readonly Step[]) =>
   steps.findLastIndex(({ op }) => ["groupBy", "items", "children", "parents"].includes(op)) + 1;
 
+/** Typed rows never go before a split or a sample, which would then draw other rows. */
+const typingStart = (steps: readonly Step[]) =>
+  Math.max(
+    stageStart(steps),
+    steps.findLastIndex(({ op }) => op === "split" || op === "sample") + 1,
+  );
+
 /** The text of the "Select rows" box. */
 export const typedRows = (steps: readonly Step[]) =>
-  steps.slice(stageStart(steps)).find((step) => step.op === "select")?.rows ?? "";
+  steps.slice(typingStart(steps)).find((step) => step.op === "select")?.rows ?? "";
 
 /** Typed rows go before any filter or sort; groups, being numbered as they stand, come after. */
 export function withTypedRows(steps: readonly Step[], rows: string): Step[] {
-  const start = stageStart(steps);
+  const start = typingStart(steps);
   const later = steps.slice(start).filter(({ op }) => op !== "select" && op !== "pick");
   const typed: Step[] = rows.trim() ? [{ op: "select", rows: rows.trim() }] : [];
-  const stage = steps[start - 1]?.op === "groupBy" ? [...later, ...typed] : [...typed, ...later];
-  return [...steps.slice(0, start), ...stage];
+  const areGroups = steps[stageStart(steps) - 1]?.op === "groupBy";
+  return [...steps.slice(0, start), ...(areGroups ? [...later, ...typed] : [...typed, ...later])];
 }
 
 /** The sort that orders the rows shown, if one does. */

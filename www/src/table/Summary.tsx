@@ -9,6 +9,7 @@ import { formatPath, LAYOUTS, segmentsOf } from "../text/names";
 import { Button } from "../ui/controls";
 import { openDialog } from "../ui/Dialog";
 import { useAsync } from "../ui/useAsync";
+import { Caveat } from "./Caveat";
 import { Counts } from "./Counts";
 import { Findings } from "./Findings";
 
@@ -82,6 +83,7 @@ export function Summary({
         {(layout === "array" || layout === "records") && <Suggestion file={file} table={table} />}
         <Findings file={file} />
       </div>
+      <Caveat file={file} />
       <ul class="column-list" aria-label="Column types">
         {columns.slice(0, MOST_COLUMNS).map((column) => (
           <li key={column.name}>
