@@ -88,6 +88,35 @@ test("a seeded sweep of chunks, largest shapes, filters and versions reads as in
   assert.ok(outcome.datasets >= 400);
 });
 
+test("a few rows need only a few nodes of a deep chunk index", async () => {
+  const path = join(tempDir(), "deep.h5");
+  reference(
+    `
+with h5py.File(sys.argv[1], "w") as file:
+    file.create_dataset("x", data=np.arange(150_000).reshape(-1, 3), chunks=(1, 1))
+`,
+    [path],
+  );
+  let fetched = 0;
+  class Counted extends Blob {
+    slice(start, end) {
+      fetched += end - start;
+      return super.slice(start, end);
+    }
+  }
+  const blob = new Counted([readFileSync(path)]);
+  for (const row of [0, 19, 1083, 31_234, 49_999]) {
+    fetched = 0;
+    const file = await open(blob);
+    assert.deepEqual(toList(await file.read("x", row)), [[3 * row, 3 * row + 1, 3 * row + 2]]);
+    assert.ok(fetched > 0 && fetched < blob.size / 10, `${fetched} of ${blob.size} bytes`);
+    await file.close();
+  }
+  const file = await open(path);
+  assert.ok((await file.read("x")).data.every((value, place) => value === BigInt(place)));
+  await file.close();
+});
+
 test("the awkward HDF5 files read whole as in h5py", async () => {
   const names = readdirSync(fixture("awkward")).filter((name) =>
     /(?<!lfs_pointer)\.h5$/.test(name),

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use hdf5_reader::btree_v1::{BTreeV1Key, collect_btree_v1_leaves_storage};
 use hdf5_reader::chunk_index::{
     ChunkEntry, collect_implicit_chunk_entries, collect_v2_chunk_entries_storage,
 };
@@ -11,6 +10,7 @@ use hdf5_reader::fixed_array::collect_fixed_array_chunk_entries_storage;
 use hdf5_reader::messages::dataspace::DataspaceMessage;
 use hdf5_reader::messages::layout::ChunkIndexing;
 
+use super::chunk_tree;
 use super::file::File;
 use crate::array::{sort_by, volume};
 use crate::{Result, limits};
@@ -93,19 +93,8 @@ impl Grid {
         // The two fixed indexes number chunks by the largest shape, not by the present one.
         let mut entries = match &self.indexing {
             None => {
-                let leaves = collect_btree_v1_leaves_storage(
-                    source,
-                    address,
-                    offsets,
-                    lengths,
-                    Some(rank as u32),
-                    &dims,
-                    bounds,
-                )?;
-                leaves
-                    .into_iter()
-                    .filter_map(|(key, address)| leaf_entry(key, address, rank))
-                    .collect()
+                let row = |band: u64| band.saturating_mul(self.chunk_shape[0]);
+                chunk_tree::chunks(file, address, rank, &(row(bands.start)..row(bands.end)))?
             }
             Some(ChunkIndexing::SingleChunk { filtered_size, filters }) => {
                 vec![ChunkEntry {
@@ -177,12 +166,6 @@ impl Grid {
         }
         Ok(())
     }
-}
-
-fn leaf_entry(key: BTreeV1Key, address: u64, rank: usize) -> Option<ChunkEntry> {
-    let BTreeV1Key::RawData { chunk_size, filter_mask, mut offsets } = key else { return None };
-    offsets.truncate(rank);
-    Some(ChunkEntry { address, size: chunk_size.into(), filter_mask, offsets })
 }
 
 /// The part of an index that has been read.

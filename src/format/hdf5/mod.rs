@@ -2,6 +2,7 @@
 
 mod attributes;
 mod chunk_index;
+mod chunk_tree;
 mod chunks;
 mod dataset;
 mod datatype;
