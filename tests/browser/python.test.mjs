@@ -110,6 +110,7 @@ agreesOn("headless.tsv", 'np.savetxt(path, cells, "%s", "\\t")', {
   1: "subset[1]",
 });
 agreesOn("spaced.txt", "np.savetxt(path, x)", { 1: "subset[1]" });
+agreesOn("aligned.txt", 'np.savetxt(path, np.c_[ids, ids**2], "%6d")', { 1: "subset[1]" });
 agreesOn(
   "sheet.csv",
   `lines = [f"{2**60 + k};{code};{x}".replace(".", ",") for k, (_, code, x) in enumerate(cells)]

@@ -36,7 +36,10 @@ impl Dialect {
             Some(Header::Line(line)) => lines(head).take(line).map(<[u8]>::len).sum(),
             _ => 0,
         };
-        let cut = |separator| Sample::cut(head, from, is_whole, separator);
+        let cut = |separator| match separator {
+            b' ' => Sample::spaced(head, from, is_whole),
+            _ => Sample::cut(head, from, is_whole, separator, true),
+        };
         let mut sample = match options.separator.as_deref().map(str::as_bytes) {
             None => likeliest(&cut, options),
             Some(b"\\t") => cut(b'\t'),
@@ -76,9 +79,14 @@ fn likeliest<'a>(cut: &dyn Fn(u8) -> Sample<'a>, options: &OpenOptions) -> Sampl
     let Some(best) = candidates.max_by_key(rank) else {
         // `numpy.savetxt` writes numbers between spaces.
         let spaced = cut(b' ');
-        let rows = spaced.rows.iter().filter(|row| !row.is_comment());
-        let is_numbers = rows.flat_map(|row| &row.cells).all(|cell| Seen::of(cell) != Seen::TEXT);
-        if is_numbers && spaced.width > 1 {
+        let mut rows = spaced.rows.iter().filter(|row| !row.is_comment()).peekable();
+        let first = rows.next();
+        let is_numbers = |row: &Row| row.cells.iter().all(|cell| Seen::of(cell) != Seen::TEXT);
+        let is_top = |row: &Row| {
+            is_numbers(row) || rows.peek().is_some_and(|next| next.filled() == row.filled())
+        };
+        let has_columns = spaced.rows.iter().any(|row| row.filled() > 1 && is_numbers(row));
+        if first.is_some_and(is_top) && rows.all(is_numbers) && has_columns {
             return spaced;
         }
         // One column, in which a separator is only text.
@@ -155,12 +163,29 @@ struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    fn cut(head: &'a [u8], from: usize, is_whole: bool, separator: u8) -> Sample<'a> {
+    /// Several spaces in a row line up columns if that leaves no row short. Otherwise they stand
+    /// around an empty cell.
+    fn spaced(head: &'a [u8], from: usize, is_whole: bool) -> Sample<'a> {
+        let single = Sample::cut(head, from, is_whole, b' ', false);
+        let rows = || single.rows.iter().filter(|row| !row.is_comment());
+        let has_runs = rows().any(|row| row.filled() < row.cells.len());
+        let most = rows().map(Row::filled).max();
+        let is_aligned = has_runs && rows().all(|row| Some(row.filled()) == most);
+        if is_aligned { Sample::cut(head, from, is_whole, b' ', true) } else { single }
+    }
+
+    fn cut(
+        head: &'a [u8],
+        from: usize,
+        is_whole: bool,
+        separator: u8,
+        may_pad: bool,
+    ) -> Sample<'a> {
         let syntax = Delimited {
             separator,
             decimal: b'.',
             width: usize::MAX,
-            is_padded: separator != b' ',
+            is_padded: may_pad,
             quotes_mark_text: false,
         };
         let (mut rows, mut cells, mut at) = (Vec::<Row>::new(), Vec::new(), from);
@@ -189,7 +214,7 @@ impl<'a> Sample<'a> {
         table.for_each(|row| *counts.entry(row.cells.len()).or_insert(0) += 1);
         let commonest = counts.into_iter().max_by_key(|&(width, count)| (count, width));
         let width = commonest.map_or(rows.first().map_or(0, |row| row.cells.len()), |pair| pair.0);
-        let is_padded = syntax.is_padded && spaced > 0 && tight == 0;
+        let is_padded = may_pad && (separator == b' ' || spaced > 0 && tight == 0);
         Sample { syntax: Delimited { is_padded, ..syntax }, rows, width, end: at }
     }
 
@@ -234,17 +259,19 @@ impl<'a> Sample<'a> {
         let used = used.map_or(0, |last| last + 1);
         let rows = &self.rows[..self.rows.len().min(TITLE_ROWS)];
         let is_short = |row: &Row| row.cells.len() < self.width;
-        let is_aside = |row: &&Row| {
-            row.is_comment() && row.cells.len() != self.width
-                || row.is_caption() && row.cells.len() == 1 && used > 1
+        // Elsewhere, `#` may name the first column. Before spaces, it is NumPy's comment.
+        let is_remark = |row: &Row| {
+            row.is_comment() && (row.cells.len() != self.width || self.syntax.separator == b' ')
         };
+        let is_aside =
+            |row: &&Row| is_remark(row) || row.is_caption() && row.cells.len() == 1 && used > 1;
         let asides = rows.iter().take_while(is_aside).count();
 
         // Anything more may be a header or data, unless a full row of names follows it.
         let may_be_title = |at: usize| {
             let row = &rows[at];
             let is_apart = row.is_comment() || is_short(row) || row.precedes_blank;
-            row.is_comment() && row.cells.len() != self.width
+            is_remark(row)
                 || row.is_caption() && used > 1
                 || row.precedes_blank && row.filled() < used
                 || row.cells.len() + 1 < used

@@ -187,12 +187,13 @@ async fn open_delimited(
         *name = format!("{}{position}", if header.is_some() { "Unnamed: " } else { "" });
     }
     let letter = |byte: u8| Object::Text(char::from(byte).into());
-    let attributes = vec![
+    let mut attributes = vec![
         ("separator".into(), letter(syntax.separator)),
         ("header".into(), header.map_or(Object::Bool(false), |line| Object::Int(line as i128))),
         ("decimal".into(), letter(syntax.decimal)),
         ("title".into(), Object::List(title.into_iter().map(Object::Text).collect())),
     ];
+    attributes.extend(syntax.is_padded.then(|| ("padded".into(), Object::Bool(true))));
     let format = if syntax.separator == b'\t' { Format::Tsv } else { Format::Csv };
     let records = read::records(source, Syntax::Delimited(syntax), scan, dialect::distinct(names));
     Ok((format, records, attributes))

@@ -100,6 +100,18 @@ fn a_type_holds_for_all_rows() {
 }
 
 #[test]
+fn spaces_that_line_up_columns_are_one_separator() {
+    for file in
+        ["1 20\n300 4\n", "    1   20\n  300    4\n", "1    20   \n300  4\n", "# a\n  1 20\n300  4"]
+    {
+        assert_eq!(rows(file), "{'0':1,'1':20}{'0':300,'1':4}", "{file:?}");
+    }
+    assert_eq!(rows("  x   y\n  1  20\n300   4\n"), "{'x':1,'y':20}{'x':300,'y':4}");
+    assert_eq!(rows("a b c\n1 2 3\n4  6\n"), "{'a':1,'b':2,'c':3}{'a':4,'b':null,'c':6}");
+    assert_eq!(rows("my count\n  1\n 20\n"), "{'my count':1}{'my count':20}");
+}
+
+#[test]
 fn a_header_is_told_from_data() {
     assert_eq!(rows("1,a\n2,b\n"), "{'0':1,'1':'a'}{'0':2,'1':'b'}");
     assert_eq!(rows("0 1\n2 3\n"), "{'0':0,'1':1}{'0':2,'1':3}");

@@ -10,7 +10,7 @@ const checkCount = (name: string, { file }: Selection) =>
 /** pandas is told the dialect and the columns of text that deckle found. */
 async function delimitedCode(selection: Selection): Promise<Code> {
   const { file } = selection;
-  const { separator, header, decimal, encoding } = await file.attributes();
+  const { separator, header, decimal, encoding, padded } = await file.attributes();
   const hasHeader = typeof header === "number";
   const texts = (await file.list())
     .filter(({ dtype }) => dtype === "str")
@@ -18,6 +18,7 @@ async function delimitedCode(selection: Selection): Promise<Code> {
   const options = [
     "path",
     separator !== "," && `sep=${literal(`${separator}`)}`,
+    padded === true && "skipinitialspace=True",
     hasHeader ? header > 0 && `skiprows=${header}` : "header=None",
     decimal === "," && 'decimal=","',
     encoding !== "utf-8" && `encoding=${literal(`${encoding}`)}`,
