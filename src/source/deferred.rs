@@ -24,14 +24,15 @@ impl Backend for Deferred {
         task::exchange(|exchange| exchange.require(ranges))
     }
 
+    fn lend(&self, range: &Range<u64>, borrow: &mut dyn FnMut(&[u8])) -> bool {
+        task::lend(range, borrow)
+    }
+
     fn read_at(&self, offset: u64, into: &mut [u8]) -> Result<()> {
         let range = offset..offset + into.len() as u64;
-        task::exchange(|exchange| match exchange.supplied(&range) {
-            Some(bytes) => {
-                into.copy_from_slice(bytes);
-                Ok(())
-            }
-            None => exchange.require(&[range]),
-        })
+        if self.lend(&range, &mut |bytes| into.copy_from_slice(bytes)) {
+            return Ok(());
+        }
+        self.prepare(&[range])
     }
 }

@@ -2,6 +2,7 @@
 
 mod cache;
 mod deferred;
+mod streamed;
 pub mod task;
 
 use std::ops::Range;
@@ -10,10 +11,13 @@ use std::sync::Arc;
 use crate::{Result, limits};
 use cache::BlockCache;
 pub use deferred::Deferred;
+pub use streamed::Streamed;
 
 /// Merging stops at this many gaps' worth, where one more read costs little, and a short buffer
 /// stays in the processor's cache.
 const MERGED_GAPS: u64 = 32;
+/// It also stops at this many bytes, however long the gaps may be.
+const MERGED_BYTES: u64 = 4 << 20;
 
 /// A place that holds bytes.
 pub trait Backend: Send + Sync {
@@ -31,6 +35,11 @@ pub trait Backend: Send + Sync {
     /// Announces the reads that follow, for a backend that fetches them together.
     fn prepare(&self, _ranges: &[Range<u64>]) -> Result<()> {
         Ok(())
+    }
+
+    /// Shows `borrow` a range's bytes if they are in memory already, and tells whether it did.
+    fn lend(&self, _range: &Range<u64>, _borrow: &mut dyn FnMut(&[u8])) -> bool {
+        false
     }
 }
 
@@ -89,35 +98,39 @@ impl Source {
 
     /// The bytes of all `ranges`, end to end. Ascending neighbours share one read.
     pub(crate) fn read_ranges(&self, ranges: &[Range<u64>]) -> Result<Vec<u8>> {
-        let wanted = ranges.iter().filter(|range| !range.is_empty());
-        let ranges = wanted.map(|range| self.locate(range)).collect::<Result<Vec<_>>>()?;
+        let mut located: Vec<Range<u64>> = Vec::with_capacity(ranges.len());
+        for range in ranges.iter().filter(|range| !range.is_empty()) {
+            let range = self.locate(range)?;
+            match located.last_mut() {
+                Some(last) if last.end == range.start => last.end = range.end,
+                _ => located.push(range),
+            }
+        }
+        let ranges = located;
         let total = ranges.iter().fold(0u64, |sum, range| sum.saturating_add(length(range)));
-        let mut bytes = vec![0; limits::allocation(total, 1)?];
-        if let [only] = &ranges[..] {
-            return self.fill(only.start, &mut bytes).map(|()| bytes);
+        let len = limits::allocation(total, 1)?;
+        let batches = merge(&ranges, self.backend.gap());
+        if ranges.len() > 1 || !BlockCache::suits(len) {
+            self.backend.prepare(&batches.iter().map(|batch| span(batch)).collect::<Vec<_>>())?;
         }
 
-        let batches = merge(&ranges, self.backend.gap());
-        self.backend.prepare(&batches.iter().map(|batch| span(batch)).collect::<Vec<_>>())?;
-        let mut rest = &mut bytes[..];
-        let mut scratch = Vec::new();
+        let (mut bytes, mut scratch) = (Vec::with_capacity(len), Vec::new());
         for batch in batches {
-            let span = span(batch);
-            let needed: u64 = batch.iter().map(length).sum();
-            let (mut into, after) = rest.split_at_mut(needed as usize);
-            rest = after;
-            if needed == length(&span) {
-                self.backend.read_at(span.start, into)?;
+            let (span, before) = (span(batch), bytes.len());
+            if self.backend.lend(&span, &mut |held| pick(batch, held, &mut bytes)) {
                 continue;
             }
-            scratch.resize(scratch.len().max(length(&span) as usize), 0);
-            self.backend.read_at(span.start, &mut scratch[..length(&span) as usize])?;
-            for range in batch {
-                let (piece, after) = into.split_at_mut(length(range) as usize);
-                piece.copy_from_slice(
-                    &scratch[(range.start - span.start) as usize..][..piece.len()],
-                );
-                into = after;
+            let len = length(&span) as usize;
+            if batch.len() > 1 {
+                scratch.resize(scratch.len().max(len), 0);
+                self.backend.read_at(span.start, &mut scratch[..len])?;
+                pick(batch, &scratch, &mut bytes);
+                continue;
+            }
+            bytes.resize(before + len, 0);
+            match ranges.len() {
+                1 => self.fill(span.start, &mut bytes)?,
+                _ => self.backend.read_at(span.start, &mut bytes[before..])?,
             }
         }
         Ok(bytes)
@@ -145,6 +158,7 @@ impl Source {
         }
     }
 
+    #[inline]
     fn locate(&self, range: &Range<u64>) -> Result<Range<u64>> {
         ensure!(
             range.end <= self.size(),
@@ -165,6 +179,14 @@ fn span(batch: &[Range<u64>]) -> Range<u64> {
     batch[0].start..batch[batch.len() - 1].end
 }
 
+/// Appends the ranges of a batch, out of the bytes of its span.
+fn pick(batch: &[Range<u64>], span: &[u8], into: &mut Vec<u8>) {
+    let at = |offset: u64| (offset - batch[0].start) as usize;
+    for range in batch {
+        into.extend_from_slice(&span[at(range.start)..at(range.end)]);
+    }
+}
+
 /// Cuts `ranges` into batches, each of which is cheapest to fetch in one read.
 fn merge(ranges: &[Range<u64>], gap: u64) -> Vec<&[Range<u64>]> {
     let mut batches = Vec::new();
@@ -172,7 +194,7 @@ fn merge(ranges: &[Range<u64>], gap: u64) -> Vec<&[Range<u64>]> {
     while let Some(first) = rest.first() {
         let joins = |pair: &&[Range<u64>]| {
             pair[1].start.checked_sub(pair[0].end).is_some_and(|between| between <= gap)
-                && pair[1].end - first.start <= MERGED_GAPS * gap
+                && pair[1].end - first.start <= MERGED_BYTES.min(MERGED_GAPS * gap)
         };
         let (batch, after) = rest.split_at(1 + rest.windows(2).take_while(joins).count());
         batches.push(batch);

@@ -43,8 +43,13 @@ pub(super) fn exchange<T>(with: impl FnOnce(&mut Exchange) -> T) -> T {
     RUNNING.with_borrow_mut(with)
 }
 
+/// Shows `borrow` the bytes of a range, and tells whether the host has supplied them.
+pub(super) fn lend(range: &Range<u64>, borrow: &mut dyn FnMut(&[u8])) -> bool {
+    exchange(|exchange| exchange.supplied(range).map(borrow).is_some())
+}
+
 impl Exchange {
-    pub fn supplied(&self, range: &Range<u64>) -> Option<&[u8]> {
+    fn supplied(&self, range: &Range<u64>) -> Option<&[u8]> {
         let before = self.supplied.partition_point(|(offset, _)| *offset <= range.start);
         self.supplied[..before].iter().rev().find_map(|(offset, bytes)| {
             bytes.get(
@@ -54,9 +59,18 @@ impl Exchange {
         })
     }
 
+    pub fn lacks(&self, range: &Range<u64>) -> bool {
+        !range.is_empty() && self.supplied(range).is_none()
+    }
+
+    /// The bytes that the step has been given, or has asked for.
+    pub fn held(&self) -> u64 {
+        let supplied = self.supplied.iter().map(|(_, bytes)| bytes.len() as u64);
+        supplied.chain(self.missing.iter().map(super::length)).sum()
+    }
+
     pub fn require(&mut self, ranges: &[Range<u64>]) -> Result<()> {
-        let absent = |range: &&Range<u64>| !range.is_empty() && self.supplied(range).is_none();
-        let missing: Vec<_> = ranges.iter().filter(absent).cloned().collect();
+        let missing: Vec<_> = ranges.iter().filter(|range| self.lacks(range)).cloned().collect();
         if missing.is_empty() {
             return Ok(());
         }

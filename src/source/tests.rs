@@ -12,7 +12,14 @@ fn serve<T>(
     gap: u64,
     work: impl Fn(&Source) -> Result<T>,
 ) -> (T, Vec<Vec<Range<u64>>>) {
-    let source = Source::new(Deferred { size: file.len() as u64, gap });
+    supply(file, Source::new(Deferred { size: file.len() as u64, gap }), work)
+}
+
+fn supply<T>(
+    file: &[u8],
+    source: Source,
+    work: impl Fn(&Source) -> Result<T>,
+) -> (T, Vec<Vec<Range<u64>>>) {
     let mut task = Task::new(Box::pin(step(|| work(&source))));
     let mut rounds = Vec::new();
     loop {
@@ -52,6 +59,18 @@ fn small_reads_come_from_cached_blocks() {
     let (bytes, rounds) = serve(&file, 10, read);
     assert_eq!(bytes, [file[32_767], file[32_768], 10]);
     assert_eq!(rounds.concat(), [0..32_768, 32_768..65_536]);
+}
+
+#[test]
+fn only_long_ranges_are_streamed_and_only_as_many_as_a_step_may_hold() {
+    const MIB: u64 = 1 << 20;
+    let file = ramp(34 << 20);
+    let ranges = [0..10, MIB..11 * MIB, 12 * MIB..22 * MIB, 23 * MIB..33 * MIB];
+    let source = Source::new(Streamed(file.clone()));
+    let (bytes, rounds) = supply(&file, source, |source| source.read_ranges(&ranges));
+    let stored = ranges.clone().map(|range| &file[range.start as usize..range.end as usize]);
+    assert!(bytes == stored.concat());
+    assert_eq!(rounds, [&ranges[1..3]]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ const BLOCK_BYTES: u64 = 4 << 20;
 /// What a scan holds at once when its rows jump about, since each part then crosses the whole file.
 const SCATTERED_BYTES: u64 = 48 << 20;
 /// How much of the file one step may cross, since what lies between rows may have to be inflated.
-const SPAN_BYTES: u64 = 32 << 20;
+const SPAN_BYTES: u64 = 8 << 20;
 /// A step takes this many runs however far apart, so that a slow source can fetch them together.
 const FEWEST_RUNS: usize = 64;
 

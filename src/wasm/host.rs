@@ -5,12 +5,13 @@ use wasm_bindgen::JsValue;
 
 use super::from_js;
 use crate::Result;
-use crate::source::{Backend, Deferred, Source};
+use crate::source::{Backend, Deferred, Source, Streamed};
 
-/// A source over a callback that answers at once or, without one, over ranges supplied to each job.
-pub fn source(size: f64, gap: f64, read: Option<Function>) -> Source {
+/// A source over a callback that answers at once, over ranges supplied to each job, or over both.
+pub fn source(size: f64, gap: f64, read: Option<Function>, can_supply: bool) -> Source {
     let (size, gap) = (size as u64, gap as u64);
     match read {
+        Some(read) if can_supply => Source::new(Streamed(Callback { size, gap, read })),
         Some(read) => Source::new(Callback { size, gap, read }),
         None => Source::new(Deferred { size, gap }),
     }

@@ -90,10 +90,10 @@ fn indices(axes: &JsValue) -> Result<Vec<Index>> {
 
 #[wasm_bindgen]
 impl Session {
-    /// `read` fills a view from an offset. Without it, jobs ask for the ranges that they miss.
+    /// `read` fills a view from an offset. If the host `can_supply`, jobs also ask for ranges.
     #[wasm_bindgen(constructor)]
-    pub fn new(size: f64, gap: f64, read: Option<Function>) -> Session {
-        let source = host::source(size, gap, read);
+    pub fn new(size: f64, gap: f64, read: Option<Function>, can_supply: bool) -> Session {
+        let source = host::source(size, gap, read, can_supply);
         Session(Rc::new(State {
             source,
             dataset: OnceCell::new(),

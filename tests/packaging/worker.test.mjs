@@ -54,6 +54,30 @@ for (const launch of [launchChromium, launchFirefox]) {
       assert.deepEqual(answers, Array(5).fill(ITEMS));
     });
 
+    test("long ranges of a Blob, which come by stream, are those of its bytes", async (t) => {
+      const page = await pageIn(t, browser);
+      const wrongCounts = await page.evaluate(async () => {
+        const length = 10_000_000;
+        const header = `{'descr': '<u4', 'fortran_order': False, 'shape': (${length},)}`;
+        const start = [Uint8Array.of(0x93), "NUMPY\x01\x00\x76\x00", `${header.padEnd(117)}\n`];
+        const counting = Uint32Array.from({ length }, (_, row) => row);
+        const file = await deckle.open(new Blob([...start, counting]));
+        const choices = [
+          counting,
+          counting.filter((row) => row % 50_000 === 7).reverse(),
+          // Stretches with gaps that a stream passes over, and with gaps that need a new one.
+          counting.filter((row) => row % 600_000 < 200_000),
+          counting.filter((row) => row % 1_500_000 < 200_000),
+        ];
+        const countWrong = async (rows) => {
+          const { data } = await file.read("/", rows === counting ? undefined : rows);
+          return rows.filter((row, place) => data[place] !== row).length;
+        };
+        return Promise.all(choices.map(countWrong));
+      });
+      assert.deepEqual(wrongCounts, [0, 0, 0, 0]);
+    });
+
     test("errors, progress, signals and closing cross to the worker and back", async (t) => {
       const page = await pageIn(t, browser);
       const codes = await page.evaluate(async (endless) => {

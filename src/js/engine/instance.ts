@@ -1,14 +1,12 @@
 import { type DeckleError, isFault, toDeckleError } from "../error.js";
 import { instantiate as instantiateArrow } from "../generated/arrow.js";
 import { type Bindings, instantiate as instantiateCore, type Wasm } from "../generated/core.js";
-import type { Source } from "../source/source.js";
+import type { Source, Supplier } from "../source/source.js";
 import type { Progress } from "../types.js";
 import type { Binary, Hooks } from "./engine.js";
 
 /** How long steps may follow each other before messages, timers and other calls get a turn. */
 const TURN_MS = 20;
-/** As many as a browser sends to one host over HTTP/1.1. */
-const PARALLEL_FETCHES = 6;
 
 interface Step {
   done: boolean;
@@ -45,7 +43,8 @@ export class Instance {
         throw error;
       }
     };
-    this.#session = new bindings.Session(source.size, source.gap, source.read && read);
+    const { size, gap, supplier } = source;
+    this.#session = new bindings.Session(size, gap, source.read && read, supplier !== undefined);
   }
 
   async run(method: string, args: unknown[], { signal, onProgress, onOutput }: Hooks) {
@@ -53,13 +52,14 @@ export class Instance {
     this.#source.verify?.();
     const start = Reflect.get(this.#session, method) as (...args: unknown[]) => Wasm.Job;
     const job = this.#enter(() => start.apply(this.#session, args));
+    const supplier = this.#source.supplier?.();
     try {
       for (let turnEnd = performance.now() + TURN_MS; ; ) {
         const step = this.#step(job);
         if (step.progress) onProgress?.(step.progress);
         if (step.output?.length) await onOutput?.(step.output);
         if (step.done) return step.value;
-        if (step.missing) await this.#supply(job, step.missing, signal);
+        if (step.missing && supplier) await this.#supply(job, supplier, step.missing, signal);
         if (performance.now() > turnEnd) {
           await nextTask();
           turnEnd = performance.now() + TURN_MS;
@@ -67,6 +67,7 @@ export class Instance {
         signal?.throwIfAborted();
       }
     } finally {
+      supplier?.close?.();
       this.#release(() => job.free());
     }
   }
@@ -86,7 +87,7 @@ export class Instance {
     throw this.#readError;
   }
 
-  async #supply(job: Wasm.Job, ranges: Float64Array, callers: AbortSignal | undefined) {
+  async #supply(job: Wasm.Job, supplier: Supplier, ranges: Float64Array, callers?: AbortSignal) {
     const own = new AbortController();
     const signal = callers ? AbortSignal.any([callers, own.signal]) : own.signal;
     let next = 0;
@@ -94,13 +95,13 @@ export class Instance {
       while (next < ranges.length) {
         const [start = 0, end = 0] = ranges.subarray(next, next + 2);
         next += 2;
-        const bytes = (await this.#source.fetch?.(start, end, signal)) as Uint8Array;
+        const bytes = await supplier.fetch(start, end, signal);
         signal.throwIfAborted();
         this.#enter(() => job.supply(start, bytes));
       }
     };
     try {
-      await Promise.all(Array.from({ length: PARALLEL_FETCHES }, fetchInTurn));
+      await Promise.all(Array.from({ length: supplier.parallel }, fetchInTurn));
     } catch (error) {
       // The job is about to be freed, and must be supplied no more.
       own.abort();

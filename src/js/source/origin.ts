@@ -1,6 +1,7 @@
 import { DeckleError } from "../error.js";
 import type { CallOptions } from "../types.js";
-import { blobSource, bufferSource } from "./local.js";
+import { blobSource } from "./blob.js";
+import { bufferSource } from "./buffer.js";
 import type { Source } from "./source.js";
 import { urlSource } from "./url.js";
 

@@ -1,21 +1,26 @@
 import { DeckleError } from "../error.js";
 import type { CallOptions } from "../types.js";
 
-/** A file's bytes, by range. A source that can answer at once has `read`; others have `fetch`. */
-export type Source = {
+/** A file's bytes, by range. It has `read` or `supplier`, or both if each suits some ranges. */
+export interface Source {
   readonly size: number;
   /** Ranges closer than this many bytes are cheaper to read as one. */
   readonly gap: number;
+  /** Answers at once. */
+  read?(offset: number, into: Uint8Array): void;
+  supplier?(): Supplier;
   /** Throws if the file is no longer the one that was opened. */
   verify?(): void;
   close?(): void;
-} & (
-  | { read(offset: number, into: Uint8Array): void; fetch?: undefined }
-  | {
-      fetch(start: number, end: number, signal?: AbortSignal): Promise<Uint8Array>;
-      read?: undefined;
-    }
-);
+}
+
+/** Fetches the ranges that one job misses. */
+export interface Supplier {
+  /** How many fetches may run at a time. At 1, each may overwrite the bytes of the one before. */
+  readonly parallel: number;
+  fetch(start: number, end: number, signal: AbortSignal): Promise<Uint8Array>;
+  close?(): void;
+}
 
 export type OpenSource = (options: CallOptions) => Source | Promise<Source>;
 

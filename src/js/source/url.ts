@@ -1,13 +1,15 @@
 import { DeckleError, messageOf } from "../error.js";
 import type { CallOptions } from "../types.js";
+import { bufferSource } from "./buffer.js";
 import { describe, join, type ReadBody, request } from "./http.js";
-import { bufferSource } from "./local.js";
-import { changed, type Source } from "./source.js";
+import { changed, type Source, type Supplier } from "./source.js";
 
 /** The first request learns the size, and brings the part that every format reads first. */
 const HEAD_BYTES = 64 * 1024;
 /** A round trip takes as long as receiving about this much. */
 const URL_GAP = 256 * 1024;
+/** As many as a browser sends to one host over HTTP/1.1. */
+const PARALLEL_FETCHES = 6;
 /** The largest file that is downloaded whole from a server that ignores ranges. */
 const WHOLE_FILE_LIMIT = 2 ** 30;
 
@@ -20,9 +22,8 @@ export async function urlSource(
   const head = await remote.piece(0, HEAD_BYTES, options);
   if (remote.whole) return bufferSource(remote.whole);
   const size = remote.size ?? (await remote.measure(options.signal));
-  return {
-    size,
-    gap: URL_GAP,
+  const supplier: Supplier = {
+    parallel: PARALLEL_FETCHES,
     async fetch(start, end, signal) {
       const pieces = start < head.length ? [head.subarray(start, end)] : [];
       // Some servers cap the length of a range, so the rest is asked for in turn.
@@ -35,6 +36,7 @@ export async function urlSource(
       return join(pieces);
     },
   };
+  return { size, gap: URL_GAP, supplier: () => supplier };
 }
 
 /** A URL, and what its answers have told of the file behind it. */

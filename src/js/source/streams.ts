@@ -1,0 +1,75 @@
+// A browser builds a pipe for each read of a `File`, which costs several times what the bytes do.
+// A stream keeps its pipe, and fills it while the wasm works on the bytes before.
+import { changed } from "./source.js";
+
+/** A job goes through this many parts of a file side by side, such as a matrix's three arrays. */
+const MOST_STREAMS = 4;
+/** Reading past this many bytes costs about as much as a new stream. */
+const MOST_SKIPPED = 2 * 1024 * 1024;
+
+interface Stream {
+  reader: ReadableStreamBYOBReader;
+  position: number;
+}
+
+/** Whether this browser can stream a `Blob` into a buffer of ours. */
+export function canStream(): boolean {
+  try {
+    new Blob().stream().getReader({ mode: "byob" });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Reads one range at a time, going on in a stream that stopped shortly before it if there is one. */
+export class Streams {
+  readonly #blob: Blob;
+  /** The latest used comes last. */
+  #streams: Stream[] = [];
+  #buffer = new ArrayBuffer(0);
+
+  constructor(blob: Blob) {
+    this.#blob = blob;
+  }
+
+  /** The bytes last until the next read. */
+  async read(start: number, end: number): Promise<Uint8Array> {
+    const stream = this.#streamTo(start);
+    await this.#next(stream, start - stream.position);
+    return this.#next(stream, end - start);
+  }
+
+  close(): void {
+    this.#streams.splice(0).forEach(cancel);
+  }
+
+  #streamTo(start: number): Stream {
+    const isNear = ({ position }: Stream) => position <= start && start - position <= MOST_SKIPPED;
+    const stream = this.#streams.findLast(isNear) ?? {
+      reader: this.#blob.slice(start).stream().getReader({ mode: "byob" }),
+      position: start,
+    };
+    this.#streams = [...this.#streams.filter((other) => other !== stream), stream];
+    this.#streams.splice(0, this.#streams.length - MOST_STREAMS).forEach(cancel);
+    return stream;
+  }
+
+  async #next(stream: Stream, length: number): Promise<Uint8Array> {
+    if (this.#buffer.byteLength < length) this.#buffer = new ArrayBuffer(length + (length >> 2));
+    for (let done = 0; done < length; ) {
+      // Each read takes the buffer away, and hands it back as another.
+      const { value } = await stream.reader.read(new Uint8Array(this.#buffer, done, length - done));
+      if (!value?.length) throw changed();
+      this.#buffer = value.buffer;
+      done += value.length;
+    }
+    stream.position += length;
+    return new Uint8Array(this.#buffer, 0, length);
+  }
+}
+
+/** A stream that has failed has told its reader so already. */
+function cancel({ reader }: Stream): void {
+  reader.cancel().catch(() => undefined);
+}
