@@ -1,4 +1,5 @@
 // Chromium as a host: a fresh renderer and worker for each trial, given the file as a user gives it.
+import { setTimeout } from "node:timers/promises";
 import { launchChromium } from "../../tests/support/browsers.mjs";
 import { serveFolder } from "../../tests/support/server.mjs";
 import { bundles } from "./bundle.mjs";
@@ -10,6 +11,12 @@ export async function launch() {
   const browser = await launchChromium({ args: ["--js-flags=--expose-gc"] });
   const devtools = await browser.newBrowserCDPSession();
   const processes = async () => (await devtools.send("SystemInfo.getProcessInfo")).processInfo;
+  // One window for all trials: each new one keeps a core busy for a second with its own toolbar.
+  const context = await browser.newContext();
+  await context.newPage();
+  // Every process counts: a File's bytes pass through the browser's own.
+  const cpuMs = async () =>
+    (await processes()).reduce((sum, { cpuTime }) => sum + cpuTime, 0) * 1000;
 
   return {
     version: browser.version(),
@@ -19,7 +26,7 @@ export async function launch() {
      * @returns {Promise<Host>}
      */
     async start(reader) {
-      const page = await browser.newPage();
+      const page = await context.newPage();
       await page.goto(server.url);
       const worker = await page.evaluateHandle(
         (name) => new Worker("worker.js", { type: "module", name }),
@@ -28,12 +35,12 @@ export async function launch() {
       return {
         pids: async () =>
           (await processes()).filter(({ type }) => type === "renderer").map(({ id }) => id),
-        // Every process counts: a File's bytes pass through the browser's own.
-        cpuMs: async () =>
-          (await processes()).reduce((sum, { cpuTime }) => sum + cpuTime, 0) * 1000,
+        cpuMs,
         async send(step, task) {
           if (typeof task === "object") await page.setInputFiles("input", task.path);
-          return worker.evaluate(ask, JSON.stringify([step, task]));
+          const answer = await worker.evaluate(ask, JSON.stringify([step, task]));
+          if (step === "load") await settle(cpuMs);
+          return answer;
         },
         stop: () => page.close(),
       };
@@ -44,6 +51,18 @@ export async function launch() {
       server.close();
     },
   };
+}
+
+/**
+ * Waits, for up to two seconds, until the browser has finished what it does for a new page.
+ * @param {() => Promise<number>} cpuMs
+ */
+async function settle(cpuMs) {
+  for (let tries = 0; tries < 20; tries++) {
+    const before = await cpuMs();
+    await setTimeout(100);
+    if ((await cpuMs()) - before < 25) return;
+  }
 }
 
 /**
