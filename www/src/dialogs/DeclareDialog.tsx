@@ -39,6 +39,37 @@ function labelText({ labels }: Declaration): string {
   return typeof labels === "string" ? labels : "";
 }
 
+type Offered = Pick<Entry, "name" | "dtype" | "shape">;
+
+interface PickerProps {
+  legend: string;
+  arrays: Offered[];
+  ticked: string[];
+  onChange(ticked: string[]): void;
+}
+
+function ArrayPicker({ legend, arrays, ticked, onChange }: PickerProps) {
+  return (
+    <fieldset class="menu">
+      <legend>{legend}</legend>
+      {arrays.map(({ name, dtype, shape }) => (
+        <Checkbox
+          key={name}
+          label={name}
+          value={ticked.includes(name)}
+          onChange={(on) =>
+            onChange(on ? [...ticked, name] : ticked.filter((other) => other !== name))
+          }
+        >
+          <span class="muted">
+            {dtype} {shape?.map(formatCount).join("×")}
+          </span>
+        </Checkbox>
+      ))}
+    </fieldset>
+  );
+}
+
 function DeclareForm({
   path,
   initial = {},
@@ -53,12 +84,13 @@ function DeclareForm({
       offsets: kind ? nameOf(declaration[kind]) : (integers[0]?.name ?? ""),
       columns: declaration.columns?.map(nameOf) ?? [],
       labels: labelText(declaration),
+      perGroup: declaration.perGroup?.map(nameOf),
     };
   };
   const [fields, change] = useFields(fieldsOf(initial));
-  const { kind, offsets, columns, labels } = fields;
+  const { kind, offsets, columns, labels, perGroup } = fields;
   const isSibling = (name: string) => arrays.some((array) => array.name === name);
-  const values: Pick<Entry, "name" | "dtype" | "shape">[] = [
+  const values: Offered[] = [
     ...arrays.filter(({ name }) => !kind || name !== offsets),
     ...columns.filter((name) => !isSibling(name)).map((name) => ({ name })),
   ];
@@ -69,6 +101,7 @@ function DeclareForm({
       name.includes("/") && isSibling(name) ? [name] : name;
     const declaration: Declaration = kind ? { [kind]: relative(offsets) } : {};
     if (chosen.length) declaration.columns = chosen.map(({ name }) => relative(name));
+    if (kind && perGroup) declaration.perGroup = perGroup.map(relative);
     if (labels.trim()) {
       const isPath = labels.startsWith("/") || arrays.some(({ name }) => samePath(name, labels));
       declaration.labels = isPath ? labels : labels.split(",").map((label) => label.trim());
@@ -111,25 +144,27 @@ function DeclareForm({
           ))}
         </datalist>
       </div>
-      <fieldset class="menu">
-        <legend>Columns (with none ticked, every array whose length fits)</legend>
-        {values.map(({ name, dtype, shape }) => (
-          <Checkbox
-            key={name}
-            label={name}
-            value={columns.includes(name)}
-            onChange={(on) =>
-              change({
-                columns: on ? [...columns, name] : columns.filter((other) => other !== name),
-              })
-            }
-          >
-            <span class="muted">
-              {dtype} {shape?.map(formatCount).join("×")}
-            </span>
-          </Checkbox>
-        ))}
-      </fieldset>
+      <ArrayPicker
+        legend="Columns (with none ticked, every array whose length fits)"
+        arrays={values}
+        ticked={columns}
+        onChange={(columns) => change({ columns })}
+      />
+      {kind && (
+        <Checkbox
+          label="There are as many items as groups"
+          value={perGroup !== undefined}
+          onChange={(on) => change({ perGroup: on ? [] : undefined })}
+        />
+      )}
+      {kind && perGroup && (
+        <ArrayPicker
+          legend="Arrays with a row for each group (perGroup)"
+          arrays={values}
+          ticked={perGroup}
+          onChange={(perGroup) => change({ perGroup })}
+        />
+      )}
       <TextField
         label="Labels for the last axis"
         placeholder="x, y, z, or the path of an array"

@@ -1,7 +1,7 @@
 import type { Band, Lanes } from "../state/lanes";
 import { isFloat, isTime } from "../text/dtypes";
 
-export const CHARACTER = 7.6;
+export const CHARACTER = 7.7;
 const PADDING = 20;
 export const NARROWEST = 48;
 /** With no more lanes than this, there is room for longer previews. */

@@ -44,6 +44,7 @@ const view = v.object({
       ranges: v.optional(path),
       sizes: v.optional(path),
       columns: v.optional(v.pipe(v.array(path), v.readonly())),
+      perGroup: v.optional(v.pipe(v.array(path), v.readonly())),
       labels: v.optional(v.union([labels, v.record(v.string(), labels)])),
     }),
   ),

@@ -24,6 +24,8 @@ const byValue = (a: { value: Scalar }, b: { value: Scalar }) => Number(a.value) 
 export function barsOf(stats: Stats, lane: Lane, most = Infinity): Bars | undefined {
   const { top, distinct, histogram, min, max } = stats;
   const dtype = elementType(lane);
+  // Bars are there to be clicked, and a filter cannot spell bytes.
+  if (dtype === "bytes") return undefined;
   const name = lane.expression;
   const onRows = (test: string) => (lane.band.column.items ? `any(${test})` : test);
   const spell = (value: Scalar) =>
