@@ -1,6 +1,6 @@
 //! Rectangular arrays.
 
-use super::{DType, Element, Runs, Strings};
+use super::{DType, Element, Runs, Strings, append_run};
 use crate::{Result, limits};
 
 /// A rectangular array in C order, with an optional mask of missing elements.
@@ -181,8 +181,10 @@ impl Dense {
             let mut chosen = Vec::with_capacity(outer * positions.count() as usize * inner * size);
             for block in bytes.chunks_exact((len * inner * size).max(1)) {
                 for run in positions.slices() {
-                    chosen.extend_from_slice(
-                        &block[run.start * inner * size..run.end * inner * size],
+                    append_run(
+                        &mut chosen,
+                        block,
+                        run.start * inner * size..run.end * inner * size,
                     );
                 }
             }
@@ -190,6 +192,7 @@ impl Dense {
         };
         let data = match &self.data {
             Data::Fixed(bytes) => Data::Fixed(gather(bytes, self.dtype.size())),
+            Data::Strings(strings) if outer * inner == 1 => Data::Strings(strings.take(positions)?),
             Data::Strings(strings) => {
                 let mut elements = Runs::default();
                 for block in 0..outer {

@@ -1,7 +1,7 @@
 //! Finds the array in loose data, as `numpy.array` does.
 
 use super::{DType, Dense, Number, Object, Offsets, Ragged, Record, Strings, Values};
-use crate::{Result, limits};
+use crate::{Error, Result, limits};
 
 impl Values {
     /// The array that an object spells. A scalar has no axes, lists of equal length make an axis,
@@ -33,7 +33,7 @@ fn validity(rows: &[&Object]) -> Option<Vec<u8>> {
     Some(rows.iter().map(|row| u8::from(!matches!(row, Object::None))).collect())
 }
 
-fn unlike() -> crate::Error {
+fn unlike() -> Error {
     error!(Argument, "A list that mixes unlike things, such as numbers and text, is not an array.")
 }
 

@@ -2,6 +2,7 @@
 
 mod cast;
 mod categorical;
+mod copy;
 mod dense;
 mod dictionary;
 mod dtype;
@@ -25,6 +26,7 @@ mod values;
 
 pub use cast::{Element, Number};
 pub use categorical::Categorical;
+pub(crate) use copy::append_run;
 pub use dense::Dense;
 pub(crate) use dictionary::Dictionary;
 pub use dtype::{DType, TimeUnit};

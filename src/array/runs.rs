@@ -78,27 +78,31 @@ impl Runs {
         if self.is_ascending() {
             return (self.clone(), None);
         }
-        let mut sorted = self.ranges.clone();
-        sorted.sort_unstable_by_key(|range| range.start);
-        let mut distinct = Runs::default();
-        for range in sorted {
-            let covered = distinct.ranges.last().map_or(0, |last| last.end);
-            distinct.push(range.start.max(covered)..range.end);
+        let mut order: Vec<(u64, usize)> =
+            self.ranges.iter().map(|range| range.start).zip(0..).collect();
+        order.sort_unstable_by_key(|&(start, _)| start);
+        let (mut distinct, mut places) = (Runs::default(), self.ranges.clone());
+        distinct.ranges.reserve_exact(order.len());
+        let mut covered = 0;
+        for (start, position) in order {
+            let end = places[position].end;
+            // What overlaps the runs before is at the end of those taken so far.
+            let first = distinct.count - u64::saturating_sub(covered, start);
+            places[position] = first..first + (end - start);
+            distinct.push(start.max(covered)..end);
+            covered = covered.max(end);
         }
-        let mut before = 0;
-        let first_places: Vec<u64> = (distinct.ranges.iter())
-            .map(|range| {
-                before += range.end - range.start;
-                before - (range.end - range.start)
-            })
-            .collect();
-        let restore = self.ranges.iter().map(|range| {
-            let holder = distinct.ranges.partition_point(|other| other.end <= range.start);
-            let start = first_places[holder] + range.start - distinct.ranges[holder].start;
-            start..start + (range.end - range.start)
+        (distinct, Some(Runs::joined(places, self.count)))
+    }
+
+    /// Ranges that are not empty and have `count` positions, joined in place.
+    fn joined(mut ranges: Vec<Range<u64>>, count: u64) -> Runs {
+        ranges.dedup_by(|next, last| {
+            let follows = last.end == next.start;
+            last.end = if follows { next.end } else { last.end };
+            follows
         });
-        let restore = restore.collect();
-        (distinct, Some(restore))
+        Runs { ranges, count }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Strings of any length, end to end in one buffer.
 
-use super::{Offsets, Runs};
+use super::{Offsets, Runs, append_run};
+use crate::{Result, limits};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Strings {
@@ -35,7 +36,6 @@ impl Strings {
         self.offsets.spans().map(|span| &self.bytes[span])
     }
 
-    #[cfg(feature = "arrow")]
     pub fn offsets(&self) -> &Offsets {
         &self.offsets
     }
@@ -51,10 +51,12 @@ impl Strings {
         })
     }
 
-    pub fn take(&self, positions: &Runs) -> crate::Result<Strings> {
+    pub fn take(&self, positions: &Runs) -> Result<Strings> {
         let (offsets, bytes) = self.offsets.take(positions);
-        crate::limits::allocation(bytes.count(), 1)?;
-        Ok(Strings { offsets, bytes: bytes.gather(&self.bytes, 1) })
+        limits::allocation(bytes.count(), 1)?;
+        let mut chosen = Vec::with_capacity(bytes.count() as usize);
+        bytes.slices().for_each(|run| append_run(&mut chosen, &self.bytes, run));
+        Ok(Strings { offsets, bytes: chosen })
     }
 
     pub fn append(&mut self, other: &Strings) {

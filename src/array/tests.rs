@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
@@ -79,6 +81,16 @@ proptest! {
         let rows = outer.resolve(40)?;
         let both = rows.take(&inner.resolve(rows.count())?);
         prop_assert_eq!(both.to_vec()?, pick(&pick(&(0..40).collect::<Vec<_>>(), &outer), &inner));
+    }
+
+    #[test]
+    fn ascending_runs_can_be_put_back_in_order(ranges in vec((0..40u64, 0..9u64), 0..12)) {
+        let runs: Runs = ranges.into_iter().map(|(start, len)| start..start + len).collect();
+        let (ascending, restore) = runs.ascending();
+        let sorted: Vec<u64> = ascending.positions().collect();
+        prop_assert_eq!(&sorted, &Vec::from_iter(BTreeSet::from_iter(runs.positions())));
+        let restored = restore.map_or(sorted.clone(), |restore| restore.gather(&sorted, 1));
+        prop_assert_eq!(restored, runs.positions().collect::<Vec<_>>());
     }
 
     #[test]

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::Table;
-use crate::Result;
 use crate::array::{Index, Label, Labels, unknown_name};
 use crate::tree::{Array, Content, Form};
+use crate::{Result, limits};
 
 /// A named array with all of its table's rows.
 #[derive(Clone)]
@@ -211,7 +211,7 @@ impl Table {
 
     /// `pos[2]`, `X[GENE17]`, and a record's field as `pose/yaw` or `pose.yaw`.
     fn within(&self, name: &str) -> Option<Result<Column>> {
-        crate::limits::nesting(name.matches(['[', '/', '.']).count()).ok()?;
+        limits::nesting(name.matches(['[', '/', '.']).count()).ok()?;
         if let Some((outer, component)) =
             name.strip_suffix(']').and_then(|name| name.rsplit_once('['))
         {

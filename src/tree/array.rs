@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Form, Groups, Path};
 use crate::array::{Axis, Dense, Labels, Rows, Runs, Values};
-use crate::{Result, limits};
+use crate::{Code, Error, Result, limits};
 
 /// A way to read rows. Only `read` is needed; the rest lets a reader do less work.
 ///
@@ -105,7 +105,7 @@ impl Array {
     }
 
     /// Gives an error this array's path.
-    pub(crate) fn blame(&self, error: crate::Error) -> crate::Error {
+    pub(crate) fn blame(&self, error: Error) -> Error {
         match &self.path {
             Some(path) => error.at(path),
             None => error,
@@ -169,9 +169,9 @@ impl Array {
     }
 
     /// What would be a bad argument from a caller is corruption when a file holds it.
-    pub(crate) fn corrupt(&self, error: crate::Error) -> crate::Error {
-        let is_bad_value = error.code() == crate::Code::Argument;
-        self.blame(if is_bad_value { error.with_code(crate::Code::Corrupt) } else { error })
+    pub(crate) fn corrupt(&self, error: Error) -> Error {
+        let is_bad_value = error.code() == Code::Argument;
+        self.blame(if is_bad_value { error.with_code(Code::Corrupt) } else { error })
     }
 
     fn check_request(&self, rows: &Runs) -> Result<()> {

@@ -1,10 +1,11 @@
 //! Lazy ragged arrays: spans over an array of items.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Array, Content, Form, Lazy};
-use crate::array::{Dense, Index, Offsets, Ragged, Rows, Runs, Values};
+use crate::array::{DType, Dense, Index, Offsets, Ragged, Rows, Runs, Values};
 use crate::source::task::step;
 use crate::{Result, limits};
 
@@ -161,7 +162,7 @@ impl Array {
 
     /// The item count of each row of a ragged array, as int64. Missing rows stay missing.
     pub(crate) fn sizes(&self) -> Array {
-        let form = Form::dense(crate::array::DType::Int64, vec![self.len()]);
+        let form = Form::dense(DType::Int64, vec![self.len()]);
         let counts = |offsets: &Offsets| {
             Dense::from_numbers(&offsets.sizes().map(|size| size as i64).collect::<Vec<_>>())
         };
@@ -253,9 +254,8 @@ impl Array {
 
 /// Reads items that have no address of their own, by reading the rows that own them.
 fn read_through_rows(rows: &Array, offsets: &Offsets, items: &Runs) -> Result<Values> {
-    let owners = |run: &std::ops::Range<u64>| {
-        offsets.owner(run.start) as u64..offsets.owner(run.end - 1) as u64 + 1
-    };
+    let owners =
+        |run: &Range<u64>| offsets.owner(run.start) as u64..offsets.owner(run.end - 1) as u64 + 1;
     let (mut owning, mut places, mut before) = (Runs::default(), Runs::default(), 0);
     for run in items.ranges() {
         let (owners, pointers) = (owners(run), offsets.pointers());

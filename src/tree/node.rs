@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Array, Origin, Path};
-use crate::array::{Object, unknown_name};
+use crate::array::{Dense, Object, unknown_name};
 use crate::{Result, limits};
 
 /// A node's attributes, in the file's order.
@@ -168,8 +168,8 @@ impl From<Array> for Node {
     }
 }
 
-impl From<crate::array::Dense> for Node {
-    fn from(dense: crate::array::Dense) -> Node {
+impl From<Dense> for Node {
+    fn from(dense: Dense) -> Node {
         Array::from(dense).into()
     }
 }

@@ -1,10 +1,11 @@
 //! Arrays made of other arrays.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Array, Content, Form, Lazy};
-use crate::Result;
-use crate::array::{Index, Record, Rows, Runs, Values};
+use crate::array::{DType, Dense, Index, Ragged, Record, Rows, Runs, Values};
+use crate::{Result, limits};
 
 impl From<Values> for Array {
     fn from(values: Values) -> Array {
@@ -12,8 +13,8 @@ impl From<Values> for Array {
     }
 }
 
-impl From<crate::array::Dense> for Array {
-    fn from(dense: crate::array::Dense) -> Array {
+impl From<Dense> for Array {
+    fn from(dense: Dense) -> Array {
         Values::from(dense).into()
     }
 }
@@ -69,7 +70,7 @@ impl Array {
     pub(crate) fn item(&self, index: i64) -> Array {
         self.map(self.form().items(self.len()).expect("ragged rows"), move |values| {
             let ragged = into_ragged(values)?;
-            let place = |span: std::ops::Range<usize>| {
+            let place = |span: Range<usize>| {
                 Index::At(index)
                     .resolve(span.len() as u64)
                     .ok()
@@ -107,7 +108,7 @@ impl Array {
     }
 
     /// A rectangular array as another dtype.
-    pub(crate) fn cast(&self, dtype: crate::array::DType) -> Array {
+    pub(crate) fn cast(&self, dtype: DType) -> Array {
         let form = Form { content: Content::Dense(dtype), ..self.form().clone() };
         self.map(form, move |values| Ok(values.into_dense()?.cast(dtype)?.into()))
     }
@@ -144,7 +145,7 @@ impl Array {
         if axis == 0 {
             return Ok(self.take(positions));
         }
-        crate::limits::allocation(positions.count(), 16)?;
+        limits::allocation(positions.count(), 16)?;
         let positions = positions.runs();
         let form = self.form().taken(axis, positions.count(), &|| positions.clone());
         if axis > 1 {
@@ -166,7 +167,7 @@ fn field_of(values: Values, position: usize) -> Result<Values> {
     if let Some(valid) = valid { field.masked(&valid) } else { Ok(field) }
 }
 
-fn into_ragged(values: Values) -> Result<crate::array::Ragged> {
+fn into_ragged(values: Values) -> Result<Ragged> {
     match values {
         Values::Ragged(ragged) => Ok(ragged),
         other => bail!(Corrupt, "Expected ragged rows, not {} values.", other.kind()),
@@ -219,7 +220,7 @@ struct Mapped {
 
 impl Lazy for Mapped {
     fn read(&self, rows: &Runs) -> Result<Values> {
-        crate::limits::allocation(rows.count(), self.row_bytes)?;
+        limits::allocation(rows.count(), self.row_bytes)?;
         (self.change)(self.inner.read(rows)?)
     }
 
@@ -245,7 +246,7 @@ struct Columns {
 
 impl Lazy for Columns {
     fn read(&self, rows: &Runs) -> Result<Values> {
-        crate::limits::allocation(rows.count(), self.row_bytes)?;
+        limits::allocation(rows.count(), self.row_bytes)?;
         let values = self.inner.read_columns(rows, &self.ascending)?;
         match &self.restore {
             Some(restore) => values.take_axis(1, restore),

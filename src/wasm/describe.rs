@@ -6,9 +6,10 @@ use super::to_js::{self, form_entries, list, object};
 use crate::Result;
 use crate::array::{Number, Object};
 use crate::dataset::{Dataset, Entry, EntryKind, View};
+use crate::format::Format;
 use crate::layout::Declaration;
 use crate::table::{Stats, Summary};
-use crate::tree::Attributes;
+use crate::tree::{Attributes, Form};
 
 type Entries = Vec<(&'static str, JsValue)>;
 
@@ -35,8 +36,7 @@ pub fn entry(entry: &Entry) -> JsValue {
             vec![("kind", "error".into()), ("error", error.message().into())]
         }
         EntryKind::Array(form) => {
-            form_entries(&crate::tree::Form::new(form.shape.clone(), form.content.clone()))[..3]
-                .to_vec()
+            form_entries(&Form::new(form.shape.clone(), form.content.clone()))[..3].to_vec()
         }
     });
     object(&entries)
@@ -70,7 +70,7 @@ pub fn table(id: u32, view: &View) -> JsValue {
     let column = |(name, form): (&str, _)| {
         object(&[vec![("name", name.into())], form_entries(&form)].concat())
     };
-    let format = |(format, suffix): (crate::format::Format, &str)| {
+    let format = |(format, suffix): (Format, &str)| {
         object(&[("format", format.name().into()), ("suffix", suffix.into())])
     };
     object(&[

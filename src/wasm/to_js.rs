@@ -7,7 +7,7 @@ use js_sys::{
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::array::{Axis, DType, Dense, Label, Object, Offsets, Strings, Values};
+use crate::array::{Axis, DType, Dense, Label, Object, Offsets, Strings, Values, append_run};
 use crate::tree::{Form, Path};
 use crate::{Error, Result, limits};
 
@@ -70,6 +70,15 @@ pub fn label(label: &Label) -> JsValue {
     }
 }
 
+fn all_labels(labels: &[Label]) -> JsValue {
+    let names = labels.iter().map(|label| match label {
+        Label::Text(name) => Some(name),
+        Label::Int(_) => None,
+    });
+    let names: Option<Strings> = names.collect();
+    names.map_or_else(|| list(labels.iter().map(label)), |names| text(&names))
+}
+
 /// Loose data, in which arrays become `Values`.
 pub fn loose(value: &Object) -> Result<JsValue> {
     Ok(match value {
@@ -97,7 +106,7 @@ pub fn form_entries(form: &Form) -> Vec<(&'static str, JsValue)> {
 
 fn heading(form: &Form, labelled: &Form) -> Vec<(&'static str, JsValue)> {
     let axis = |axis: &Axis| {
-        let labels = axis.labels.as_ref().map(|labels| list(labels.as_slice().iter().map(label)));
+        let labels = axis.labels.as_ref().map(|labels| all_labels(labels.as_slice()));
         let name = axis.name.as_ref().map_or(JsValue::NULL, JsValue::from);
         object(&[("name", name), ("labels", labels.unwrap_or(JsValue::NULL))])
     };
@@ -182,18 +191,17 @@ fn widened(dense: &Dense, widen: fn([u8; 2]) -> f32) -> JsValue {
 }
 
 fn text(strings: &Strings) -> JsValue {
-    const SEPARATOR: &str = "\0";
-    if strings.bytes().contains(&0) {
+    if memchr::memchr(0, strings.bytes()).is_some() {
         return list(strings.iter().map(|bytes| JsValue::from(&*String::from_utf8_lossy(bytes))));
     }
     let batches = Array::new();
     let mut joined = Vec::new();
-    for (position, string) in strings.iter().enumerate() {
-        joined.extend_from_slice(string);
-        joined.extend_from_slice(SEPARATOR.as_bytes());
+    for (position, span) in strings.offsets().spans().enumerate() {
+        append_run(&mut joined, strings.bytes(), span);
+        joined.push(0);
         if joined.len() >= TEXT_BATCH_BYTES || position + 1 == strings.count() {
-            let batch =
-                js_sys::JsString::from(str::from_utf8(&joined).unwrap_throw()).split(SEPARATOR);
+            let batch = js_sys::JsString::from(simdutf8::basic::from_utf8(&joined).unwrap_throw())
+                .split("\0");
             batch.pop();
             batches.push(&batch);
             joined.clear();

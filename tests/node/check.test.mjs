@@ -88,6 +88,15 @@ test("bad pointers and indices are errors to read through, and can be read raw",
   }
 });
 
+test("an array index holds nothing but integers", async () => {
+  const file = await open(SET);
+  for (const index of [[0, 1.5], [0, "1"], [0, null], [0, true], Object.assign([], { 1: 2 })]) {
+    await assert.rejects(file.table().select(index), { code: "argument" }, String(index));
+  }
+  assert.deepEqual([...(await file.table().select([2, -1, 1n]).indices())], [2, 79, 1]);
+  await file.close();
+});
+
 test("an index out of range says what the range is", async () => {
   const file = await open(SET);
   await assert.rejects(file.table().select([0, 80]), { code: "index", message: /80.* 0 to 79/ });

@@ -9,7 +9,7 @@ use super::file::File;
 use super::header::{Header, SHARED, resolve};
 use super::{dataset, datatype};
 use crate::array::Object;
-use crate::format::packed::contiguous;
+use crate::format::packed::{Packed, contiguous};
 use crate::source::Source;
 use crate::tree::Attributes;
 use crate::{Code, Result};
@@ -54,8 +54,7 @@ fn parse(file: &Rc<File>, body: &[u8]) -> Result<(String, Object)> {
         packed => {
             let data = Source::new(body[cursor.position() as usize..].to_vec());
             let (packed, is_scalar) = (packed?, space.dims.is_empty());
-            let is_wrapped =
-                is_scalar && !matches!(packed, crate::format::packed::Packed::Array { .. });
+            let is_wrapped = is_scalar && !matches!(packed, Packed::Array { .. });
             let values = contiguous(data, packed, space.dims)?.read_all()?;
             match is_wrapped && values.shape() == [1] {
                 true => values.to_list()?.into_list().swap_remove(0),

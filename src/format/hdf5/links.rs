@@ -16,10 +16,10 @@ use hdf5_reader::symbol_table::SymbolTableNode;
 use super::file::File;
 use super::header::Header;
 use super::{attributes, dataset};
-use crate::Result;
 use crate::array::sort_by;
 use crate::source::task;
 use crate::tree::{Group, Item, Node};
+use crate::{Error, Result};
 
 /// As many soft links as the C library follows for one name.
 const SOFT_LINKS: u32 = 16;
@@ -131,7 +131,7 @@ fn from_symbol_table(file: &File, message: &[u8]) -> Result<Vec<(String, LinkTar
         let name = rest.and_then(|rest| std::ffi::CStr::from_bytes_until_nul(rest).ok());
         let name = name
             .ok_or_else(|| error!(Corrupt, "The file is damaged: a name lies outside its heap."))?;
-        Ok::<_, crate::Error>(name.to_string_lossy().into_owned())
+        Ok::<_, Error>(name.to_string_lossy().into_owned())
     };
 
     let mut links = Vec::new();

@@ -1,5 +1,6 @@
 //! A place in a deflated stream, from which it is inflated one block after another.
 
+use super::crc::crc32;
 use super::stream::{BAD_CRC, Stream, Wrapper, damaged};
 use crate::Result;
 use crate::source::Source;
@@ -79,7 +80,7 @@ impl Cursor {
             return Err(damaged("it does not inflate to its stated size"));
         }
         if let Wrapper::Raw(crc) = member.wrapper {
-            self.crc = zlib_rs::crc32::crc32(self.crc, &block);
+            self.crc = crc32(self.crc, &block);
             if last.is_some() && self.crc != crc {
                 return Err(damaged(BAD_CRC));
             }

@@ -4,6 +4,7 @@
 //! that an earlier read left, or a checkpoint that was copied on the way. The latest blocks are
 //! kept too, which makes a repeated step cheap. All three are bounded for a whole file.
 
+mod crc;
 mod cursor;
 mod stream;
 

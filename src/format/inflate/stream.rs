@@ -4,7 +4,7 @@ use std::ffi::c_int;
 
 use libz_rs_sys as zlib;
 
-use crate::Result;
+use crate::{Error, Result};
 
 /// What stands around the deflated bytes.
 #[derive(Clone, Copy, PartialEq)]
@@ -88,6 +88,6 @@ fn check(status: c_int) -> Result<()> {
 
 pub const BAD_CRC: &str = "its CRC does not match";
 
-pub fn damaged(reason: &str) -> crate::Error {
+pub fn damaged(reason: &str) -> Error {
     error!(Corrupt, "The compressed data is damaged: {reason}. Copy or download the file again.")
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::delimited::Delimited;
 use super::json::Json;
 use super::shape::Shape;
-use crate::array::Values;
+use crate::array::{Values, append_run};
 use crate::tree::Form;
 use crate::{Error, Result};
 
@@ -25,13 +25,12 @@ impl Cell {
 
     #[inline(always)]
     pub fn of(self, text: &[u8]) -> &[u8] {
-        &text[self.start as usize..self.end as usize]
+        &text[self.span()]
     }
 
-    /// The cell and all that follows it.
     #[inline(always)]
-    pub fn onward(self, text: &[u8]) -> &[u8] {
-        &text[self.start as usize..]
+    pub fn span(self) -> Range<usize> {
+        self.start as usize..self.end as usize
     }
 }
 
@@ -159,7 +158,7 @@ impl Grid {
         for &row in rows {
             for cell in self.row(row as usize) {
                 let start = own.len();
-                own.extend_from_slice(cell.of(text));
+                append_run(&mut own, text, cell.span());
                 taken.cells.push(Cell::new(cell.column as usize, start..own.len()));
             }
             taken.ends.push(taken.cells.len() as u32);

@@ -1,17 +1,17 @@
 //! The cells of a narrow column, kept from the scan so that reading it touches no file.
 
-use crate::array::Runs;
+use std::ops::Range;
+
+use crate::array::{Runs, append_run};
 
 /// Cells end to end, in segments that are never moved or grown once sealed.
 #[derive(Default)]
 pub struct Kept {
     sealed: Vec<Segment>,
     open: Segment,
-    /// How much of the open segment's text is cells. The rest is room.
-    filled: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Segment {
     first_row: u64,
     text: Vec<u8>,
@@ -22,39 +22,26 @@ impl Kept {
     /// What a cell costs beside its text.
     pub const CELL_BYTES: u64 = 4;
 
-    /// Keeps the first `len` bytes of `text`. Rows have to rise, and those passed over are empty.
+    /// Keeps a cell of `text`. Rows have to rise, and those passed over are empty.
     #[inline(always)]
-    pub fn push(&mut self, row: u64, text: &[u8], len: usize) {
-        let (open, start) = (&mut self.open, self.filled);
+    pub fn push(&mut self, row: u64, text: &[u8], cell: Range<usize>) {
+        let open = &mut self.open;
         let before = (row - open.first_row) as usize;
         if open.ends.len() < before {
-            open.ends.resize(before, start as u32);
+            open.ends.resize(before, open.text.len() as u32);
         }
-        self.filled += len;
-        if open.text.len() < self.filled {
-            open.text.resize(2 * self.filled, 0);
-        }
-        // In wasm, a copy of fixed size is one instruction, and any other is a call to the host.
-        match (open.text[start..].first_chunk_mut::<16>(), text.first_chunk()) {
-            (Some(slot), Some(wide)) if len <= 16 => *slot = *wide,
-            _ => open.text[start..self.filled].copy_from_slice(&text[..len]),
-        }
-        open.ends.push(self.filled as u32);
+        append_run(&mut open.text, text, cell);
+        open.ends.push(open.text.len() as u32);
     }
 
     /// Ends a segment before `row`.
     pub fn seal(&mut self, row: u64) {
-        let Segment { first_row, text, ends } = &mut self.open;
-        if !ends.is_empty() {
-            self.sealed.push(Segment {
-                first_row: *first_row,
-                text: text[..self.filled].to_vec(),
-                ends: ends.clone(),
-            });
+        if !self.open.ends.is_empty() {
+            self.sealed.push(self.open.clone());
         }
-        *first_row = row;
-        self.filled = 0;
-        ends.clear();
+        self.open.first_row = row;
+        self.open.text.clear();
+        self.open.ends.clear();
     }
 
     /// Frees the room that was kept for more.

@@ -119,11 +119,10 @@ impl Scan {
                     self.widen(cell.column as usize + 1);
                 }
                 let column = &mut self.columns[cell.column as usize];
-                let (cell, onward) = (cell.of(text), cell.onward(text));
-                syntax.note(&mut column.shape, cell);
-                column.bytes += cell.len() as u64;
+                syntax.note(&mut column.shape, cell.of(text));
+                column.bytes += cell.span().len() as u64;
                 if let Some(kept) = &mut column.kept {
-                    kept.push(self.rows, onward, cell.len());
+                    kept.push(self.rows, text, cell.span());
                 }
             }
             self.rows += 1;

@@ -71,14 +71,14 @@ impl Bins {
 
     /// Counts finite values that are covered.
     pub fn count(&mut self, values: &[f64]) {
-        let scale = self.width.recip();
         // Adding this leaves a small whole number in the low bits, which is quicker than a cast.
-        const LOW_BITS: f64 = (1u64 << 52) as f64;
+        let low_bits = f64x4::splat((1u64 << 52) as f64);
+        // A scalar operand would be spread over the lanes again for every quad.
+        let (scale, first) = (f64x4::splat(self.width.recip()), f64x4::splat(self.first));
         let (quads, rest) = values.as_chunks::<4>();
         let counts = &mut *self.counts;
         for quad in quads {
-            let [a, b, c, d] =
-                ((f64x4::from(*quad) * scale).floor() - self.first + LOW_BITS).to_array();
+            let [a, b, c, d] = ((f64x4::from(*quad) * scale).floor() - first + low_bits).to_array();
             counts[a.to_bits() as usize % FINE] += 1;
             counts[b.to_bits() as usize % FINE] += 1;
             counts[c.to_bits() as usize % FINE] += 1;

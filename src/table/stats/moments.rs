@@ -62,7 +62,8 @@ impl Moments {
             if self.finite == 0 {
                 self.origin = value;
             }
-            let (count, offset) = (self.finite as f64, value - self.origin);
+            // Processors convert a signed integer much faster.
+            let (count, offset) = (self.finite as i64 as f64, value - self.origin);
             let excess = offset * count - self.sum;
             self.squares += excess * (excess / (count * (count + 1.0)).max(1.0));
             self.sum += offset;

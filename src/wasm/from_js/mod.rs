@@ -5,7 +5,7 @@ mod declaration;
 mod typed;
 mod values;
 
-use js_sys::{Array, Reflect};
+use js_sys::{Array, Float64Array, Function, Reflect};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
@@ -89,6 +89,9 @@ pub fn index(value: &JsValue) -> Result<Index> {
         return numbers.to_i64s().map(Index::List);
     }
     if Array::is_array(value) {
+        if let Some(integers) = safe_integers(value) {
+            return Ok(Index::List(integers));
+        }
         let items = list(value, "An index")?;
         let mask: Option<Vec<bool>> = items.iter().map(JsValue::as_bool).collect();
         return match mask.filter(|mask| !mask.is_empty()) {
@@ -109,6 +112,17 @@ pub fn index(value: &JsValue) -> Result<Index> {
     );
     slice(&property(value, "start"), &property(value, "stop"), &property(value, "step"))
         .map(Index::Slice)
+}
+
+/// An array that holds nothing else, in a few calls where item by item would take thousands.
+fn safe_integers(array: &JsValue) -> Option<Vec<i64>> {
+    let is_safe = property(&property(&js_sys::global(), "Number"), "isSafeInteger");
+    let every: Function = property(array, "every").dyn_into().ok()?;
+    every.call1(array, &is_safe).ok().filter(JsValue::is_truthy)?;
+    let floats = Float64Array::new(array).to_vec();
+    // `every` passes over holes, which have become NaN.
+    let has_holes = floats.iter().any(|float| float.is_nan());
+    (!has_holes).then(|| floats.into_iter().map(|float| float as i64).collect())
 }
 
 pub fn slice(start: &JsValue, stop: &JsValue, step: &JsValue) -> Result<Slice> {

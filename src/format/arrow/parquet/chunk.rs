@@ -13,7 +13,7 @@ use super::File;
 use super::header::{Header, Kind};
 use super::page::{Page, Stored, tally};
 use super::picked::Picked;
-use crate::array::Runs;
+use crate::array::{Runs, append_run};
 use crate::source::task;
 use crate::{Result, limits};
 
@@ -269,10 +269,13 @@ impl<'a> Chunk<'a> {
             let runs = &rows.ranges()[rows.ranges().partition_point(|run| run.end <= first)..];
             for run in runs.iter().take_while(|run| run.start < place.rows.end) {
                 let levels = level_of(run.start.max(first))..level_of(run.end.min(place.rows.end));
-                into.repetition
-                    .extend_from_slice(page.repetition.get(levels.clone()).unwrap_or_default());
-                into.definition
-                    .extend_from_slice(page.definition.get(levels.clone()).unwrap_or_default());
+                let pairs = [
+                    (&mut into.repetition, &page.repetition),
+                    (&mut into.definition, &page.definition),
+                ];
+                for (into, own) in pairs.into_iter().filter(|(_, own)| levels.end <= own.len()) {
+                    append_run(into, own, levels.clone());
+                }
                 let positions = value_at(levels.start)..value_at(levels.end);
                 into.values.extend(
                     &page.stored,

@@ -9,7 +9,7 @@ use super::super::codec::Codec;
 use super::super::{block_size, damaged};
 use super::bytes::{Bytes, bits, short};
 use super::header::{Header, Kind};
-use crate::Result;
+use crate::{Error, Result};
 
 const PLAIN: i64 = 0;
 const PLAIN_DICTIONARY: i64 = 2;
@@ -239,7 +239,7 @@ fn with_shared_prefixes(mut rest: Bytes, count: usize) -> Result<(Vec<u8>, Vec<R
     Ok((bytes, spans))
 }
 
-fn unknown_encoding(encoding: i64) -> crate::Error {
+fn unknown_encoding(encoding: i64) -> Error {
     error!(
         Unsupported,
         "A page of this column is in Parquet's encoding number {encoding}, which deckle lacks. Write it again with pyarrow."

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::super::damaged;
 use super::page::Stored;
-use crate::array::Offsets;
+use crate::array::{Offsets, append_run};
 use crate::{Result, limits};
 
 /// Values that have been picked from pages, end to end.
@@ -27,9 +27,8 @@ impl Picked {
         self.count += positions.len();
         match stored {
             Stored::Fixed { bytes, start, size, .. } => {
-                self.bytes.extend_from_slice(
-                    &bytes[start + positions.start * size..start + positions.end * size],
-                );
+                let run = start + positions.start * size..start + positions.end * size;
+                append_run(&mut self.bytes, bytes, run);
             }
             Stored::Strings { bytes, spans } => {
                 spans[positions].iter().for_each(|span| self.string(bytes, span))
@@ -76,7 +75,7 @@ impl Picked {
 
     #[inline(always)]
     fn string(&mut self, bytes: &[u8], span: &Range<u32>) {
-        self.bytes.extend_from_slice(&bytes[span.start as usize..span.end as usize]);
+        append_run(&mut self.bytes, bytes, span.start as usize..span.end as usize);
         self.offsets.push((span.end - span.start).into());
     }
 }

@@ -3,7 +3,7 @@
 use super::codecs::Codec;
 use super::damaged;
 use super::shuffle::{unshuffle_bits, unshuffle_bytes};
-use crate::Result;
+use crate::{Error, Result};
 
 const HEADER_BYTES: usize = 16;
 const BYTE_SHUFFLED: u8 = 0x01;
@@ -16,7 +16,7 @@ pub fn decompress(input: &[u8], limit: usize) -> Result<Vec<u8>> {
         input.get(start..).and_then(|rest| rest.get(..len)).ok_or_else(damaged)
     };
     let word = |start: usize| {
-        Ok::<_, crate::Error>(
+        Ok::<_, Error>(
             bytes(start, 4)?.iter().rev().fold(0, |word, &byte| word << 8 | usize::from(byte)),
         )
     };

@@ -2,15 +2,22 @@
 
 use wide::u8x16;
 
+type Vector = [u8; 16];
+
 pub fn unshuffle_bytes(planes: &[u8], size: usize) -> Vec<u8> {
     let count = planes.len() / size.max(1);
-    let mut elements = Vec::with_capacity(planes.len());
-    match size {
-        2 => interleave::<2>(planes, &mut elements),
-        4 => interleave::<4>(planes, &mut elements),
-        8 => interleave::<8>(planes, &mut elements),
-        _ => {}
-    }
+    let mut elements = match size {
+        2 => interleave(planes, |[a, b], at| riffle(a[at], b[at])),
+        4 => interleave(planes, |[a, b, c, d], at| riffle_four(a[at], b[at], c[at], d[at])),
+        8 => interleave(planes, |[a, b, c, d, e, f, g, h], at| {
+            let even = riffle_four(a[at], c[at], e[at], g[at]);
+            let odd = riffle_four(b[at], d[at], f[at], h[at]);
+            let ([a, b], [c, d]) = (riffle(even[0], odd[0]), riffle(even[1], odd[1]));
+            let ([e, f], [g, h]) = (riffle(even[2], odd[2]), riffle(even[3], odd[3]));
+            [a, b, c, d, e, f, g, h]
+        }),
+        _ => Vec::with_capacity(planes.len()),
+    };
     for element in elements.len() / size.max(1)..count {
         elements.extend((0..size).map(|plane| planes[plane * count + element]));
     }
@@ -18,30 +25,32 @@ pub fn unshuffle_bytes(planes: &[u8], size: usize) -> Vec<u8> {
     elements
 }
 
-/// Sixteen elements at a time. Each round riffles the first half of the planes into the second.
-fn interleave<const SIZE: usize>(planes: &[u8], elements: &mut Vec<u8>) {
+/// Sixteen elements at a time. The rounds are written out, since a build for size unrolls no loop.
+fn interleave<const SIZE: usize>(
+    planes: &[u8],
+    sixteen: impl Fn([&[Vector]; SIZE], usize) -> [Vector; SIZE],
+) -> Vec<u8> {
     let count = planes.len() / SIZE;
-    let planes: [&[[u8; 16]]; SIZE] =
-        std::array::from_fn(|plane| planes[plane * count..][..count].as_chunks().0);
-    elements.resize(count / 16 * 16 * SIZE, 0);
-    for (step, into) in
-        elements.as_chunks_mut::<16>().0.as_chunks_mut::<SIZE>().0.iter_mut().enumerate()
-    {
-        let mut vectors = [u8x16::ZERO; SIZE];
-        for plane in 0..SIZE {
-            vectors[plane] = planes[plane][step].into();
-        }
-        for _ in 0..SIZE.ilog2() {
-            let before = vectors;
-            for half in 0..SIZE / 2 {
-                vectors[2 * half] = before[half].interleave_low(before[SIZE / 2 + half]);
-                vectors[2 * half + 1] = before[half].interleave_high(before[SIZE / 2 + half]);
-            }
-        }
-        for plane in 0..SIZE {
-            into[plane] = vectors[plane].to_array();
-        }
+    let plane = |plane: usize| planes[plane * count..][..count].as_chunks().0;
+    let (each, mut elements) = (std::array::from_fn(plane), vec![0; planes.len()]);
+    elements.truncate(count / 16 * 16 * SIZE);
+    for (at, into) in elements.as_chunks_mut().0.as_chunks_mut().0.iter_mut().enumerate() {
+        *into = sixteen(each, at);
     }
+    elements
+}
+
+#[inline(always)]
+fn riffle(first: Vector, second: Vector) -> [Vector; 2] {
+    let (first, second) = (u8x16::from(first), u8x16::from(second));
+    [first.interleave_low(second).to_array(), first.interleave_high(second).to_array()]
+}
+
+#[inline(always)]
+fn riffle_four(a: Vector, b: Vector, c: Vector, d: Vector) -> [Vector; 4] {
+    let (even, odd) = (riffle(a, c), riffle(b, d));
+    let ([a, b], [c, d]) = (riffle(even[0], odd[0]), riffle(even[1], odd[1]));
+    [a, b, c, d]
 }
 
 /// Elements past the last full eight are stored as they are.
