@@ -38,7 +38,7 @@ impl Dictionary {
         }
     }
 
-    pub(super) fn encode_categories(&mut self, dense: &Dense) -> Result<Vec<i32>> {
+    pub fn encode_categories(&mut self, dense: &Dense) -> Result<Vec<i32>> {
         let (dtype, known) = (dense.dtype(), self.count());
         let mut fresh = Runs::default();
         let mut codes = Vec::with_capacity(dense.count());

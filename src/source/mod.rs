@@ -142,6 +142,8 @@ impl Source {
         for range in ranges {
             let range = BlockCache::widened(self.locate(range)?, self.backend.size());
             match wanted.last_mut() {
+                // Merged with one that is missing, it would be fetched again.
+                _ if self.backend.lend(&range, &mut |_| {}) => {}
                 Some(last) if last.contains(&range.start) => last.end = last.end.max(range.end),
                 _ => wanted.push(range),
             }

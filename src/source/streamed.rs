@@ -6,7 +6,7 @@ use super::{Backend, length, task};
 use crate::Result;
 
 /// A shorter range is read at once, which costs less than repeating the step.
-const LEAST_BYTES: u64 = 512 << 10;
+const LEAST_BYTES: u64 = 64 << 10;
 /// What one step may hold of supplied bytes. Past it, reads are made at once.
 const MOST_BYTES: u64 = 24 << 20;
 

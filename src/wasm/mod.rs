@@ -5,6 +5,7 @@ mod from_js;
 mod host;
 mod job;
 mod session;
+mod strings;
 mod systems;
 mod to_js;
 

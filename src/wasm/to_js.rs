@@ -7,12 +7,10 @@ use js_sys::{
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::array::{Axis, DType, Dense, Label, Object, Offsets, Strings, Values, append_run};
+use super::strings;
+use crate::array::{Axis, DType, Dense, Label, Object, Offsets, Strings, Values};
 use crate::tree::{Form, Path};
 use crate::{Error, Result, limits};
-
-/// Strings cross in batches of about this size: one call for each string would be much slower.
-const TEXT_BATCH_BYTES: usize = 1 << 20;
 
 impl From<Error> for JsValue {
     fn from(error: Error) -> JsValue {
@@ -76,7 +74,7 @@ fn all_labels(labels: &[Label]) -> JsValue {
         Label::Int(_) => None,
     });
     let names: Option<Strings> = names.collect();
-    names.map_or_else(|| list(labels.iter().map(label)), |names| text(&names))
+    names.map_or_else(|| list(labels.iter().map(label)), |names| strings::all(&names))
 }
 
 /// Loose data, in which arrays become `Values`.
@@ -168,7 +166,9 @@ pub fn labelled_values(source: &Values, form: &Form) -> JsValue {
 pub fn data(dense: &Dense) -> JsValue {
     let buffer = || Uint8Array::from(dense.bytes()).buffer();
     match (dense.dtype().part(), dense.strings()) {
-        (DType::Str, Some(strings)) => text(strings),
+        (DType::Str, Some(strings)) => {
+            strings::shared(dense).unwrap_or_else(|| strings::all(strings))
+        }
         (_, Some(strings)) => list(strings.iter().map(|bytes| Uint8Array::from(bytes).into())),
         (DType::Float16, _) => widened(dense, |bits| half::f16::from_le_bytes(bits).to_f32()),
         (DType::BFloat16, _) => widened(dense, |bits| half::bf16::from_le_bytes(bits).to_f32()),
@@ -188,27 +188,4 @@ pub fn data(dense: &Dense) -> JsValue {
 fn widened(dense: &Dense, widen: fn([u8; 2]) -> f32) -> JsValue {
     let floats: Vec<f32> = dense.bytes().as_chunks().0.iter().map(|bits| widen(*bits)).collect();
     Float32Array::from(&floats[..]).into()
-}
-
-fn text(strings: &Strings) -> JsValue {
-    if memchr::memchr(0, strings.bytes()).is_some() {
-        return list(strings.iter().map(|bytes| JsValue::from(&*String::from_utf8_lossy(bytes))));
-    }
-    let batches = Array::new();
-    let mut joined = Vec::new();
-    for (position, span) in strings.offsets().spans().enumerate() {
-        append_run(&mut joined, strings.bytes(), span);
-        joined.push(0);
-        if joined.len() >= TEXT_BATCH_BYTES || position + 1 == strings.count() {
-            let batch = js_sys::JsString::from(simdutf8::basic::from_utf8(&joined).unwrap_throw())
-                .split("\0");
-            batch.pop();
-            batches.push(&batch);
-            joined.clear();
-        }
-    }
-    // `concat` copies whole arrays, where `flat` would visit each string.
-    let concat = js_sys::Reflect::get(&batches, &"concat".into()).unwrap_throw();
-    js_sys::Reflect::apply(concat.unchecked_ref::<js_sys::Function>(), &Array::new(), &batches)
-        .unwrap_throw()
 }

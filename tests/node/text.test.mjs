@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { open } from "deckle";
+import { open, toList } from "deckle";
 import { fixture, pythonJson, workload } from "../support/index.mjs";
 import { columnsOf, exported, inPython, pick } from "./tables/reference.mjs";
 
@@ -123,4 +123,16 @@ print(frame.iloc[:, 0].to_json(orient="values"))`;
     guarded.warnings.map(({ code }) => code),
     ["formulas-escaped"],
   );
+});
+
+test("a long column of few labels keeps each row's own", async () => {
+  const labels = Array.from({ length: 20_000 }, (_, row) =>
+    row % 4999 === 1 ? `rare ${row}` : ["ant", "bée", "🐈"][row % 3],
+  );
+  for (const expected of [labels, labels.with(7, null)]) {
+    const lines = expected.map((label, row) => `${row},${label ?? ""}\n`);
+    const file = await open(new Blob(["id,label\n", lines.join("")]));
+    assert.deepEqual(toList(await file.table().read("label")), expected);
+    await file.close();
+  }
 });

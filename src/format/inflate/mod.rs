@@ -21,7 +21,7 @@ use stream::Wrapper;
 
 const BLOCKS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 /// Where steps are repeated, the blocks must cover all that one step crosses.
-const BLOCKS_FOR_REPEATS: NonZeroUsize = NonZeroUsize::new(320).unwrap();
+const BLOCKS_FOR_REPEATS: NonZeroUsize = NonZeroUsize::new(192).unwrap();
 const CURSOR_BYTES: usize = 16 << 20;
 const CHECKPOINTS: usize = 512;
 /// The blocks between checkpoints, until there are too many of those.

@@ -6,6 +6,8 @@ import { changed } from "./source.js";
 const MOST_STREAMS = 4;
 /** Reading past this many bytes costs about as much as a new stream. */
 const MOST_SKIPPED = 2 * 1024 * 1024;
+/** A shorter range gets a stream that ends with it, since one that went on would read far more. */
+const LEAST_TO_GO_ON = 512 * 1024;
 
 interface Stream {
   reader: ReadableStreamBYOBReader;
@@ -35,7 +37,14 @@ export class Streams {
 
   /** The bytes last until the next read. */
   async read(start: number, end: number): Promise<Uint8Array> {
-    const stream = this.#streamTo(start);
+    const isNear = ({ position }: Stream) => position <= start && start - position <= MOST_SKIPPED;
+    const near = this.#streams.findLast(isNear);
+    if (!near && end - start < LEAST_TO_GO_ON) {
+      return this.#next(this.#open(start, end), end - start);
+    }
+    const stream = near ?? this.#open(start);
+    this.#streams = [...this.#streams.filter((other) => other !== stream), stream];
+    this.#streams.splice(0, this.#streams.length - MOST_STREAMS).forEach(cancel);
     await this.#next(stream, start - stream.position);
     return this.#next(stream, end - start);
   }
@@ -44,15 +53,9 @@ export class Streams {
     this.#streams.splice(0).forEach(cancel);
   }
 
-  #streamTo(start: number): Stream {
-    const isNear = ({ position }: Stream) => position <= start && start - position <= MOST_SKIPPED;
-    const stream = this.#streams.findLast(isNear) ?? {
-      reader: this.#blob.slice(start).stream().getReader({ mode: "byob" }),
-      position: start,
-    };
-    this.#streams = [...this.#streams.filter((other) => other !== stream), stream];
-    this.#streams.splice(0, this.#streams.length - MOST_STREAMS).forEach(cancel);
-    return stream;
+  #open(start: number, end?: number): Stream {
+    const reader = this.#blob.slice(start, end).stream().getReader({ mode: "byob" });
+    return { reader, position: start };
   }
 
   async #next(stream: Stream, length: number): Promise<Uint8Array> {
