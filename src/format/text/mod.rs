@@ -70,6 +70,11 @@ async fn open_in(source: Source, options: &OpenOptions, sizes: Sizes) -> Result<
         Empty,
         "The file is empty: it has nothing but white space."
     );
+    ensure!(
+        options.header.is_some() || !head.trim_ascii_start().starts_with(b"```"),
+        Format,
+        "The file starts with a Markdown code fence. Remove the lines of backticks around the data."
+    );
     let is_remark = |line: &&[u8]| matches!(line.trim_ascii(), [] | [b'#', ..] | [b'/', b'/', ..]);
     let remarks = lines(&head).take_while(is_remark).map(<[u8]>::len).sum();
     let text = head[remarks..].trim_ascii_start();

@@ -201,6 +201,8 @@ fn damage_is_named_with_its_line() {
         ("[{\"a\":1},", Code::Truncated, "never closed"),
         (&deep, Code::Limit, "nested deeper"),
         ("\0\x01\x02\x03\x04\x05", Code::Format, "neither text nor"),
+        ("```csv\na,b\n1,2\n```\n", Code::Format, "code fence"),
+        ("\n```json\n[{\"a\":1}]\n```\n", Code::Format, "code fence"),
         (" \n", Code::Empty, "white space"),
     ] {
         let (found, message) = refusal(file);
