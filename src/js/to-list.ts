@@ -49,17 +49,23 @@ function scalars(data: Data, dtype: DType): Plain[] {
   return dtype.startsWith("complex") ? cut(list, list.length / 2) : list;
 }
 
+/** Entries that repeat a column add up, as in SciPy. A typed array rounds and wraps as it does. */
 function filledIn({ pointers, indices, data, dtype, shape }: SparseValues): Plain[] {
   const [rows = 0, width = 0] = shape;
-  const stored = scalars(data, dtype);
-  const zero = () => (dtype.startsWith("complex") ? [0, 0] : dtype === "bool" ? false : 0);
-  const cells: Plain[] = Array.from({ length: rows * width }, zero);
+  const parts = dtype.startsWith("complex") ? 2 : 1;
+  // Bigints add as numbers do, so one type stands for all.
+  const stored = data as Float64Array;
+  const Cells = dtype === "bool" ? Uint32Array : (stored.constructor as Float64ArrayConstructor);
+  const cells = new Cells(rows * width * parts);
   for (let row = 0; row < rows; row++) {
     for (let k = pointers[row] as number; k < (pointers[row + 1] as number); k++) {
-      cells[row * width + (indices[k] as number)] = stored[k] as Plain;
+      const cell = (row * width + (indices[k] as number)) * parts;
+      for (let part = 0; part < parts; part++) {
+        (cells[cell + part] as number) += stored[k * parts + part] as number;
+      }
     }
   }
-  return cells;
+  return scalars(cells, dtype);
 }
 
 function records({ fields, shape }: RecordValues): Plain[] {

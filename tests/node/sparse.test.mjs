@@ -42,6 +42,30 @@ for (const name of readdirSync(folder)) {
   });
 }
 
+for (const dtype of ["bool", "int8", "uint64", "float32", "complex64"]) {
+  test(`repeated entries of ${dtype} add up as in SciPy`, async () => {
+    const path = join(tempDir(), "repeats.npz");
+    const write = `
+import scipy.sparse
+data = np.array([100.1, 1, 100.2, 3, 16777216 if "f" in sys.argv[2] else 2, 1]).astype(sys.argv[2])
+if data.dtype.kind == "c":
+    data *= 1 + 2j
+matrix = scipy.sparse.csr_array((data, [2, 0, 2, 1, 0, 0], [0, 3, 3, 6]), shape=(3, 4))
+scipy.sparse.save_npz(sys.argv[1], matrix)
+print(json.dumps(plain(matrix.toarray())))`;
+    const expected = reference(write, [path, dtype]);
+    const file = await open(path);
+    const stored = await file.table().read("X");
+    assert.equal(stored.indices.length, 6);
+    assert.deepEqual(toList(stored), expected);
+    assert.deepEqual(
+      toList(await file.table().read("X[2]")),
+      expected.map((row) => row[2]),
+    );
+    await file.close();
+  });
+}
+
 test("anndata and SciPy read exports as their own selections", async () => {
   const local = (name) => join(folder, name);
   const cases = [
