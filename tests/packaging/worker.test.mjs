@@ -10,6 +10,7 @@ import { endlessFile, ITEMS, ROWS, SAMPLE } from "../support/ragged.mjs";
 
 const BYTES = [...readFileSync(SAMPLE)];
 const ENDLESS = [...readFileSync(endlessFile())];
+const UNLESS_HUNG = { timeout: 120_000 };
 
 /** Opens a blank page that has the package as `deckle`, and the sample's bytes as `bytes`. */
 async function pageIn(t, browser, headers) {
@@ -54,7 +55,7 @@ for (const launch of [launchChromium, launchFirefox]) {
       assert.deepEqual(answers, Array(5).fill(ITEMS));
     });
 
-    test("long ranges of a Blob, which come by stream, are those of its bytes", async (t) => {
+    test("long ranges of a Blob, which come by stream, are its bytes", UNLESS_HUNG, async (t) => {
       const page = await pageIn(t, browser);
       const wrongCounts = await page.evaluate(async () => {
         const length = 10_000_000;
@@ -146,6 +147,24 @@ for (const launch of [launchChromium, launchFirefox]) {
       assert.ok(late - early < 1e6, `the heap grew from ${early} to ${late}`);
       for (let k = 0; k < 600 && page.workers().length > 0; k++) await setTimeout(100);
       assert.equal(page.workers().length, 0);
+    });
+
+    test("reads end although garbage is collected while they wait", UNLESS_HUNG, async (t) => {
+      const collecting = await launchChromium({ args: ["--js-flags=--expose-gc"] });
+      const page = await pageIn(t, collecting);
+      t.after(() => collecting.close());
+      const url = `${await dataServer(t, { "access-control-allow-origin": "*" })}dense.npy`;
+      await page.evaluate(async (url) => {
+        const blob = await (await fetch(url)).blob();
+        globalThis.files = [await deckle.open(blob), await deckle.open(url)];
+      }, url);
+      assert.equal(page.workers().length, 2);
+      for (const worker of page.workers()) await worker.evaluate("setInterval(gc, 5)");
+      const shapes = await page.evaluate(() => {
+        const reads = files.flatMap((file) => Array.from({ length: 8 }, () => file.read("/")));
+        return Promise.all(reads.map(async (read) => (await read).shape));
+      });
+      assert.deepEqual(shapes, Array(16).fill([50_000, 16]));
     });
 
     test("starts no worker from a worker", async (t) => {

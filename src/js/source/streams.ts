@@ -14,6 +14,9 @@ interface Stream {
   position: number;
 }
 
+/** Chromium collects a stream in the middle of a read if only the reader's caller refers to it. */
+const beingRead = new Set<Stream>();
+
 /** Whether this browser can stream a `Blob` into a buffer of ours. */
 export function canStream(): boolean {
   try {
@@ -62,13 +65,22 @@ export class Streams {
     if (this.#buffer.byteLength < length) this.#buffer = new ArrayBuffer(length + (length >> 2));
     for (let done = 0; done < length; ) {
       // Each read takes the buffer away, and hands it back as another.
-      const { value } = await stream.reader.read(new Uint8Array(this.#buffer, done, length - done));
+      const value = await readInto(stream, new Uint8Array(this.#buffer, done, length - done));
       if (!value?.length) throw changed();
       this.#buffer = value.buffer;
       done += value.length;
     }
     stream.position += length;
     return new Uint8Array(this.#buffer, 0, length);
+  }
+}
+
+async function readInto(stream: Stream, room: Uint8Array<ArrayBuffer>) {
+  beingRead.add(stream);
+  try {
+    return (await stream.reader.read(room)).value;
+  } finally {
+    beingRead.delete(stream);
   }
 }
 
