@@ -2,15 +2,20 @@
 
 use std::ops::Range;
 
-use super::{Backend, length, task};
+use super::{Backend, length, span, task};
 use crate::Result;
 
-/// A shorter range is read at once, which costs less than repeating the step.
+/// A stream passes over this many bytes in the time of one more read.
+const SKIPPED_BYTES: u64 = 1 << 20;
+/// A shorter stretch is read at once, which costs less than repeating the step.
 const LEAST_BYTES: u64 = 64 << 10;
 /// What one step may hold of supplied bytes. Past it, reads are made at once.
 const MOST_BYTES: u64 = 24 << 20;
+/// The same for their number, since a read that finds none of them has looked at each.
+const MOST_RANGES: usize = 4096;
 
-/// Asks the host for long ranges, as [`Deferred`](super::Deferred) does, and reads the rest at once.
+/// Asks the host, as [`Deferred`](super::Deferred) does, for the ranges of each long stretch that
+/// a stream can flow through. It reads the rest at once.
 pub struct Streamed<B>(pub B);
 
 impl<B: Backend> Backend for Streamed<B> {
@@ -23,16 +28,21 @@ impl<B: Backend> Backend for Streamed<B> {
     }
 
     fn prepare(&self, ranges: &[Range<u64>]) -> Result<()> {
+        let flows = |before: &Range<u64>, after: &Range<u64>| {
+            after.start.checked_sub(before.end).is_some_and(|skipped| skipped <= SKIPPED_BYTES)
+        };
+        let streamed = ranges
+            .chunk_by(flows)
+            .filter(|stretch| length(&span(stretch)) >= LEAST_BYTES)
+            .flatten();
         task::exchange(|exchange| {
-            let mut held = exchange.held();
-            let is_worth_it =
-                |range: &&Range<u64>| length(range) >= LEAST_BYTES && exchange.lacks(range);
+            let (mut count, mut bytes) = exchange.held();
             let fits = |range: &&Range<u64>| {
-                held += length(range);
-                held <= MOST_BYTES
+                (count, bytes) = (count + 1, bytes + length(range));
+                count <= MOST_RANGES && bytes <= MOST_BYTES
             };
             let asked: Vec<_> =
-                ranges.iter().filter(is_worth_it).take_while(fits).cloned().collect();
+                streamed.filter(|range| exchange.lacks(range)).take_while(fits).cloned().collect();
             exchange.require(&asked)
         })
     }

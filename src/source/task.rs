@@ -63,10 +63,11 @@ impl Exchange {
         !range.is_empty() && self.supplied(range).is_none()
     }
 
-    /// The bytes that the step has been given, or has asked for.
-    pub fn held(&self) -> u64 {
+    /// How many ranges and bytes the step has been given, or has asked for.
+    pub fn held(&self) -> (usize, u64) {
         let supplied = self.supplied.iter().map(|(_, bytes)| bytes.len() as u64);
-        supplied.chain(self.missing.iter().map(super::length)).sum()
+        let bytes = supplied.chain(self.missing.iter().map(super::length)).sum();
+        (self.supplied.len() + self.missing.len(), bytes)
     }
 
     pub fn require(&mut self, ranges: &[Range<u64>]) -> Result<()> {

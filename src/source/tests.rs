@@ -62,10 +62,30 @@ fn small_reads_come_from_cached_blocks() {
 }
 
 #[test]
-fn only_long_ranges_are_streamed_and_only_as_many_as_a_step_may_hold() {
+fn short_ranges_are_streamed_only_where_others_follow_closely() {
+    let file = ramp(4_000_000);
+    let ranges = [0..2, 500_000..500_002, 1_000_000..1_000_002, 3_000_000..3_000_002];
+    let source = Source::new(Streamed(file.clone()));
+    let (bytes, rounds) = supply(&file, source, |source| source.read_ranges(&ranges));
+    assert_eq!(bytes, [0, 1, 8, 9, 16, 17, 48, 49]);
+    assert_eq!(rounds, [&ranges[..3]]);
+}
+
+#[test]
+fn a_step_is_streamed_only_as_many_ranges_as_it_may_hold() {
+    let file = ramp(500_000);
+    let ranges: Vec<_> = (0..5000).map(|at| at * 100..at * 100 + 1).collect();
+    let source = Source::new(Streamed(file.clone()));
+    let (bytes, rounds) = supply(&file, source, |source| source.read_ranges(&ranges));
+    assert!(bytes.iter().eq(file.iter().step_by(100)));
+    assert_eq!(rounds, [&ranges[..4096]]);
+}
+
+#[test]
+fn a_step_is_streamed_only_as_many_bytes_as_it_may_hold() {
     const MIB: u64 = 1 << 20;
     let file = ramp(34 << 20);
-    let ranges = [0..10, MIB..11 * MIB, 12 * MIB..22 * MIB, 23 * MIB..33 * MIB];
+    let ranges = [0..10, 2 * MIB..12 * MIB, 13 * MIB..23 * MIB, 24 * MIB..34 * MIB];
     let source = Source::new(Streamed(file.clone()));
     let (bytes, rounds) = supply(&file, source, |source| source.read_ranges(&ranges));
     let stored = ranges.clone().map(|range| &file[range.start as usize..range.end as usize]);

@@ -95,7 +95,7 @@ export class Instance {
       while (next < ranges.length) {
         const [start = 0, end = 0] = ranges.subarray(next, next + 2);
         next += 2;
-        const bytes = await supplier.fetch(start, end, signal);
+        const bytes = await supplier.fetch(start, end, signal, ranges[next]);
         signal.throwIfAborted();
         this.#enter(() => job.supply(start, bytes));
       }

@@ -7,8 +7,8 @@ declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBu
 
 /** One read of a `File` takes about a millisecond, in which it could deliver this much. */
 const BLOB_GAP = 256 * 1024;
-/** In that time, a stream that is already flowing delivers this much. */
-const STREAM_GAP = 1024 * 1024;
+/** One more read of a stream that is flowing takes as long as copying this much into the wasm. */
+const STREAM_GAP = 64 * 1024;
 
 export function blobSource(blob: Blob): Source {
   const { size } = blob;
@@ -43,7 +43,8 @@ function streamed(blob: Blob): Supplier {
   const streams = new Streams(blob);
   return {
     parallel: 1,
-    fetch: (start, end) => streams.read(start, end).catch(unreadable),
+    fetch: (start, end, _signal, following) =>
+      streams.read(start, end, following).catch(unreadable),
     close: () => streams.close(),
   };
 }

@@ -18,7 +18,8 @@ export interface Source {
 export interface Supplier {
   /** How many fetches may run at a time. At 1, each may overwrite the bytes of the one before. */
   readonly parallel: number;
-  fetch(start: number, end: number, signal: AbortSignal): Promise<Uint8Array>;
+  /** `following` is the start of the next range, if the job has asked for one. */
+  fetch(start: number, end: number, signal: AbortSignal, following?: number): Promise<Uint8Array>;
   close?(): void;
 }
 

@@ -6,7 +6,7 @@ import { changed } from "./source.js";
 const MOST_STREAMS = 4;
 /** Reading past this many bytes costs about as much as a new stream. */
 const MOST_SKIPPED = 2 * 1024 * 1024;
-/** A shorter range gets a stream that ends with it, since one that went on would read far more. */
+/** A shorter range on its own gets a stream that ends with it. One that went on would read more. */
 const LEAST_TO_GO_ON = 512 * 1024;
 
 interface Stream {
@@ -39,17 +39,16 @@ export class Streams {
   }
 
   /** The bytes last until the next read. */
-  async read(start: number, end: number): Promise<Uint8Array> {
-    const isNear = ({ position }: Stream) => position <= start && start - position <= MOST_SKIPPED;
-    const near = this.#streams.findLast(isNear);
-    if (!near && end - start < LEAST_TO_GO_ON) {
+  async read(start: number, end: number, following = Infinity): Promise<Uint8Array> {
+    const near = this.#streams.findLast(({ position }) => isNear(position, start));
+    if (!near && !isNear(end, following) && end - start < LEAST_TO_GO_ON) {
       return this.#next(this.#open(start, end), end - start);
     }
     const stream = near ?? this.#open(start);
     this.#streams = [...this.#streams.filter((other) => other !== stream), stream];
     this.#streams.splice(0, this.#streams.length - MOST_STREAMS).forEach(cancel);
-    await this.#next(stream, start - stream.position);
-    return this.#next(stream, end - start);
+    const skipped = start - stream.position;
+    return (await this.#next(stream, end - stream.position)).subarray(skipped);
   }
 
   close(): void {
@@ -73,6 +72,10 @@ export class Streams {
     stream.position += length;
     return new Uint8Array(this.#buffer, 0, length);
   }
+}
+
+function isNear(position: number, start: number): boolean {
+  return position <= start && start - position <= MOST_SKIPPED;
 }
 
 async function readInto(stream: Stream, room: Uint8Array<ArrayBuffer>) {
