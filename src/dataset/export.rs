@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use super::View;
 use crate::format::{self, Format, Sink};
-use crate::layout::{as_datasets, generic_tree};
+use crate::layout::{as_datasets, generic_tree, lost_attributes};
+use crate::source::task::step;
 use crate::tree::Node;
 use crate::{Finding, Result, limits};
 
@@ -109,6 +110,11 @@ impl View {
                 self.layout()
             );
             warnings.push(Finding::new("layout", self.path(), message));
+        }
+        // In the other formats, attributes tell how the file was read rather than what it holds.
+        if matches!(self.dataset.format(), Format::Hdf5 | Format::Safetensors) {
+            let lost = || lost_attributes(&self.dataset.root().get(self.path())?, &self.table);
+            warnings.extend(step(lost).await?);
         }
         let root = generic_tree(&self.table, format, warnings).await?;
         let is_arrow = |format| matches!(format, Format::Parquet | Format::Arrow);

@@ -1,12 +1,14 @@
 //! Any table in a format that has no layout for it.
 
+use std::iter::once;
+
 use foldhash::HashSet;
 
-use super::encoding::{COLUMN_ORDER, encode};
+use super::encoding::{COLUMN_ORDER, describes_encoding, encode};
 use super::labels::{self, LABELS};
 use crate::array::{Axis, Object, Values};
 use crate::format::Format;
-use crate::table::Table;
+use crate::table::{Column, Table};
 use crate::tree::{Array, Content, Form, Node, Path, warn_of_meanings};
 use crate::{Finding, Result};
 
@@ -32,6 +34,23 @@ pub async fn generic_tree(
         Format::Hdf5 => nested(&records, warnings).await,
         _ => flat(&records, warnings).await,
     }
+}
+
+/// A warning for `node`, and for each of its table's columns, that has attributes of its author's.
+pub fn lost_attributes(node: &Node, table: &Table) -> Result<Vec<Finding>> {
+    let stored = |column: &Column| node.get(&column.name.as_str().into()).ok();
+    let mut warnings = Vec::new();
+    for node in once(node.clone()).chain(table.columns().iter().filter_map(stored)) {
+        let names: Vec<String> = (node.attributes()?.into_iter())
+            .filter(|(name, _)| name != LABELS && !describes_encoding(name))
+            .map(|(name, _)| format!("\"{name}\""))
+            .collect();
+        if !names.is_empty() {
+            let message = format!("These attributes were left out: {}.", names.join(", "));
+            warnings.push(Finding::new("dropped", &node.path, message));
+        }
+    }
+    Ok(warnings)
 }
 
 /// For formats without groups or attributes: `tags/pointers`, `tags/values`, `X/shape`, `X/labels`.

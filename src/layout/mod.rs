@@ -28,7 +28,7 @@ pub use checks::non_finite;
 pub use declared::{Declaration, LabelSource, declared};
 pub use discover::{Found, discover};
 pub use encoding::{as_datasets, decode, decoded};
-pub use generic::generic_tree;
+pub use generic::{generic_tree, lost_attributes};
 pub use nodes::walk;
 pub use ragged::numbered_columns;
 pub use suggest::suggest;

@@ -42,6 +42,26 @@ with h5py.File(path, "w") as file:
   assert.deepEqual((await exported(file.table("/pairs"), "csv")).warnings, changed("shade"));
 });
 
+test("attributes that change their type or stay behind are warned of", async () => {
+  const file = await written(
+    "attributes.h5",
+    `import h5py
+with h5py.File(path, "w") as file:
+    file["depth"], file["time"], file["id"] = [1.5, 2.5], [3, 4], [5, 6]
+    file.attrs["calibrated"] = True
+    file["depth"].attrs["unit"] = "m"
+    file["time"].attrs["step"] = np.float16(0.5)`,
+  );
+  const table = await file.table();
+  const own = await exported(table);
+  assert.deepEqual(own.warnings, changed("", "time"));
+  assert.deepEqual(await own.copy.attributes("depth"), { unit: "m" });
+  for (const format of ["npz", "csv", "parquet"]) {
+    const { warnings } = await exported(table.extract(["depth", "id"]), format);
+    assert.deepEqual(warnings, ["dropped /", "dropped /depth"], format);
+  }
+});
+
 test("Arrow's types that read as plainer ones are warned of", async () => {
   const file = await written(
     "types.arrow",

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::matrix::{self, Order, stored_shape};
-use super::{ENCODING, INDEX, ORDERED, array_attribute, column_order, encoding_of, text_attribute};
+use super::{ENCODING, INDEX, column_order, encoding_of, is_ordered, text_attribute};
 use crate::array::{Categorical, DType, Dense, Object, Runs, Values};
 use crate::tree::{Array, Content, Form, Meaning, Node, Spans};
 use crate::{Result, limits};
@@ -102,10 +102,8 @@ fn categorical(node: &Node, codes: Array, categories: Array) -> Result<Array> {
     };
     limits::allocation(categories.len(), 8)?;
     let (known, path) = (OnceCell::<Rc<Dense>>::new(), codes.path());
-    let is_ordered =
-        array_attribute(node, ORDERED).is_some_and(|flag| flag.to_f64s() == Ok(vec![1.0]));
     let form = Form::new(codes.form().shape.clone(), Content::Categorical(dtype));
-    let form = Form { meaning: is_ordered.then_some(Meaning::Ordered), ..form };
+    let form = Form { meaning: is_ordered(node).then_some(Meaning::Ordered), ..form };
     let read = move |rows: &Runs| {
         let read = codes.read_dense(rows);
         let categories = match known.get() {

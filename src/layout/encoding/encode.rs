@@ -1,24 +1,14 @@
 //! Any array as plain datasets, in AnnData's encodings. Ragged rows have one of our own.
 
 use super::matrix::{self, Order};
-use super::{COLUMN_ORDER, ENCODING, INDEX, ORDERED, VERSION, encoding_of, text_attribute};
+use super::{
+    COLUMN_ORDER, ENCODING, INDEX, ORDERED, OWN, VERSION, encoding_of, is_ordered, text_attribute,
+};
 use crate::Result;
 use crate::array::{DType, Dense, Object, Offsets, Values};
 use crate::layout::rewrite::like;
 use crate::source::task::{Pending, step};
 use crate::tree::{Array, Attributes, Content, Form, Node};
-
-/// Attributes that describe an encoding, and so do not carry over to another.
-const OWN: [&str; 8] = [
-    ENCODING,
-    VERSION,
-    "shape",
-    "h5sparse_format",
-    "h5sparse_shape",
-    "categories",
-    INDEX,
-    COLUMN_ORDER,
-];
 
 /// `stored` is where the rows came from, and gives its attributes and its choice of encoding.
 pub fn encode<'a>(array: &'a Array, stored: Option<&'a Node>) -> Pending<'a, Node> {
@@ -99,6 +89,10 @@ async fn categorical(array: &Array, stored: Option<&Node>, mut kept: Attributes)
         Values::Categorical(values) => values,
         other => bail!(Corrupt, "Expected categories, not {} values.", other.kind()),
     };
+    // AnnData takes a number for this flag, and the HDF5 writer has no boolean attributes.
+    let ordered = step(|| Ok(stored.is_some_and(is_ordered))).await?;
+    kept.retain(|(name, _)| name != ORDERED);
+    kept.push((ORDERED.into(), Object::Int(ordered.into())));
     // With no rows, nothing that was read tells the categories.
     let stored = part(stored, "categories").await?;
     let categories = match stored.as_ref().and_then(Node::as_array) {
@@ -109,9 +103,6 @@ async fn categorical(array: &Array, stored: Option<&Node>, mut kept: Attributes)
         .into_iter()
         .find(|(_, most)| categories.len() < *most);
     let codes = values.codes().cast(narrowest.map_or(DType::Int32, |(dtype, _)| dtype))?;
-    if !kept.iter().any(|(name, _)| name == ORDERED) {
-        kept.push((ORDERED.into(), Object::Bool(false)));
-    }
     let parts = group([
         ("codes", encoded_as("array", "0.2.0", codes.into(), Vec::new())),
         ("categories", encode(&categories, stored.as_ref()).await?),

@@ -17,6 +17,22 @@ const ORDERED: &str = "ordered";
 const VERSION: &str = "encoding-version";
 /// The attribute that names a data frame's index.
 const INDEX: &str = "_index";
+/// Attributes that describe an encoding, and so do not carry over to another.
+const OWN: [&str; 8] = [
+    ENCODING,
+    VERSION,
+    "shape",
+    "h5sparse_format",
+    "h5sparse_shape",
+    "categories",
+    INDEX,
+    COLUMN_ORDER,
+];
+
+/// Whether an attribute only says how its node is stored.
+pub fn describes_encoding(attribute: &str) -> bool {
+    attribute == ORDERED || OWN.contains(&attribute)
+}
 
 /// An attribute that cannot be read names no encoding.
 fn text_attribute(node: &Node, name: &str) -> Option<String> {
@@ -31,6 +47,10 @@ pub fn array_attribute(node: &Node, name: &str) -> Option<Dense> {
 /// The name of a node's encoding, new or old.
 fn encoding_of(node: &Node) -> Option<String> {
     text_attribute(node, ENCODING).or_else(|| text_attribute(node, "h5sparse_format"))
+}
+
+fn is_ordered(categorical: &Node) -> bool {
+    array_attribute(categorical, ORDERED).is_some_and(|flag| flag.to_f64s() == Ok(vec![1.0]))
 }
 
 /// The order that a group's attribute gives to its columns.

@@ -1,12 +1,11 @@
-//! An object as an attribute.
+//! A small array as an attribute.
 
 use hdf5_pure::AttrValue;
 
-use crate::array::{DType, Dense, Number, Object, Values};
+use crate::array::{DType, Dense, Number};
 
 /// The library has attributes of at most one axis, and no boolean ones: those become int8.
-pub fn attribute(value: &Object) -> Option<AttrValue> {
-    let dense: Dense = Values::from_object(value).ok()?.into_dense().ok()?;
+pub fn attribute(dense: &Dense) -> Option<AttrValue> {
     if dense.shape().len() > 1 || dense.valid().is_some() {
         return None;
     }

@@ -7,6 +7,7 @@ use std::fmt::Display;
 
 use hdf5_pure::{AttrValue, DatasetBuilder, FileBuilder, FinishedGroup, GroupBuilder};
 
+use crate::array::{DType, Values};
 use crate::format::Sink;
 use crate::source::task::{Pending, step};
 use crate::tree::{Item, Node, warn_of_meanings};
@@ -104,10 +105,18 @@ impl Writer<'_> {
     async fn attributes(&mut self, node: &Node) -> Result<Vec<(String, AttrValue)>> {
         let mut kept = Vec::new();
         for (name, value) in step(|| node.attributes()).await? {
-            match attribute(&value) {
-                Some(value) => kept.push((name, value)),
-                None => self.warn(node, format!("The attribute \"{name}\" has a type or shape that cannot be written, and was left out.")),
+            let dense = Values::from_object(&value).and_then(Values::into_dense).ok();
+            let Some((dtype, value)) = dense.and_then(|all| Some((all.dtype(), attribute(&all)?)))
+            else {
+                self.warn(node, format!("The attribute \"{name}\" has a type or shape that cannot be written, and was left out."));
+                continue;
+            };
+            if matches!(dtype, DType::Bool | DType::Float16 | DType::BFloat16) {
+                let written = if dtype == DType::Bool { DType::Int8 } else { DType::Float32 };
+                let message = format!("The attribute \"{name}\" became {written}.");
+                self.warnings.push(Finding::new("dtype-changed", &node.path, message));
             }
+            kept.push((name, value));
         }
         Ok(kept)
     }
