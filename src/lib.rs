@@ -23,6 +23,7 @@
 #[macro_use]
 mod error;
 mod limits;
+mod recent;
 
 mod source;
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Positions in any order, repeats allowed, with consecutive ones merged.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Runs {
     ranges: Vec<Range<u64>>,
     count: u64,

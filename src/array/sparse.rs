@@ -24,8 +24,8 @@ impl Sparse {
             data.count()
         );
         ensure!(!data.dtype().is_string(), Argument, "A sparse matrix holds numbers, not text.");
-        if let Some(highest) = indices.iter().max().filter(|&&column| column as usize >= width) {
-            bail!(Argument, "Column {highest} is out of range for a matrix of {width} columns.");
+        if let Some(column) = indices.iter().find(|&&column| column as usize >= width) {
+            bail!(Argument, "Column {column} is out of range for a matrix of {width} columns.");
         }
         Ok(Sparse { offsets, indices, data, width })
     }
@@ -172,10 +172,14 @@ impl Sparse {
         let (copies, targets) = Offsets::group(&sources, self.width);
         let (mut offsets, mut indices, mut entries) =
             (Offsets::default(), Vec::new(), Runs::default());
+        let is_wanted: Vec<bool> = copies.sizes().map(|copies| copies > 0).collect();
         for span in self.offsets.spans() {
             let start = indices.len();
-            for entry in span {
-                for &target in &targets[copies.span(self.indices[entry] as usize)] {
+            for (entry, &column) in span.clone().zip(&self.indices[span]) {
+                if !is_wanted[column as usize] {
+                    continue;
+                }
+                for &target in &targets[copies.span(column as usize)] {
                     indices.push(target as u32);
                     entries.push(entry as u64..entry as u64 + 1);
                 }

@@ -7,7 +7,6 @@ mod hdf5;
 mod inflate;
 mod packed;
 pub(crate) mod python;
-mod recent;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod testing;
 mod text;

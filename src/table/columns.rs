@@ -1,7 +1,5 @@
 //! What a name means in a table: a column, a label or a component within one, or `size`.
 
-use std::rc::Rc;
-
 use super::Table;
 use crate::array::{Index, Label, Labels, unknown_name};
 use crate::tree::{Array, Content, Form};
@@ -40,6 +38,25 @@ impl Column {
             _ => Origin::Computed,
         };
         Ok(Column { name: name.to_owned(), array: self.array.pick(axis, position)?, origin })
+    }
+
+    /// Lets those of `picked` that are columns of this sparse matrix share one pass through it.
+    fn share_reads(&self, picked: &mut [Column]) -> Result<()> {
+        let position_in_this = |origin: &Origin| match origin {
+            Origin::Within { column, axis: 1, position } if *column == self.name => Some(*position),
+            _ => None,
+        };
+        let (positions, arrays): (Vec<_>, Vec<_>) = picked
+            .iter_mut()
+            .filter_map(|column| Some((position_in_this(&column.origin)?, &mut column.array)))
+            .unzip();
+        if positions.len() > 1 && matches!(self.array.form().content, Content::Sparse(_)) {
+            let together = self.array.take_axis(1, &positions.into())?.remembered();
+            for (array, position) in arrays.into_iter().zip(0..) {
+                *array = together.pick(1, position)?;
+            }
+        }
+        Ok(())
     }
 
     /// The labels of each axis after the first, the last axis first.
@@ -145,9 +162,10 @@ impl Table {
         {
             bail!(Argument, "The column \"{repeated}\" is asked for twice.");
         }
-        let columns =
-            names.iter().map(|name| self.resolve(name)).collect::<Result<Rc<[Column]>>>()?;
-        let kept = Table { columns, ..self.clone() };
+        let mut columns =
+            names.iter().map(|name| self.resolve(name)).collect::<Result<Vec<_>>>()?;
+        self.columns.iter().try_for_each(|column| column.share_reads(&mut columns))?;
+        let kept = Table { columns: columns.into(), ..self.clone() };
         let first_ragged = kept
             .columns
             .iter()

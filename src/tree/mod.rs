@@ -10,6 +10,7 @@ mod meaning;
 mod node;
 mod origin;
 mod path;
+mod remembered;
 mod scan;
 mod sparse;
 mod views;

@@ -26,6 +26,14 @@ for (const name of readdirSync(folder)) {
       toList(part),
       ROWS.map((row) => [matrix[row][4], matrix[row][1]]),
     );
+    const genes = [4, 0, 3].map((column) => [column, gene.replace("3", column)]);
+    assert.deepEqual(
+      await table
+        .select(ROWS)
+        .extract(genes.map(([, label]) => label))
+        .rows(),
+      ROWS.map((row) => Object.fromEntries(genes.map(([at, label]) => [label, matrix[row][at]]))),
+    );
     assert.deepEqual(toList(await table.read("X")), matrix);
     assert.deepEqual(await file.check({ values: true }), []);
     if (name.endsWith(".h5ad")) {

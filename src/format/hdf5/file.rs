@@ -14,7 +14,7 @@ use hdf5_reader::{Storage, StorageBuffer};
 use super::chunk_index::ChunkIndex;
 use super::heap::Collection;
 use super::links::Links;
-use crate::format::recent::Recent;
+use crate::recent::Recent;
 use crate::source::Source;
 use crate::{Error, Result, limits};
 

@@ -9,7 +9,7 @@ use super::scan::Scan;
 use crate::Result;
 use crate::array::{Runs, Values};
 use crate::format::joined;
-use crate::format::recent::Recent;
+use crate::recent::Recent;
 use crate::source::Source;
 use crate::tree::{Array, Lazy};
 

@@ -14,7 +14,7 @@ use super::column::Column;
 use super::{blame_file, by_part, count, damaged, joined, read_footer, read_metadata};
 use crate::Result;
 use crate::array::{Dense, Runs, Values};
-use crate::format::recent::Recent;
+use crate::recent::Recent;
 use crate::source::Source;
 use crate::source::task::{Stage, step};
 use crate::tree::{Array, Lazy, Node};

@@ -21,7 +21,7 @@ use super::column::{self, Column};
 use super::{blame_file, by_part, damaged, read_footer};
 use crate::Result;
 use crate::array::{Runs, Values};
-use crate::format::recent::Recent;
+use crate::recent::Recent;
 use crate::source::Source;
 use crate::source::task::step;
 use crate::tree::{Array, Lazy, Node};
