@@ -1,7 +1,7 @@
 //! Text as arrays of JavaScript strings, in a few calls. One for each string would be much slower.
 
 use foldhash::HashSet;
-use js_sys::{Array, Function, Int32Array, Reflect};
+use js_sys::{Array, Function, Reflect};
 use wasm_bindgen::prelude::*;
 
 use crate::array::{DType, Dense, Dictionary, Strings, append_run};
@@ -43,10 +43,13 @@ pub fn shared(text: &Dense) -> Option<JsValue> {
         return None;
     }
     let mut dictionary = Dictionary::default();
-    let codes = Int32Array::from(&dictionary.encode_categories(text).ok()?[..]);
-    let distinct = all(dictionary.into_values(DType::Str).ok()?.strings()?);
-    let look_up = method(&distinct, "at").bind0(&distinct);
-    method(&Array::new().constructor(), "from").call2(&JsValue::NULL, &codes, &look_up).ok()
+    let codes = dictionary.encode_categories(text).ok()?;
+    let distinct: Array = all(dictionary.into_values(DType::Str).ok()?.strings()?).unchecked_into();
+    let (distinct, rows) = (distinct.to_vec(), Array::new_with_length(codes.len() as u32));
+    for (row, code) in (0..).zip(codes) {
+        rows.set_ref(row, &distinct[code as usize]);
+    }
+    Some(rows.into())
 }
 
 fn method(object: &JsValue, name: &str) -> Function {

@@ -2,7 +2,7 @@
 
 use js_sys::{
     Array, BigInt64Array, BigUint64Array, Float32Array, Float64Array, Int8Array, Int16Array,
-    Int32Array, Uint8Array, Uint16Array, Uint32Array,
+    Int32Array, Reflect, Uint8Array, Uint16Array, Uint32Array,
 };
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -28,6 +28,19 @@ pub fn object(entries: &[(&str, JsValue)]) -> JsValue {
     let defined = entries.iter().filter(|(_, value)| !value.is_undefined());
     let pairs: Array = defined.map(|(name, value)| Array::of2(&(*name).into(), value)).collect();
     js_sys::Object::from_entries(&pairs).unwrap_throw().into()
+}
+
+/// Many objects with the same keys, which are ours. Each key then crosses only once.
+pub fn objects(rows: impl IntoIterator<Item = Vec<(&'static str, JsValue)>>) -> JsValue {
+    let mut keys: Vec<JsValue> = Vec::new();
+    list(rows.into_iter().map(|entries| {
+        keys.extend(entries[keys.len()..].iter().map(|(name, _)| JsValue::from(*name)));
+        let row = js_sys::Object::new();
+        for (key, (_, value)) in keys.iter().zip(&entries) {
+            Reflect::set(&row, key, value).unwrap_throw();
+        }
+        row.into()
+    }))
 }
 
 pub fn list(items: impl IntoIterator<Item = JsValue>) -> JsValue {

@@ -61,12 +61,13 @@ impl Moments {
         if value.is_finite() {
             if self.finite == 0 {
                 self.origin = value;
+            } else {
+                // Processors convert a signed integer much faster.
+                let (count, offset) = (self.finite as i64 as f64, value - self.origin);
+                let excess = offset * count - self.sum;
+                self.squares += excess * (excess / (count * (count + 1.0)));
+                self.sum += offset;
             }
-            // Processors convert a signed integer much faster.
-            let (count, offset) = (self.finite as i64 as f64, value - self.origin);
-            let excess = offset * count - self.sum;
-            self.squares += excess * (excess / (count * (count + 1.0)).max(1.0));
-            self.sum += offset;
             self.finite += 1;
         } else if value.is_nan() {
             self.missing += 1;
@@ -96,7 +97,7 @@ impl Moments {
     }
 
     #[inline]
-    fn widen(&mut self, min: f64, max: f64) {
+    pub fn widen(&mut self, min: f64, max: f64) {
         if min < self.min {
             self.min = min;
         }

@@ -27,7 +27,7 @@ impl Numbers {
     }
 
     pub fn add(&mut self, dense: &Dense) -> Result<()> {
-        let (size, labels) = (self.dtype.size(), self.by_label.len());
+        let labels = self.by_label.len();
         ensure!(
             dense.dtype() == self.dtype,
             Corrupt,
@@ -35,25 +35,15 @@ impl Numbers {
             self.dtype,
             dense.dtype()
         );
-        let present = (dense.valid().is_some() || self.dtype.is_time()).then(|| dense.present());
         // A stripe starts at the first label, and divides into lanes.
         let stripe =
             (1..=LANES).map(|times| times * labels).find(|len| len % LANES == 0).unwrap_or(LANES);
-        let tile_len = stripe * (TILE / stripe).max(8);
-        let mut tile = Vec::new();
-        for (number, bytes) in dense.bytes().chunks(tile_len * size).enumerate() {
-            tile.clear();
-            self.dtype.widen(bytes, &mut tile);
-            if let Some(present) = &present {
-                let absent =
-                    tile.iter_mut().zip(&present[number * tile_len..]).filter(|pair| *pair.1 == 0);
-                absent.for_each(|(value, _)| *value = f64::NAN);
-            }
+        in_tiles(dense, stripe * (TILE / stripe).max(8), &mut |_, bytes, tile| {
             let (stripes, rest) = tile.split_at(tile.len() / stripe * stripe);
             self.add_stripes(stripes, stripe);
             self.add_singly(rest, &mut (0..labels).cycle());
-            self.add_exact(bytes, &tile, &mut (0..labels).cycle());
-        }
+            self.add_exact(bytes, tile, &mut (0..labels).cycle());
+        });
         Ok(())
     }
 
@@ -65,11 +55,11 @@ impl Numbers {
         if labels == 1 {
             self.add(matrix.data())?;
         } else {
-            let (values, columns) = (matrix.data().to_f64s()?, || {
-                matrix.indices().iter().map(|&column| column as usize)
+            in_tiles(matrix.data(), TILE, &mut |start, bytes, tile| {
+                let columns = || matrix.indices()[start..].iter().map(|&column| column as usize);
+                self.add_singly(tile, &mut columns());
+                self.add_exact(bytes, tile, &mut columns());
             });
-            self.add_singly(&values, &mut columns());
-            self.add_exact(matrix.data().bytes(), &values, &mut columns());
         }
         let mut all_zeros = 0;
         for moments in &mut self.by_label {
@@ -118,7 +108,7 @@ impl Numbers {
         let mut all = Moments::NONE;
         for (lane, label) in lanes.iter().zip((0..labels).cycle()) {
             self.by_label[label].merge(lane);
-            (all.min, all.max) = (all.min.min(lane.min), all.max.max(lane.max));
+            all.widen(lane.min, lane.max);
         }
         if count > 0 {
             self.bins.cover(all.min, all.max);
@@ -128,16 +118,17 @@ impl Numbers {
 
     #[inline]
     fn add_singly(&mut self, values: &[f64], labels: &mut impl Iterator<Item = usize>) {
+        let mut finite = Vec::with_capacity(values.len());
+        let mut all = Moments::NONE;
         for (&value, label) in values.iter().zip(labels) {
             self.by_label[label].push(value);
+            if value.is_finite() {
+                all.widen(value, value);
+                finite.push(value);
+            }
         }
-        let finite: Vec<f64> = values.iter().copied().filter(|value| value.is_finite()).collect();
-        if let Some(&first) = finite.first() {
-            let widen = |(min, max): (f64, f64), &value: &f64| {
-                (if value < min { value } else { min }, if value > max { value } else { max })
-            };
-            let (min, max) = finite.iter().fold((first, first), widen);
-            self.bins.cover(min, max);
+        if !finite.is_empty() {
+            self.bins.cover(all.min, all.max);
             self.bins.count(&finite);
         }
     }
@@ -203,5 +194,23 @@ impl Numbers {
             Dense::collect(self.dtype, &mut counted.iter().map(|&(value, _)| Number::Float(value)))
                 .ok()?;
         Some((values, counted.into_iter().map(|(_, count)| count).collect()))
+    }
+}
+
+type TileReader<'a> = dyn FnMut(usize, &[u8], &[f64]) + 'a;
+
+/// Gives each tile's first position, its bytes, and its values as floats with NaN for missing ones.
+fn in_tiles(dense: &Dense, len: usize, read: &mut TileReader) {
+    let dtype = dense.dtype();
+    let present = (dense.valid().is_some() || dtype.is_time()).then(|| dense.present());
+    let mut tile = Vec::new();
+    for (bytes, start) in dense.bytes().chunks(len * dtype.size()).zip((0..).step_by(len)) {
+        tile.clear();
+        dtype.widen(bytes, &mut tile);
+        if let Some(present) = &present {
+            let absent = tile.iter_mut().zip(&present[start..]).filter(|pair| *pair.1 == 0);
+            absent.for_each(|(value, _)| *value = f64::NAN);
+        }
+        read(start, bytes, &tile);
     }
 }
