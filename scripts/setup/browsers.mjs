@@ -27,7 +27,14 @@ export function setUpChromium() {
     if (process.getuid?.() === 0 && which("apt-get")) {
       const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
       install("the list of system packages", ["apt-get", "update", "-qq"]);
-      install("Chromium", ["apt-get", "install", "-yqq", "chromium", "chromium-driver"], { env });
+      // What Chromium recommends includes daemons for printing and network discovery.
+      const packages = [
+        "--no-install-recommends",
+        "chromium",
+        "chromium-driver",
+        "fonts-liberation",
+      ];
+      install("Chromium", ["apt-get", "install", "-yqq", ...packages], { env });
     } else {
       // Both, because a driver works with one version of the browser only.
       download("chrome", "chrome");

@@ -90,7 +90,7 @@ export function probe(command, args) {
  */
 export function install(what, [command = "", ...args], options) {
   console.error(`Installing ${what}`);
-  return run(command, args, { timeout: 30 * 60_000, ...options });
+  return run(command, args, { timeout: 30 * 60_000, stdio: ["ignore", 2, 2], ...options });
 }
 
 /**
