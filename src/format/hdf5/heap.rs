@@ -13,9 +13,6 @@ use crate::format::packed::{Packed, Special};
 use crate::tree::{Content, Meaning};
 use crate::{Result, limits};
 
-/// HDF5 lets a collection grow to this size, unless it holds a larger object.
-const USUAL_BYTES: u64 = 64 << 10;
-
 /// One block of the global heap.
 pub struct Collection {
     bytes: Vec<u8>,
@@ -24,21 +21,6 @@ pub struct Collection {
 }
 
 impl Collection {
-    /// All are tried before any fails, so that a slow source fetches them together.
-    fn read_all(file: &File, mut addresses: Vec<u64>) -> Result<HashMap<u64, Rc<Collection>>> {
-        addresses.sort_unstable();
-        addresses.dedup();
-        let size = file.source.size();
-        let unread =
-            addresses.iter().filter(|&&at| at < size && file.collections.get(at).is_none());
-        let ranges: Vec<_> = unread.map(|&at| at..size.min(at + USUAL_BYTES)).collect();
-        if ranges.len() > 1 {
-            file.source.announce(&ranges)?;
-        }
-        let read = |address| Ok((address, Collection::read(file, address)?));
-        addresses.into_iter().map(read).collect::<Vec<_>>().into_iter().collect()
-    }
-
     fn read(file: &File, address: u64) -> Result<Rc<Collection>> {
         file.collections.get_or(address, || {
             let prefix_len = (8 + usize::from(file.length_size)).next_multiple_of(8);
@@ -104,7 +86,7 @@ impl Special for Variable {
     fn decode(&self, bytes: &[u8]) -> Result<Values> {
         let item_size = self.items.as_ref().map_or(1, Packed::size);
         let mut places = Vec::new();
-        let mut addresses = Vec::new();
+        let mut collections = HashMap::default();
         let mut cursor = Cursor::new(bytes);
         while cursor.remaining() > 0 {
             let (count, address, number) = (
@@ -114,19 +96,21 @@ impl Special for Variable {
             );
             let count =
                 if address == 0 || !self.file.is_defined(address) { 0 } else { u64::from(count) };
-            if count > 0 && addresses.last() != Some(&address) {
-                addresses.push(address);
+            if count > 0 {
+                // All are tried before any fails, so that a slow source fetches them together.
+                collections.entry(address).or_insert_with(|| Collection::read(&self.file, address));
             }
             places.push((count, address, number));
         }
         let offsets = Offsets::from_sizes(places.iter().map(|place| place.0));
         limits::allocation(offsets.items(), item_size)?;
 
-        let collections = Collection::read_all(&self.file, addresses)?;
         let mut strings = Strings::default();
         for (count, address, number) in places {
             strings.push(match collections.get(&address).filter(|_| count > 0) {
-                Some(collection) => collection.object(number, count * item_size)?,
+                Some(collection) => {
+                    collection.as_ref().map_err(Clone::clone)?.object(number, count * item_size)?
+                }
                 None => &[],
             });
         }
