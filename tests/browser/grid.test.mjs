@@ -34,6 +34,13 @@ test("Ctrl+End shows row 4,999,999", async () => {
   await app.sees("Row 4,999,999");
 });
 
+test("the longest integer is shown with all its digits", async () => {
+  await app.start(written("longest.npy", "np.save(path, [np.iinfo(np.int64).min])"));
+  await cursorIsAt(0, "-9223372036854775808");
+  const isCut = (cell) => cell.scrollWidth > cell.clientWidth;
+  await becomes(() => cursorCell().evaluate(isCut), false);
+});
+
 test("Ctrl+End shows the last item of a ragged file", async () => {
   const path = workload("csr.h5");
   const [count, last] = pythonJson(

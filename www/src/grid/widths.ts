@@ -1,7 +1,8 @@
 import type { Band, Lanes } from "../state/lanes";
 import { isFloat, isTime } from "../text/dtypes";
 
-export const CHARACTER = 7.7;
+/** A digit's width, rounded up as it is where text is fitted to whole pixels. */
+export const CHARACTER = 8;
 const PADDING = 20;
 export const NARROWEST = 48;
 /** With no more lanes than this, there is room for longer previews. */
