@@ -4,7 +4,16 @@ use hdf5_pure::AttrValue;
 
 use crate::array::{DType, Dense, Number};
 
-/// The library has attributes of at most one axis, and no boolean ones: those become int8.
+/// The library has no attributes of booleans or of 16-bit floats.
+pub fn written_as(dtype: DType) -> DType {
+    match dtype {
+        DType::Bool => DType::Int8,
+        DType::Float16 | DType::BFloat16 => DType::Float32,
+        other => other,
+    }
+}
+
+/// The library has attributes of at most one axis.
 pub fn attribute(dense: &Dense) -> Option<AttrValue> {
     if dense.shape().len() > 1 || dense.valid().is_some() {
         return None;
@@ -21,9 +30,9 @@ pub fn attribute(dense: &Dense) -> Option<AttrValue> {
     }
     let integers =
         || dense.numbers().map(|number| if let Number::Int(int) = number { int } else { 0 });
-    Some(match dense.dtype() {
+    Some(match written_as(dense.dtype()) {
         DType::Str => either!(VarLenString, VarLenStringArray, dense.to_text().ok()?),
-        DType::Bool | DType::Int8 => {
+        DType::Int8 => {
             either!(I8, I8Array, integers().map(|int| int as i8).collect())
         }
         DType::Int16 => either!(I16, I16Array, integers().map(|int| int as i16).collect()),
@@ -34,7 +43,7 @@ pub fn attribute(dense: &Dense) -> Option<AttrValue> {
         DType::UInt32 => either!(U32, U32Array, integers().map(|int| int as u32).collect()),
         DType::UInt64 => either!(U64, U64Array, integers().map(|int| int as u64).collect()),
         DType::Float64 => either!(F64, F64Array, dense.to_f64s().ok()?),
-        dtype if dtype.is_float() => {
+        DType::Float32 => {
             either!(F32, F32Array, dense.numbers().map(|float| float.to_f64() as f32).collect())
         }
         _ => return None,

@@ -7,12 +7,12 @@ use std::fmt::Display;
 
 use hdf5_pure::{AttrValue, DatasetBuilder, FileBuilder, FinishedGroup, GroupBuilder};
 
-use crate::array::{DType, Values};
+use crate::array::Values;
 use crate::format::Sink;
 use crate::source::task::{Pending, step};
 use crate::tree::{Item, Node, warn_of_meanings};
 use crate::{Error, Finding, Result, limits};
-use attribute::attribute;
+use attribute::{attribute, written_as};
 use dataset::fill;
 
 pub async fn write(root: &Node, sink: &mut Sink<'_>) -> Result<()> {
@@ -111,8 +111,8 @@ impl Writer<'_> {
                 self.warn(node, format!("The attribute \"{name}\" has a type or shape that cannot be written, and was left out."));
                 continue;
             };
-            if matches!(dtype, DType::Bool | DType::Float16 | DType::BFloat16) {
-                let written = if dtype == DType::Bool { DType::Int8 } else { DType::Float32 };
+            let written = written_as(dtype);
+            if written != dtype {
                 let message = format!("The attribute \"{name}\" became {written}.");
                 self.warnings.push(Finding::new("dtype-changed", &node.path, message));
             }
