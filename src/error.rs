@@ -93,6 +93,28 @@ impl Error {
         self
     }
 
+    /// Says in which of many files it was met.
+    pub(crate) fn in_file(mut self, name: &str) -> Error {
+        self.0.message = format!("In \"{name}\": {}", self.0.message);
+        self
+    }
+
+    /// Adds a sentence.
+    pub(crate) fn advised(mut self, advice: &str) -> Error {
+        self.0.message = format!("{} {advice}", self.0.message);
+        self
+    }
+
+    /// Puts the path of a file within its folder before the path within that file.
+    pub(crate) fn under(mut self, place: &dyn fmt::Display) -> Error {
+        let place = place.to_string();
+        if place != "/" {
+            let within = self.0.path.take().filter(|path| path != "/").unwrap_or_default();
+            self.0.path = Some(place + &within);
+        }
+        self
+    }
+
     /// What kind of thing went wrong.
     pub fn code(&self) -> Code {
         self.0.code

@@ -47,6 +47,25 @@ pub const COLUMNS: usize = 1 << 20;
 /// The bytes of one row of a text file.
 pub const ROW_BYTES: u64 = 1 << 28;
 
+/// The files of a folder or an archive. ImageNet has 1.3 million.
+pub const FILES: usize = 2_000_000;
+
+/// The folders around one file.
+pub const FOLDER_DEPTH: usize = 64;
+
+/// The columns of all the shards of one table, each of which takes about a kilobyte to describe.
+pub const SHARD_COLUMNS: usize = 1_000_000;
+
+/// Refuses more files than the limit.
+pub fn files(count: usize) -> Result<()> {
+    ensure!(
+        count <= FILES,
+        Limit,
+        "This has more than the limit of {FILES} files. Open a part of it."
+    );
+    Ok(())
+}
+
 /// The size of a buffer for `count` things of `each` bytes, refused if it is past the limit.
 pub fn allocation(count: u64, each: u64) -> Result<usize> {
     let bytes = count.saturating_mul(each);

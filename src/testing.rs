@@ -78,7 +78,7 @@ pub fn host<T>(
     loop {
         let missing = match task.step() {
             StepEnd::Done(result) => return (result, rounds),
-            StepEnd::Continue { missing, .. } => missing,
+            StepEnd::Continue { needs, .. } => needs.ranges,
         };
         for SourceRange { source, range } in &missing {
             let bytes = &files[*source as usize][range.start as usize..range.end as usize];

@@ -67,6 +67,11 @@ impl Ragged {
         Ragged::new(self.offsets.clone(), items)?.with_valid(self.valid.clone())
     }
 
+    /// As [`with_items`](Ragged::with_items), from the items themselves.
+    pub(crate) fn map_items(self, change: impl FnOnce(Values) -> Result<Values>) -> Result<Ragged> {
+        Ragged::new(self.offsets, change(*self.items)?)?.with_valid(self.valid)
+    }
+
     pub(super) fn append(&mut self, other: &Ragged) -> Result<()> {
         self.items.append(&other.items)?;
         append_mask(

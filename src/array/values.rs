@@ -84,6 +84,16 @@ impl Values {
         }
     }
 
+    /// Joins what one read has gathered from several parts of a file or a table, of which there is at least one.
+    pub(crate) fn joined(mut parts: Vec<Result<Values>>) -> Result<Values> {
+        let mut all = parts.remove(0)?;
+        for part in parts {
+            all.append(&part?)?;
+            limits::allocation(all.memory() as u64, 1)?;
+        }
+        Ok(all)
+    }
+
     /// A rectangular array, with zeros filled in and categories decoded.
     pub fn into_dense(self) -> Result<Dense> {
         match self {

@@ -17,6 +17,28 @@ impl Dataset {
     /// holds a NaN or an infinity.
     pub async fn check(&self, values: bool) -> Result<Vec<Finding>> {
         let _call = self.enter();
+        let mut findings = self.check_own(values).await?;
+        findings.extend(self.check_parts(values).await?);
+        findings.extend(self.check_shards().await?);
+        Ok(findings)
+    }
+
+    /// A joined table has its shards' columns, but neither their layout nor their other nodes.
+    async fn check_shards(&self) -> Result<Vec<Finding>> {
+        let Some(sharding) = &self.0.sharding else { return Ok(Vec::new()) };
+        let mut findings = Vec::new();
+        let members = sharding.members.iter().zip(sharding.shards.names());
+        for (shard, name) in members.filter(|(shard, _)| shard.root().is_group()) {
+            let named = |own: Finding| Finding {
+                message: format!("In \"{name}\": {}", own.message),
+                ..own
+            };
+            findings.extend(shard.check_own(false).await?.into_iter().map(named));
+        }
+        Ok(findings)
+    }
+
+    async fn check_own(&self, values: bool) -> Result<Vec<Finding>> {
         let discovery = self.discovery();
         let mut findings: Vec<Finding> =
             discovery.broken.iter().map(|(_, fault)| fault.to_finding()).collect();

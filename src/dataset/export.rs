@@ -5,13 +5,14 @@ use std::io::Write;
 use foldhash::HashSet;
 use serde::Deserialize;
 
-use super::View;
-use crate::format::{self, AttributeRole, Format, Medium, Provenance, Sink, Structure};
+use super::{Dataset, View};
+use crate::format::file_names::{is_compressed, suffix};
+use crate::format::{self, AttributeRole, Directory, Format, Medium, Provenance, Sink, Structure};
 use crate::layout::{
     as_datasets, generic_tree, guess_warning, lost_attributes, unreadable, with_bytes_declared,
 };
 use crate::source::task::step;
-use crate::table::Derivation;
+use crate::table::{Column, Derivation};
 use crate::tree::Node;
 use crate::{Error, Finding, Result};
 
@@ -26,6 +27,17 @@ pub struct ExportOptions {
     pub escape_formulas: Option<bool>,
     /// In the format that was opened, also keeps the source's spelling, such as its CSV dialect.
     pub as_source: Option<bool>,
+    /// Writes a folder of shards, each with this many rows but the last.
+    pub shard_rows: Option<u64>,
+}
+
+/// Where an export goes, if that is more than a stream.
+#[derive(Default)]
+pub(crate) struct Target<'a> {
+    /// Its suffix tells the format, unless the options do. It is empty for a folder that exists.
+    pub name: String,
+    /// Makes real files of a folder, unless the name is a zip's.
+    pub directory: Option<&'a dyn Directory>,
 }
 
 /// What an export came to.
@@ -49,9 +61,7 @@ impl View {
             .partition(|format| format.spec().abilities.medium == Medium::Binary);
         let mut formats = Vec::new();
         for format in own.iter().copied().chain(default).chain(binary).chain(text) {
-            let suffix =
-                self.found.layout.spec().suffix_in(format).filter(|_| own.contains(&format));
-            let entry = (format, suffix.unwrap_or(format.suffix()));
+            let entry = (format, self.suffix_in(format));
             if !formats.contains(&entry) {
                 formats.push(entry);
             }
@@ -59,44 +69,103 @@ impl View {
         formats
     }
 
+    pub(super) fn suffix_in(&self, format: Format) -> &'static str {
+        let own = self.found.layout.spec().suffix_in(format);
+        own.filter(|_| self.own_formats().contains(&format)).unwrap_or(format.suffix())
+    }
+
     fn own_formats(&self) -> Vec<Format> {
-        if self.table.has_source_rows() {
+        // Shards that were groups of arrays are now one array of records.
+        let is_reshaped = self.first_shard().is_some_and(|first| first.root().is_group());
+        if self.table.has_source_rows() && !is_reshaped {
             self.found.layout.spec().formats_from(self.dataset.format())
         } else {
             Vec::new()
         }
     }
 
-    /// The format that some options ask for.
-    pub(crate) fn export_format(&self, options: &ExportOptions) -> Result<Format> {
-        options.format.as_deref().map_or_else(|| Ok(self.formats()[0].0), Format::named)
+    /// If the table is joined of several files, the first of them.
+    fn first_shard(&self) -> Option<&Dataset> {
+        self.dataset.sharding_of(&self.found)?.members.first()
     }
 
-    /// Writes these rows as a file.
+    /// The format that some options ask for, or else a target's name.
+    fn export_format(&self, options: &ExportOptions, name: &str) -> Result<Format> {
+        ensure!(
+            !is_compressed(name),
+            Argument,
+            "An export is not compressed as a whole, so it cannot be called \"{name}\"."
+        );
+        if let Some(format) = &options.format {
+            return Format::named(format);
+        }
+        let named = Format::named(&suffix(name.trim_end_matches(".zip")));
+        Ok(named.unwrap_or_else(|_| self.formats()[0].0))
+    }
+
+    /// Writes these rows as a file. A format that is a folder, or shards, are written as a zip.
     pub async fn export(
         &self,
         options: &ExportOptions,
         out: &mut (dyn Write + Send),
     ) -> Result<Exported> {
+        self.export_to(Target::default(), options, out).await
+    }
+
+    pub(crate) async fn export_to(
+        &self,
+        target: Target<'_>,
+        options: &ExportOptions,
+        out: &mut (dyn Write + Send),
+    ) -> Result<Exported> {
         let _call = self.table.enter();
-        let format = self.export_format(options)?;
-        let mut sink = Sink {
-            out,
-            escape_formulas: options.escape_formulas.unwrap_or(false),
-            as_source: options.as_source.unwrap_or(false) && format == self.dataset.format(),
-            provenance: Some(self.provenance().await?),
-            warnings: Vec::new(),
-        };
-        let root = self.tree(format, sink.as_source, &mut sink.warnings).await?;
-        format::write(format, &root, &mut sink).await?;
+        let name = target.name;
+        let format = self.export_format(options, &name)?;
+        let directory = target.directory.filter(|_| suffix(&name) != "zip");
+        let mut sink = Sink { directory, ..Sink::new(out) };
+        let has_shards = options.shard_rows.is_some() || format == Format::Datasets;
+        let is_one_file = !has_shards && !format.spec().abilities.is_folder;
+        if let Some(directory) = directory.filter(|_| name.is_empty() && is_one_file) {
+            directory.begin_file(&format!("data.{}", self.suffix_in(format)));
+        }
+        match has_shards {
+            true => self.export_shards(format, options, &mut sink).await?,
+            false => self.write(format, options, &mut sink).await?,
+        }
         Ok(Exported { format, warnings: sink.warnings })
     }
 
+    pub(super) async fn write(
+        &self,
+        format: Format,
+        options: &ExportOptions,
+        sink: &mut Sink<'_>,
+    ) -> Result<()> {
+        sink.escape_formulas = options.escape_formulas.unwrap_or(false);
+        sink.as_source = options.as_source.unwrap_or(false) && format == self.dataset.format();
+        sink.provenance = Some(self.provenance().await?);
+        let root = self.tree(format, sink.as_source, &mut sink.warnings).await?;
+        format::write(format, &root, sink).await
+    }
+
     async fn provenance(&self) -> Result<Provenance> {
-        let stored =
-            self.table.columns().iter().filter(|column| column.origin == Derivation::Stored);
+        // Shards of text are spelled as the first one is, but their rows are not its rows.
+        let is_text = |first: &&Dataset| first.format().spec().abilities.medium != Medium::Binary;
+        if let Some(first) = self.first_shard().filter(is_text) {
+            return Ok(Provenance {
+                node: first.root().clone(),
+                rows: None,
+                stored_columns: Vec::new(),
+            });
+        }
+        let changed = self.dataset.sharding_of(&self.found).map(|sharding| &sharding.changed);
+        let is_stored = |column: &&Column| {
+            column.origin == Derivation::Stored
+                && changed.is_none_or(|names| !names.contains(&column.name))
+        };
+        let stored = self.table.columns().iter().filter(is_stored);
         Ok(Provenance {
-            node: self.dataset.node(self.path()).await?,
+            node: self.dataset.node(&self.found.path).await?,
             rows: self.table.has_source_rows().then(|| self.table.rows().clone()),
             stored_columns: stored.map(|column| column.name.clone()).collect(),
         })
@@ -116,7 +185,7 @@ impl View {
             true => self.found.layout.export(&view.table, warnings).await?,
             false => None,
         };
-        let foreign = self.dataset.discovery().foreign_around(self.path());
+        let foreign = self.dataset.discovery().foreign_around(&self.found.path);
         let guessed = guess_warning(self.dataset.root(), &self.found, foreign, own.is_some());
         warnings.extend(guessed.await?);
 
@@ -154,11 +223,19 @@ impl View {
                 "The {} layout cannot hold just these columns, so they are plain arrays.",
                 self.layout()
             );
-            warnings.push(Finding::new("layout", self.path(), message));
+            warnings.push(Finding::new("layout", &self.found.path, message));
+        }
+        if let Some(layout) = self.dataset.sharding_of(&self.found).and_then(|own| own.lost_layout)
+        {
+            let message = format!(
+                "The shards' {} layout cannot hold rows of several files, so these are plain arrays.",
+                layout.name
+            );
+            warnings.push(Finding::new("layout", &self.found.path, message));
         }
         let (source, target) = (&self.dataset.format().spec().abilities, &format.spec().abilities);
         if source.attributes == AttributeRole::Authored {
-            let lost = || lost_attributes(&self.dataset.root().get(self.path())?, &self.table);
+            let lost = || lost_attributes(&self.dataset.root().get(&self.found.path)?, &self.table);
             warnings.extend(step(lost).await?);
         }
         let mut root = generic_tree(&self.table, target.structure, warnings).await?;

@@ -1,7 +1,9 @@
 //! The front door: open a file, look at its tree, find and check its tables.
 
 mod check;
+mod contents;
 mod export;
+mod folder;
 mod steps;
 mod systems;
 mod view;
@@ -10,26 +12,27 @@ use std::rc::Rc;
 
 use crate::array::{Index, Object, Values};
 use crate::budget::{Budget, Call};
-use crate::format::{self, Format, Note, OpenOptions, Opened};
+use crate::format::{self, Format, Note, OpenOptions};
 use crate::layout::{self, Declaration, Discovery, Found};
-use crate::source::task::{Pending, step};
+use crate::source::task::step;
 use crate::source::{Source, Store};
 use crate::tree::{Array, Attributes, Form, Item, Node, Path};
 use crate::{Error, Result};
+use contents::Contents;
+pub(crate) use export::Target;
 pub use export::{ExportOptions, Exported};
+use folder::{Opening, Sharding};
 pub(crate) use systems::save_datasets;
 pub use view::View;
 
-/// An open file. Cloning is cheap.
+/// An open file or folder. Cloning is cheap.
 #[derive(Clone)]
 pub struct Dataset(Rc<Contents>);
 
-struct Contents {
-    format: Format,
-    root: Node,
-    notes: Vec<Note>,
-    discovery: Discovery,
-    budget: Budget,
+impl From<Contents> for Dataset {
+    fn from(contents: Contents) -> Dataset {
+        Dataset(Rc::new(contents))
+    }
 }
 
 /// A child in a file's tree.
@@ -52,20 +55,13 @@ pub enum EntryKind {
 impl Dataset {
     /// Tells the format from the content, and finds the tables.
     pub async fn open(source: Source, options: &OpenOptions) -> Result<Dataset> {
-        Dataset::discover(Box::pin(format::open(source, options)), options).await
+        let _call = Budget::new(options.memory)?.enter();
+        Opening::new(options).source(source).await.map(Dataset::from)
     }
 
     pub(crate) async fn open_store(store: Rc<dyn Store>, options: &OpenOptions) -> Result<Dataset> {
-        Dataset::discover(Box::pin(format::open_store(store, options)), options).await
-    }
-
-    async fn discover(opening: Pending<'_, Opened>, options: &OpenOptions) -> Result<Dataset> {
-        let budget = Budget::new(options.memory)?;
-        let _call = budget.enter();
-        let Opened { format, root, mut notes } = opening.await?;
-        let discovery = Discovery::of(&root).await?;
-        notes.extend(discovery.notes(&root).await?);
-        Ok(Dataset(Rc::new(Contents { format, root, notes, discovery, budget })))
+        let _call = Budget::new(options.memory)?.enter();
+        Opening::new(options).store(store).await.map(Dataset::from)
     }
 
     /// Starts a call on the file's budget.
@@ -85,14 +81,15 @@ impl Dataset {
 
     /// The path, layout and length of each table found, the main one first.
     pub fn tables(&self) -> impl Iterator<Item = (&Path, &'static str, u64)> {
-        self.discovery()
-            .tables
-            .iter()
-            .map(|found| (&found.path, found.layout.spec().name, found.layout.count()))
+        self.0.tables.iter().map(|table| (&table.path, table.layout, table.len))
     }
 
     fn discovery(&self) -> &Discovery {
         &self.0.discovery
+    }
+
+    fn sharding_of(&self, found: &Found) -> Option<&Sharding> {
+        self.0.sharding.as_ref().filter(|sharding| sharding.path == found.path)
     }
 
     pub(crate) fn root(&self) -> &Node {
@@ -100,7 +97,18 @@ impl Dataset {
     }
 
     pub(crate) async fn node(&self, path: &Path) -> Result<Node> {
-        step(|| self.root().get(path)).await
+        self.within(path, async |file, path| step(|| file.root().get(&path)).await).await
+    }
+
+    /// Runs `work` on the file that holds a path, with the rest of the path.
+    async fn within<T>(
+        &self,
+        path: &Path,
+        work: impl AsyncFnOnce(&Dataset, Path) -> Result<T>,
+    ) -> Result<T> {
+        let _call = self.enter();
+        let (file, rest) = self.locate(path).await?;
+        work(&file, rest).await.map_err(|error| error.under(&file.0.place))
     }
 
     /// The children of a group, or the fields of a record.
@@ -116,8 +124,12 @@ impl Dataset {
         path: &Path,
         take: &mut dyn FnMut(Vec<Entry>),
     ) -> Result<()> {
-        let _call = self.enter();
-        let node = self.node(path).await?;
+        self.within(path, async |file, path| file.list_own(&path, take).await).await
+    }
+
+    async fn list_own(&self, path: &Path, take: &mut dyn FnMut(Vec<Entry>)) -> Result<()> {
+        take(self.part_entries());
+        let node = step(|| self.root().get(path)).await?;
         let names = step(|| node.names()).await?;
         let entry = |name: &String| {
             let kind = node.child(name).map(|child| {
@@ -132,7 +144,8 @@ impl Dataset {
                     _ => EntryKind::Other,
                 }
             });
-            Entry { path: node.path.join(name), kind: kind.unwrap_or_else(EntryKind::Unreadable) }
+            let path = self.0.place.followed_by(&node.path).join(name);
+            Entry { path, kind: kind.unwrap_or_else(EntryKind::Unreadable) }
         };
         for batch in names.chunks(1000) {
             take(step(|| Ok(batch.iter().map(entry).collect())).await?);
@@ -142,8 +155,8 @@ impl Dataset {
 
     /// A node's attributes.
     pub async fn attributes(&self, path: &Path) -> Result<Attributes> {
-        let _call = self.enter();
-        step(|| self.root().get(path)?.attributes()).await
+        self.within(path, async |file, path| step(|| file.root().get(&path)?.attributes()).await)
+            .await
     }
 
     /// The form of each attribute that is stored as an array, even of one value.
@@ -162,16 +175,27 @@ impl Dataset {
 
     /// An array's values, with an index for each of its first axes.
     pub async fn read(&self, path: &Path, indices: &[Index]) -> Result<(Values, Form)> {
-        let _call = self.enter();
-        let open = || layout::decoded(self.root(), &self.root().get(path)?);
-        read(step(open).await?, indices).await
+        self.within(path, async |file, path| {
+            let open = || layout::decoded(file.root(), &file.root().get(&path)?);
+            read(step(open).await?, indices).await
+        })
+        .await
     }
 
     /// The table at a path, or the main one, as its layout or a declaration has it.
     pub async fn table(&self, path: Option<&Path>, declaration: &Declaration) -> Result<View> {
         let _call = self.enter();
+        let (mut file, mut rest) = self.locate(&path.cloned().unwrap_or_default()).await?;
+        while let Some(main) = file.main_part() {
+            (file, rest) = file.locate(&main).await?;
+        }
+        let own = Some(&rest).filter(|_| path.is_some());
+        file.own_table(own, declaration).await.map_err(|error| error.under(&file.0.place))
+    }
+
+    async fn own_table(&self, path: Option<&Path>, declaration: &Declaration) -> Result<View> {
         let is_root = path.is_none_or(|path| path.segments().is_empty());
-        let node = self.node(&path.cloned().unwrap_or_default()).await?;
+        let node = step(|| self.root().get(&path.cloned().unwrap_or_default())).await?;
         if !declaration.is_empty() {
             let (layout, table) = layout::declared(self.root(), &node, declaration).await?;
             return Ok(View::new(self, Found { path: node.path, layout }, table));
@@ -192,7 +216,10 @@ impl Dataset {
             )
             .at(&node.path));
         };
-        let table = found.layout.table().await?;
+        let mut table = found.layout.table().await?;
+        if let Some(sharding) = self.sharding_of(&found) {
+            table = sharding.complete(table)?;
+        }
         Ok(View::new(self, found, table))
     }
 

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::array::{Index, Slice, Values};
 use crate::layout::{self, Found, Toward};
 use crate::table::{Derivation, Table};
-use crate::tree::{Form, Path};
+use crate::tree::{Form, Path, Shards};
 
 /// A [`Table`] with its file and its layout, which is what an export needs. Cloning is cheap.
 #[derive(Clone)]
@@ -13,12 +13,19 @@ pub struct View {
     pub(super) dataset: Dataset,
     pub(super) found: Found,
     pub(super) table: Table,
+    /// The table's path, after that of its file within a folder.
+    pub(super) path: Path,
 }
 
 impl View {
     pub(super) fn new(dataset: &Dataset, found: Found, table: Table) -> View {
         let table = table.with_home((dataset.clone(), found.clone()));
-        View { dataset: dataset.clone(), found, table }
+        View {
+            path: dataset.0.place.followed_by(&found.path),
+            dataset: dataset.clone(),
+            found,
+            table,
+        }
     }
 
     /// The rows and columns.
@@ -31,14 +38,19 @@ impl View {
     /// A table that was derived from another view's brings its own file and place.
     pub fn with(&self, table: Table) -> View {
         match table.home::<(Dataset, Found)>().cloned() {
-            Some((dataset, found)) => View { dataset, found, table },
+            Some((dataset, found)) => View::new(&dataset, found, table),
             None => View { table, ..self.clone() },
         }
     }
 
     /// Where in the file the rows come from.
     pub fn path(&self) -> &Path {
-        &self.found.path
+        &self.path
+    }
+
+    /// The files that the table was opened from, if it was opened from a folder or a list of them.
+    pub(crate) fn shards(&self) -> Option<&Shards> {
+        Some(&self.dataset.sharding_of(&self.found)?.shards)
     }
 
     /// The layout's name.
@@ -86,16 +98,19 @@ impl View {
 
     /// The levels of this table's hierarchy, finest first. Other tables have none.
     pub(crate) fn levels(&self) -> Vec<Path> {
-        match self.table.has_source_rows() {
-            true => layout::levels(&self.dataset.discovery().tables, &self.found),
-            false => Vec::new(),
+        if !self.table.has_source_rows() {
+            return Vec::new();
         }
+        let levels = layout::levels(&self.dataset.discovery().tables, &self.found);
+        levels.iter().map(|level| self.dataset.0.place.followed_by(level)).collect()
     }
 
     /// In a hierarchy, the node of a higher level that each of these nodes belongs to.
     pub(crate) async fn ancestors(&self, level: &Path) -> Result<Vec<u64>> {
         self.require_nodes()?;
-        self.found.layout.ancestors(self.table.rows(), level).await
+        let within = level.segments().strip_prefix(self.dataset.0.place.segments());
+        let level = within.map_or_else(|| level.clone(), |rest| rest.iter().cloned().collect());
+        self.found.layout.ancestors(self.table.rows(), &level).await
     }
 
     fn require_nodes(&self) -> Result<()> {

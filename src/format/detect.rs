@@ -3,7 +3,7 @@
 use super::foreign::{self, has_magic};
 use super::inflate::Codec;
 use super::spec::{OpenFile, OpenStore};
-use super::{Format, Opener, Signature, text};
+use super::{Format, Opener, Signature, tar, text};
 use crate::Result;
 use crate::source::{Source, Store};
 
@@ -14,6 +14,7 @@ const HEAD_BYTES: u64 = 4096;
 pub enum Detected {
     Format(OpenFile),
     Zip,
+    Tar,
     Compressed(Codec),
 }
 
@@ -32,6 +33,10 @@ pub fn file(source: &Source) -> Result<Detected> {
         "The file is empty: it has no bytes. Copy or download it again."
     );
     let head = &source.read_up_to(0, HEAD_BYTES)?[..];
+    // A tar starts with the name of its first file, which may spell any format's magic.
+    if tar::is_tar(head) {
+        return Ok(Detected::Tar);
+    }
     let found = shown(&|signature| matches!(signature, Signature::Header(test) if test(head)))
         .or_else(|| magics().find(|(magic, _)| has_magic(head, 0, magic)).map(|(_, found)| found))
         .or_else(|| is_skippable_frame(head).then_some(Detected::Compressed(Codec::Zstd)))
@@ -60,11 +65,11 @@ pub fn file(source: &Source) -> Result<Detected> {
     Ok(guessed.unwrap_or(Detected::Format(text::OPEN)))
 }
 
-/// The reader of the format that a store's keys show, if any.
-pub fn store(store: &dyn Store) -> Option<OpenStore> {
+/// The format that a store's keys show, if any, with its reader.
+pub fn store(store: &dyn Store) -> Option<(Format, OpenStore)> {
     Format::all().find_map(|format| match format.spec().opener {
-        Opener::Store { recognise, open } => recognise(store).then_some(open),
-        Opener::File { .. } => None,
+        Opener::Store { recognise, open } => recognise(store).then_some((format, open)),
+        _ => None,
     })
 }
 
@@ -72,7 +77,7 @@ pub fn store(store: &dyn Store) -> Option<OpenStore> {
 fn signatures() -> impl Iterator<Item = (&'static Signature, Detected)> {
     let readers = Format::all().filter_map(|format| match format.spec().opener {
         Opener::File { signatures, open } => Some((signatures, Detected::Format(open))),
-        Opener::Store { .. } => None,
+        _ => None,
     });
     readers
         .flat_map(|(signatures, found)| signatures.iter().map(move |signature| (signature, found)))

@@ -23,13 +23,12 @@ const fn kind(marks: &'static [Mark], what: &'static str, advice: &'static str) 
 
 const UNPACK: &str = "Unpack it, and open what it holds";
 const UNPACK_OR_JOBLIB: &str = "Unpack it first. If `joblib.dump` wrote it, load it with joblib and save it with `pickle.dump`";
-const PACK: &str = "Put such files in a Parquet column, or their values in an npz";
+const PACK: &str = "Open the folder that holds such files";
 const TO_PARQUET: &str = "Convert it to Parquet or CSV";
 const TO_NUMPY: &str = "Load it in Python, and save its arrays with `numpy.savez`";
 const CHECK: &str = "Check that this is the file you meant";
 
 const FOREIGN: &[Foreign] = &[
-    kind(&[Test(is_tar)], "a tar archive, such as a WebDataset shard", UNPACK),
     kind(
         &[Test(is_tfrecord)],
         "a TFRecord file",
@@ -110,7 +109,6 @@ const ZIPS: &[(&[&str], &str, &str)] = &[
     (&["workbook.xml", "workbook.bin"], "an Excel workbook", "Save the sheet as CSV"),
     (&["content.xml"], "an OpenDocument file", "Save the sheet as CSV"),
     (&["document.xml", "presentation.xml"], "a Word or PowerPoint document", CHECK),
-    (&[".zgroup", ".zarray", "zarr.json"], "a zipped Zarr store", "Save it as HDF5 or npz"),
     (&["model.weights.h5"], "a Keras model", "Unzip it, and open model.weights.h5"),
 ];
 
@@ -120,20 +118,12 @@ pub fn file(head: &[u8]) -> Option<Error> {
     found.map(|kind| refusal(kind.what, kind.advice)).or_else(|| stand_in(head))
 }
 
-/// The refusal of a zip with these members, which names its kind if that is known.
-pub fn zip(names: &[&str]) -> Error {
+/// The refusal of a zip with these members, if it is a document rather than a folder.
+pub fn zip(names: &[&str]) -> Option<Error> {
     let has = |marks: &[&str]| {
         names.iter().any(|name| name.rsplit('/').next().is_some_and(|last| marks.contains(&last)))
     };
-    match ZIPS.iter().find(|(marks, ..)| has(marks)) {
-        Some((_, what, advice)) => refusal(what, advice),
-        None => error!(
-            Format,
-            "This is a zip of {} files, such as \"{}\", and neither an npz nor torch's. Unzip it, and open one of them.",
-            names.len(),
-            names.first().unwrap_or(&"")
-        ),
-    }
+    ZIPS.iter().find(|(marks, ..)| has(marks)).map(|(_, what, advice)| refusal(what, advice))
 }
 
 fn refusal(what: &str, advice: &str) -> Error {
@@ -176,10 +166,6 @@ pub fn has_magic(head: &[u8], offset: usize, magic: &[u8]) -> bool {
 
 fn is_binary(bytes: &[u8]) -> bool {
     bytes.iter().any(|byte| matches!(byte, 0..=8 | 14..=25))
-}
-
-pub fn is_tar(head: &[u8]) -> bool {
-    has_magic(head, 257, b"ustar\x0000") || has_magic(head, 257, b"ustar  \0")
 }
 
 /// It has no magic, only a record's length and the masked CRC-32C of that.

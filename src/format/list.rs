@@ -30,6 +30,12 @@ formats! {
     Json => super::text::JSON,
     Parquet => super::arrow::PARQUET,
     Arrow => super::arrow::ARROW,
+    Zarr => super::zarr::ZARR,
+    WebDataset => super::webdataset::WEBDATASET,
+    Mtx => super::mtx::MTX,
+    Classes => super::classes::CLASSES,
+    Datasets => super::folders::DATASETS,
+    Folder => super::folders::FOLDER,
 }
 
 impl Format {
@@ -46,9 +52,9 @@ impl Format {
         self.spec().name
     }
 
-    /// The usual file suffix, without the dot.
+    /// The usual file suffix, without the dot. It is empty for a folder that has none.
     pub fn suffix(self) -> &'static str {
-        self.spec().suffixes[0]
+        self.spec().suffixes.first().copied().unwrap_or_default()
     }
 
     /// The format with this name or suffix.

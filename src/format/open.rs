@@ -1,55 +1,68 @@
-//! From a store to a tree: through whatever wraps the content, to the reader of its format.
+//! From bytes to a tree: through whatever wraps the content, to the reader of its format.
 
 use std::rc::Rc;
 
 use super::detect::{self, Detected};
-use super::zip::Archive;
-use super::{OpenOptions, Opened, foreign, inflate};
+use super::inflate::{self, Inflater};
+use super::{Format, OpenOptions, Opened, foreign, tar, zip};
 use crate::Result;
 use crate::source::task::step;
-use crate::source::{Source, Store};
+use crate::source::{Source, Store, StoreKind};
 
 /// A file may be compressed or zipped, and a server may have compressed it a second time.
 const MOST_WRAPPINGS: usize = 2;
 
-/// Opens a store's only file, or else its files together.
-pub async fn open_store(store: Rc<dyn Store>, options: &OpenOptions) -> Result<Opened> {
-    match only_file(&*store).await? {
-        Some(source) => open(source, options).await,
-        None => open_files(store, options).await,
-    }
+/// What a file turns out to hold.
+pub enum Unwrapped {
+    File(Opened),
+    /// It is an archive, and its files are not together of one format.
+    Folder(Rc<dyn Store>),
 }
 
 /// Tells the format from the content, and reads as much as it takes to know the tree's root.
-pub async fn open(mut source: Source, options: &OpenOptions) -> Result<Opened> {
+///
+/// Files that are given the same `inflater` share the memory in which they are inflated.
+pub async fn unwrap(
+    mut source: Source,
+    options: &OpenOptions,
+    mut inflater: Inflater,
+) -> Result<Unwrapped> {
     for wrappings in 0..=MOST_WRAPPINGS {
-        source = match step(|| detect::file(&source)).await? {
-            Detected::Format(open) => return open(source, options).await,
+        let archive: Rc<dyn Store> = match step(|| detect::file(&source)).await? {
+            Detected::Format(open) => return open(source, options).await.map(Unwrapped::File),
             Detected::Compressed(_) if wrappings == MOST_WRAPPINGS => break,
-            Detected::Compressed(codec) => inflate::unpack(source, codec).await?,
-            Detected::Zip => {
-                let archive = step(|| Archive::open(&source)).await?;
-                // A zip of one npy is an npz, and a zip of one CSV only wraps it.
-                let is_format = detect::store(&archive).is_some();
-                match if is_format { None } else { only_file(&archive).await? } {
-                    Some(wrapped) => wrapped,
-                    None => return open_files(Rc::new(archive), options).await,
-                }
+            Detected::Compressed(codec) => {
+                source = inflate::unpack(source, codec, std::mem::take(&mut inflater)).await?;
+                continue;
             }
+            Detected::Zip => Rc::new(step(|| zip::Archive::open(&source)).await?),
+            Detected::Tar => Rc::new(tar::Archive::open(source).await?),
+        };
+        // A zip of one npy is an npz, and a zip of one CSV only wraps it.
+        if store_format(&*archive).is_some_and(|format| !format.spec().abilities.is_folder) {
+            return open_files(archive, options).await.map(Unwrapped::File);
+        }
+        let keys = archive.keys();
+        source = match keys[..] {
+            [only] if store_format(&*archive).is_none() => step(|| archive.required(only)).await?,
+            _ => match foreign::zip(&keys).filter(|_| archive.kind() == StoreKind::Zip) {
+                Some(refusal) => return Err(refusal),
+                None => return Ok(Unwrapped::Folder(archive.clone())),
+            },
         };
     }
     bail!(Limit, "This file is compressed more than twice over. Unpack it first.")
 }
 
-async fn only_file(store: &dyn Store) -> Result<Option<Source>> {
-    let [key] = store.keys()[..] else { return Ok(None) };
-    step(|| store.get(key)).await
+/// The format that a store's files have together, if any.
+pub fn store_format(store: &dyn Store) -> Option<Format> {
+    detect::store(store).map(|(format, _)| format)
 }
 
-/// Opens files that together are of one format, or says what else they are.
-async fn open_files(store: Rc<dyn Store>, options: &OpenOptions) -> Result<Opened> {
+/// Opens files that together are of one format.
+pub async fn open_files(store: Rc<dyn Store>, options: &OpenOptions) -> Result<Opened> {
     match detect::store(&*store) {
-        Some(open) => open(store, options).await,
-        None => Err(foreign::zip(&store.keys())),
+        Some((_, open)) => open(store, options).await,
+        None => bail!(Format, "These files are not together of a format that deckle reads."),
     }
 }

@@ -56,6 +56,12 @@ pub struct OpenOptions {
     /// The key under which a JSON object holds the rows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rows_key: Option<String>,
+    /// Whether a folder's files are the shards of a table, or each a dataset of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shards: Option<bool>,
+    /// The one subset to open, of a dataset that has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subset: Option<String>,
 }
 
 /// A size, which JavaScript may give with a fraction.

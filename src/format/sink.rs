@@ -9,10 +9,14 @@ use crate::tree::Node;
 /// Where an export goes.
 pub struct Sink<'a> {
     pub out: &'a mut (dyn Write + Send),
+    /// Present if the host makes real files of a folder, which is otherwise written as a zip.
+    pub directory: Option<&'a dyn Directory>,
     /// Whether delimited text guards cells that a spreadsheet would take for formulas.
     pub escape_formulas: bool,
     /// Whether to keep the source's spelling, if it is of the format that is written.
     pub as_source: bool,
+    /// Whether Arrow is written as a stream, whatever the source was.
+    pub as_stream: bool,
     /// Absent for values that come from no file.
     pub provenance: Option<Provenance>,
     /// Whatever the format could not hold.
@@ -21,9 +25,22 @@ pub struct Sink<'a> {
 
 impl<'a> Sink<'a> {
     pub fn new(out: &'a mut (dyn Write + Send)) -> Sink<'a> {
-        let warnings = Vec::new();
-        Sink { out, escape_formulas: false, as_source: false, provenance: None, warnings }
+        Sink {
+            out,
+            directory: None,
+            escape_formulas: false,
+            as_source: false,
+            as_stream: false,
+            provenance: None,
+            warnings: Vec::new(),
+        }
     }
+}
+
+/// The host's side of a folder of real files, whose bytes all pass through one sink.
+pub trait Directory {
+    /// What the sink is given from now on belongs to a new file.
+    fn begin_file(&self, key: &str);
 }
 
 /// Where an exported table was read from.

@@ -15,6 +15,7 @@ pub struct FormatSpec {
     /// As people see it.
     pub title: &'static str,
     /// Without the dot, and the usual one first. An export accepts each in place of the name.
+    /// A folder may have none.
     pub suffixes: &'static [&'static str],
     pub opener: Opener,
     pub write: WriteTree,
@@ -27,6 +28,8 @@ pub enum Opener {
     File { signatures: &'static [Signature], open: OpenFile },
     /// Several files, such as a zip's, which are recognised by their keys.
     Store { recognise: fn(&dyn Store) -> bool, open: OpenStore },
+    /// A folder of files that each have a format of their own. `dataset::folder` opens it.
+    Folder,
 }
 
 pub type WriteTree = for<'a> fn(Format, &'a Node, &'a mut Sink<'_>) -> Pending<'a, ()>;
@@ -68,6 +71,8 @@ pub struct Abilities {
     pub structure: Structure,
     /// Whether every table offers to export to it.
     pub suits_any_table: bool,
+    /// Whether it is many files, which its writer gives to a [`FolderWriter`](super::FolderWriter).
+    pub is_folder: bool,
     pub medium: Medium,
     pub attributes: AttributeRole,
     /// Whether its reader calls byte strings text, until it meets one that is not UTF-8.
@@ -83,6 +88,7 @@ impl Abilities {
     pub const PLAIN: Abilities = Abilities {
         structure: Structure::Arrays,
         suits_any_table: false,
+        is_folder: false,
         medium: Medium::Binary,
         attributes: AttributeRole::Incidental,
         takes_bytes_for_text: true,

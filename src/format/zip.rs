@@ -11,7 +11,7 @@ use rawzip::{
 use zlib_rs::{Deflate, DeflateFlush, Status};
 
 use super::inflate::{Inflater, checked};
-use crate::source::{Source, Store};
+use crate::source::{Source, Store, StoreKind};
 use crate::{Error, Result, limits};
 
 /// The end record and the longest comment that can follow it, with room for padding.
@@ -51,6 +51,7 @@ impl Archive {
         let mut entries = zip.entries(&mut buffer);
         let (mut members, mut positions) = (Vec::new(), foldhash::HashMap::default());
         while let Some(entry) = entries.next_entry()? {
+            limits::files(members.len())?;
             let name = String::from_utf8_lossy(entry.file_path().as_bytes()).into_owned();
             if entry.is_dir() || name.starts_with("__MACOSX/") {
                 continue;
@@ -74,6 +75,10 @@ impl Archive {
 }
 
 impl Store for Archive {
+    fn kind(&self) -> StoreKind {
+        StoreKind::Zip
+    }
+
     fn keys(&self) -> Vec<&str> {
         self.members.iter().map(|member| member.name.as_str()).collect()
     }
@@ -145,7 +150,7 @@ impl From<rawzip::Error> for Error {
     }
 }
 
-type Out<'a> = &'a mut dyn Write;
+type Out<'a> = &'a mut (dyn Write + Send);
 
 /// Writes an archive front to back. It holds no dates, so equal content gives equal bytes.
 pub struct Writer<'a>(ZipArchiveWriter<Out<'a>>);

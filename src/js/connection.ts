@@ -7,10 +7,13 @@ const forgotten = new FinalizationRegistry<Engine>((engine) => engine.close());
 
 /** The way from a file and its tables to their engine. It ends calls on abort and on close. */
 export class Connection {
+  /** The files and folders on this machine that were opened, which no export may replace. */
+  readonly paths: readonly string[];
   #engine: Engine | undefined;
   readonly #running = new Set<AbortController>();
 
-  constructor(engine: Engine) {
+  constructor(engine: Engine, paths: readonly string[]) {
+    this.paths = paths;
     this.#engine = engine;
     forgotten.register(this, engine, this);
   }

@@ -7,7 +7,7 @@ import type { Input } from "./source/origin.js";
 import type * as api from "./types.js";
 
 /**
- * Opens a dataset file, reading only what is needed to tell its format and find its tables.
+ * Opens a dataset's file or folder, reading only what is needed to tell its format and find its tables.
  *
  * @example
  * const file = await open(input);
@@ -21,13 +21,18 @@ export async function open(input: Input, options?: api.OpenOptions): Promise<api
 
 /** @internal */
 export async function openConnection(input: Input, options?: api.OpenOptions) {
-  const [hooks, { headers, wasm, ...rest }] = splitOptions(options);
-  const { name, engine } = connect(input, headers, () => compile(wasm));
-  const hints = { ...rest, name: rest.name ?? name };
+  const [hooks, { headers, token, hub, wasm, ...rest }] = splitOptions(options);
+  const access = { headers, token, hub };
+  const {
+    hints: implied,
+    engine,
+    paths,
+  } = connect(input, access, () => compile(wasm), hooks.signal);
+  const hints = { ...rest, name: rest.name ?? implied.name, subset: rest.subset ?? implied.subset };
   // Loads while the worker starts or the first bytes arrive. The engine reports a failure.
   compile(wasm).catch(() => undefined);
 
-  const connection = new Connection(engine);
+  const connection = new Connection(engine, paths);
   try {
     return { connection, info: await connection.open(hints, hooks) };
   } catch (error) {

@@ -1,11 +1,14 @@
+import { writeToPath } from "#platform";
 import type { Connection } from "./connection.js";
 import type { Call, TableInfo } from "./engine/engine.js";
 import { DeckleError } from "./error.js";
-import { type Produce, toBlob, toStream } from "./export.js";
 import { snapshot, splitOptions } from "./options.js";
 import { pending } from "./pending.js";
 import { printable } from "./printable.js";
 import { type Deriving, Trail } from "./steps.js";
+import { toDirectory } from "./target/handle.js";
+import { toBlob, toStream } from "./target/stream.js";
+import type { Produce } from "./target/target.js";
 import { toRows } from "./to-list.js";
 import type * as api from "./types.js";
 import type { Index, Label, RecordValues, Values } from "./values.js";
@@ -27,6 +30,7 @@ export class Table implements api.Table {
   readonly mainColumn: string | null;
   readonly levels: readonly api.Path[];
   readonly formats: api.Table["formats"];
+  readonly shards: readonly api.Shard[];
   readonly #connection: Connection;
   /** What `columns` is a copy of, out of the caller's reach, for the tables made from this one. */
   readonly #columns: readonly api.Column[];
@@ -42,6 +46,7 @@ export class Table implements api.Table {
     this.mainColumn = info.mainColumn ?? null;
     this.levels = info.levels;
     this.formats = info.formats;
+    this.shards = info.shards ?? [];
     this.#connection = connection;
     this.#trail = trail;
     this.#id = info.id;
@@ -137,8 +142,15 @@ export class Table implements api.Table {
     return toBlob(this.#exporter(options));
   }
 
-  exportTo(stream: WritableStream<Uint8Array>, options?: api.ExportOptions) {
-    return toStream(this.#exporter(options), stream, options?.signal);
+  async exportTo(target: api.ExportTarget, options?: api.ExportOptions) {
+    const produce = this.#exporter(options);
+    if ((target as { kind?: string } | undefined)?.kind === "directory") {
+      return toDirectory(produce, target as FileSystemDirectoryHandle);
+    }
+    return (
+      writeToPath(produce, target, this.#connection.paths) ??
+      toStream(produce, target as WritableStream, options?.signal)
+    );
   }
 
   async close() {
@@ -176,7 +188,11 @@ export class Table implements api.Table {
     const made = await this.#connection.derive(this.#call(method, sent), hooks);
     return made.map((info, position) => {
       const trail = new Trail(this.#trail, { method, args: sent, position });
-      return new Table(this.#connection, { columns: this.#columns, ...info }, trail);
+      return new Table(
+        this.#connection,
+        { columns: this.#columns, ...info, shards: this.shards },
+        trail,
+      );
     });
   }
 
@@ -189,10 +205,10 @@ export class Table implements api.Table {
   }
 
   #exporter(options: api.ExportOptions | undefined): Produce {
-    return async (onOutput) => {
+    return async (onOutput, name) => {
       const [hooks, { onWarning = warn, ...rest }] = splitOptions(options);
       const { warnings } = await this.#connection.run<{ warnings: api.Finding[] }>(
-        this.#call("export", [rest]),
+        this.#call("export", [rest, name]),
         { ...hooks, onOutput },
       );
       for (const warning of warnings) onWarning(warning);

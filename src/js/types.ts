@@ -15,6 +15,8 @@ export interface FormatInfo {
   readonly suffixes: readonly string[];
   /** The suffixes that an export with `asSource` may keep from its source's name. */
   readonly keptSuffixes: readonly string[];
+  /** Whether it is a folder of files, which is a zip where it goes to a `Blob` or a stream. */
+  readonly isFolder: boolean;
   /** Whether the options for text apply to it. */
   readonly isText: boolean;
   /** Whether it is text with separators between its cells, to which `escapeFormulas` applies. */
@@ -50,7 +52,7 @@ export interface CallOptions {
 /** A WebAssembly binary, or the place to fetch it from. */
 export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
 
-/** How text is read. Whatever is left out is told from the content. */
+/** How text and folders are read. Whatever is left out is told from the content. */
 export interface TextOptions {
   /** The character between cells. */
   separator?: string;
@@ -78,6 +80,10 @@ export interface TextOptions {
   orient?: "records" | "values" | "columns" | "index" | "split" | "table";
   /** The key under which a JSON object holds the rows. */
   rowsKey?: string;
+  /** Whether a folder's files are the shards of a table, or each a dataset of its own. */
+  shards?: boolean;
+  /** The one subset to open, of a dataset that has several. */
+  subset?: string;
 }
 
 /** Options of `open`. */
@@ -88,6 +94,10 @@ export interface OpenOptions extends CallOptions, TextOptions {
   memory?: number;
   /** Sent with each request for a URL. */
   headers?: Record<string, string>;
+  /** An access token, which is sent to the Hub's origin alone. In Node, the default is `HF_TOKEN`. */
+  token?: string;
+  /** The address of the Hugging Face Hub, or of a mirror. In Node, the default is `HF_ENDPOINT`. */
+  hub?: string;
   /** Where the binary is, if not beside the package's own files. Both names mean the same one. */
   wasm?: { core?: WasmSource; arrow?: WasmSource };
 }
@@ -127,6 +137,13 @@ export interface TableEntry {
   path: Path;
   layout: Layout;
   length: number;
+}
+
+/** One of the files that a table was opened from. */
+export interface Shard {
+  /** Its path within the folder. */
+  readonly name: string;
+  readonly length: number;
 }
 
 /** A broken invariant, or something that an export could not hold. */
@@ -240,9 +257,15 @@ export interface ExportOptions extends CallOptions {
   escapeFormulas?: boolean;
   /** In the format that was opened, keeps the source's spelling: the source with rows left out. */
   asSource?: boolean;
+  /** Writes a folder of shards, each with this many rows but the last. */
+  shardRows?: number;
   /** Receives whatever the format could not hold. The default is `console.warn`. */
   onWarning?: (warning: Finding) => void;
 }
+
+/** A stream, a `FileSystemDirectoryHandle` or, in Node, the path of a file or a folder. */
+export type ExportTarget =
+  WritableStream<Uint8Array> | { readonly kind: "directory" } | string | URL;
 
 /**
  * One way to derive a table, as plain data. `rows` is a list such as `"17, 204, 10:50:2"`: of
@@ -280,7 +303,7 @@ export type Step = Readonly<
     }
 >;
 
-/** The methods of a table. A `column` may also be a label inside one, or `size`. */
+/** The methods of a table. A `column` may also be a label inside one, `size` or `file`. */
 export interface TableMethods {
   /** The table that these steps lead to from this one. */
   apply(steps: readonly Step[], options?: CallOptions): PendingTable;
@@ -325,10 +348,10 @@ export interface TableMethods {
   ancestors(level: Path, options?: CallOptions): Promise<Float64Array>;
   /** Figures over all of a column's values. */
   stats(column: string, options?: CallOptions): Promise<Stats>;
-  /** These rows as a file. */
+  /** These rows as a file. A folder is given as a zip. */
   export(options?: ExportOptions): Promise<Blob>;
-  /** Writes these rows as a file, and closes the stream. */
-  exportTo(stream: WritableStream<Uint8Array>, options?: ExportOptions): Promise<void>;
+  /** Writes these rows as a file or a folder. It closes a stream, and leaves no half file at a path. */
+  exportTo(target: ExportTarget, options?: ExportOptions): Promise<void>;
   /** Frees the table. Safe to repeat. */
   close(): Promise<void>;
 }
@@ -344,8 +367,10 @@ export interface Table extends TableMethods, AsyncDisposable {
   readonly mainColumn: string | null;
   /** The paths of its hierarchy's levels, finest first. Other tables have none. */
   readonly levels: readonly Path[];
-  /** The formats that it exports to, the default first, each with its usual file suffix. */
+  /** The formats that it exports to, the default first, each with the usual suffix of what `export` gives. */
   readonly formats: readonly { format: Format; suffix: string }[];
+  /** The files of a folder or a list that it comes from, each with all its rows. A lone file has none. */
+  readonly shards: readonly Shard[];
   /** How it was made from the table that `file.table` gave, which `apply` can repeat. */
   readonly steps: readonly Step[];
 }

@@ -3,8 +3,10 @@
 mod cache;
 mod deferred;
 pub(crate) mod pace;
+mod side_by_side;
 mod store;
 mod streamed;
+mod subfolder;
 mod supplied;
 pub mod task;
 
@@ -14,8 +16,10 @@ use std::sync::Arc;
 use crate::{Result, limits};
 use cache::BlockCache;
 pub use deferred::Deferred;
-pub use store::{Files, Store};
+pub use side_by_side::side_by_side;
+pub use store::{Store, StoreKind, announce_each, stays_inside};
 pub use streamed::Streamed;
+pub use subfolder::Subfolder;
 pub use supplied::{SourceId, SourceRange};
 
 /// Merging stops at this many gaps' worth, where one more read costs little, and a short buffer

@@ -26,12 +26,34 @@ pub struct Progress {
     pub total: u64,
 }
 
+/// What a step lacked, and the host has to fetch before the step is repeated.
+#[derive(Default)]
+pub struct Needs {
+    /// In order of source and then of start. They may all be fetched side by side.
+    pub ranges: Vec<SourceRange>,
+    pub files: Vec<WantedFile>,
+}
+
+impl Needs {
+    pub fn is_empty(&self) -> bool {
+        self.ranges.is_empty() && self.files.is_empty()
+    }
+}
+
+/// A file of the host's store that it cannot open at once.
+#[derive(serde::Serialize)]
+pub struct WantedFile {
+    pub key: String,
+    /// How many of its first bytes will be read, and can come with the answer.
+    pub bytes: f64,
+}
+
 /// What passes between a task and its host.
 #[derive(Default)]
 pub(super) struct Exchange {
     /// Kept until the step that asked for it gets through.
     supplied: Supplied,
-    missing: Vec<SourceRange>,
+    needs: Needs,
     missing_bytes: u64,
     paused: bool,
     /// What reads have done before they paused. It too is kept until the step gets through.
@@ -61,19 +83,30 @@ impl Exchange {
 
     /// How many ranges and bytes the step has been given, or has asked for.
     pub fn held(&self) -> (usize, u64) {
-        (self.supplied.pieces() + self.missing.len(), self.supplied.bytes() + self.missing_bytes)
+        (
+            self.supplied.pieces() + self.needs.ranges.len(),
+            self.supplied.bytes() + self.missing_bytes,
+        )
     }
 
     /// Fails unless the host has supplied all these ranges, and notes those that it has not.
     pub fn require(&mut self, source: SourceId, ranges: &[Range<u64>]) -> Result<()> {
-        let known = self.missing.len();
+        let known = self.needs.ranges.len();
         for range in ranges {
             if self.lacks(source, range) {
                 self.missing_bytes += super::length(range);
-                self.missing.push(SourceRange { source, range: range.clone() });
+                self.needs.ranges.push(SourceRange { source, range: range.clone() });
             }
         }
-        if self.missing.len() == known { Ok(()) } else { Err(unfinished()) }
+        if self.needs.ranges.len() == known { Ok(()) } else { Err(unfinished()) }
+    }
+
+    /// Passes on what a task within this one needs: its files once, and its ranges until they come.
+    pub fn ask(&mut self, needs: &mut Needs) {
+        self.needs.files.append(&mut needs.files);
+        let lacking = |own: &&SourceRange| self.lacks(own.source, &own.range);
+        let lacking: Vec<SourceRange> = needs.ranges.iter().filter(lacking).cloned().collect();
+        self.needs.ranges.extend(lacking);
     }
 }
 
@@ -98,10 +131,10 @@ pub async fn step<T>(mut work: impl FnMut() -> Result<T>) -> Result<T> {
 /// Lets the host in, and tells whether the step has to be repeated.
 async fn end_step() -> bool {
     let repeat = exchange(|exchange| {
-        if exchange.missing.is_empty() {
+        if exchange.needs.is_empty() {
             exchange.supplied = Supplied::default();
         }
-        let repeat = take(&mut exchange.paused) || !exchange.missing.is_empty();
+        let repeat = take(&mut exchange.paused) || !exchange.needs.is_empty();
         if !repeat {
             exchange.set_aside.clear();
         }
@@ -125,6 +158,13 @@ pub fn pause() -> Error {
     unfinished()
 }
 
+/// Has the host open one of its files, and the step repeated after that.
+pub fn want_file(key: &str, bytes: u64) -> Error {
+    let file = WantedFile { key: key.to_owned(), bytes: bytes as f64 };
+    exchange(|exchange| exchange.needs.files.push(file));
+    unfinished()
+}
+
 /// Keeps work for the repeats of the running step. Unlike the cache, no other call can take it away.
 pub(crate) fn set_aside(work: impl Any) {
     exchange(|exchange| exchange.set_aside.push(Box::new(work)));
@@ -140,7 +180,7 @@ pub(crate) fn take_up<T: Any>(is_wanted: impl Fn(&T) -> bool) -> Option<T> {
 
 /// Whether the running step will be repeated, so that nothing it has learnt should be kept.
 pub fn is_interrupted() -> bool {
-    exchange(|exchange| exchange.paused || !exchange.missing.is_empty())
+    exchange(|exchange| exchange.paused || !exchange.needs.is_empty())
 }
 
 /// A loop that reports its progress. While one runs, those inside it stay silent.
@@ -165,10 +205,9 @@ impl Stage {
 /// What one step came to.
 pub enum StepEnd<T> {
     Done(Result<T>),
-    /// The host should [`supply`](Task::supply) the missing ranges, if any, and step again. They
-    /// are in order of source and then of start, and may all be fetched side by side.
+    /// The host should open the files and [`supply`](Task::supply) the ranges, and step again.
     Continue {
-        missing: Vec<SourceRange>,
+        needs: Needs,
         progress: Option<Progress>,
     },
 }
@@ -189,14 +228,14 @@ impl<'a, T> Task<'a, T> {
         let poll = self.work.as_mut().poll(&mut Context::from_waker(Waker::noop()));
         exchange(|running| swap(running, &mut self.exchange));
         (self.exchange.paused, self.exchange.missing_bytes) = (false, 0);
-        let mut missing = take(&mut self.exchange.missing);
-        missing.sort_unstable_by_key(|SourceRange { source, range }| {
+        let mut needs = take(&mut self.exchange.needs);
+        needs.ranges.sort_unstable_by_key(|SourceRange { source, range }| {
             (*source, range.start, range.end)
         });
-        missing.dedup();
+        needs.ranges.dedup();
         match poll {
             Poll::Ready(result) => StepEnd::Done(result),
-            Poll::Pending => StepEnd::Continue { missing, progress: self.exchange.progress.take() },
+            Poll::Pending => StepEnd::Continue { needs, progress: self.exchange.progress.take() },
         }
     }
 
@@ -211,7 +250,7 @@ pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     loop {
         match task.step() {
             StepEnd::Done(result) => return result,
-            StepEnd::Continue { missing, .. } if !missing.is_empty() => return Err(unfinished()),
+            StepEnd::Continue { needs, .. } if !needs.is_empty() => return Err(unfinished()),
             StepEnd::Continue { .. } => {}
         }
     }

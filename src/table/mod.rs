@@ -41,6 +41,8 @@ pub struct Table {
     rows: Rows,
     /// The ragged column that `size` and `items` refer to. It outlives an `extract` that leaves no other.
     main: Option<Column>,
+    /// For a table of shards, the name of each row's file.
+    files: Option<Array>,
     level: Lineage,
     /// The file and the place in it, for the layer that exports. Derived tables inherit it.
     home: Option<Rc<dyn Any>>,
@@ -60,6 +62,7 @@ impl Table {
             columns: columns.into(),
             rows: Rows::all(len),
             main,
+            files: None,
             level: Lineage::Source,
             home: None,
             budget: Budget::current(),
@@ -69,6 +72,11 @@ impl Table {
     /// Makes the column of this name the main one, if there is one.
     pub(crate) fn with_main(self, name: &str) -> Table {
         Table { main: self.find(name).cloned().or(self.main.clone()), ..self }
+    }
+
+    /// Lets the name `file` stand for a column that is not listed.
+    pub(crate) fn with_files(self, files: Array) -> Table {
+        Table { files: Some(files), ..self }
     }
 
     pub(crate) fn with_home(self, home: impl Any) -> Table {

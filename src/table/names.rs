@@ -1,4 +1,4 @@
-//! What a name means in a table: a column, a label or a component within one, or `size`.
+//! What a name means in a table: a column, a label or a component within one, `size` or `file`.
 
 use std::rc::Rc;
 
@@ -84,22 +84,30 @@ impl Table {
         self.lookup(name).unwrap_or_else(|| {
             let names = self.columns.iter().map(|column| column.name.clone());
             let size = self.main.is_some().then(|| "size".to_owned());
+            let file = self.files.is_some().then(|| "file".to_owned());
             Err(unknown_name(
                 "column",
                 name,
-                &mut names.chain(size).chain(self.columns.iter().flat_map(Column::inner_names)),
+                &mut names
+                    .chain(size)
+                    .chain(file)
+                    .chain(self.columns.iter().flat_map(Column::inner_names)),
             ))
         })
     }
 
-    /// A real column wins over a label, and a label over `size`.
+    /// A real column wins over a label, and a label over `size` and `file`.
     pub(super) fn lookup(&self, name: &str) -> Option<Result<Column>> {
         let real = || self.find(name).or_else(|| self.columns.ending_in(name)).cloned().map(Ok);
-        let size = || {
-            let array = self.main.as_ref().filter(|_| name == "size")?.array.sizes();
+        let implied = || {
+            let array = match name {
+                "size" => self.main.as_ref()?.array.sizes(),
+                "file" => self.files.clone()?,
+                _ => return None,
+            };
             Some(Ok(Column { name: name.to_owned(), array, origin: Derivation::Computed }))
         };
-        real().or_else(|| self.label(name)).or_else(size).or_else(|| self.within(name))
+        real().or_else(|| self.label(name)).or_else(implied).or_else(|| self.within(name))
     }
 
     fn label(&self, name: &str) -> Option<Result<Column>> {

@@ -84,6 +84,26 @@ impl Form {
         }
     }
 
+    /// The type of one value of this form, for a message: `list of float32[3]`.
+    pub(crate) fn type_name(&self) -> String {
+        let field = |(name, form): &(String, Form)| format!("{name}: {}", form.type_name());
+        let element = match &self.content {
+            Content::Dense(dtype) | Content::Categorical(dtype) => dtype.to_string(),
+            Content::Sparse(dtype) => format!("sparse {dtype}"),
+            Content::Ragged(item) => format!("list of {}", item.type_name()),
+            Content::Record(fields) => {
+                format!("{{{}}}", fields.iter().map(field).collect::<Vec<_>>().join(", "))
+            }
+        };
+        let shape = if self.shape.is_empty() { String::new() } else { format!("{:?}", self.shape) };
+        let zone = if let Some(Meaning::Zoned(zone)) = &self.meaning {
+            format!(" of {zone}")
+        } else {
+            String::new()
+        };
+        [element, shape, zone].concat()
+    }
+
     /// The length of axis 0. A form without axes counts as one row.
     pub(crate) fn rows(&self) -> u64 {
         self.shape.first().copied().unwrap_or(1)
@@ -238,7 +258,7 @@ impl Form {
         self.filler(1)
     }
 
-    fn filler(&self, rows: u64) -> Result<Values> {
+    pub(super) fn filler(&self, rows: u64) -> Result<Values> {
         let shape = self.shape_of(rows);
         let nothing = |dtype| Dense::zeros(dtype, vec![0]);
         let offsets = Offsets::from_sizes((0..rows).map(|_| 0));

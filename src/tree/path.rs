@@ -22,6 +22,15 @@ impl Path {
         self.0.iter().cloned().chain([name.to_owned()]).collect()
     }
 
+    pub(crate) fn followed_by(&self, rest: &Path) -> Path {
+        self.0.iter().chain(rest.segments()).cloned().collect()
+    }
+
+    /// The text of a path below this one, which is not the root, from its text within it.
+    pub(crate) fn around(&self, within: &str) -> String {
+        format!("{self}{}", within.trim_end_matches('/'))
+    }
+
     pub(crate) fn parent(&self) -> Path {
         self.0[..self.0.len().saturating_sub(1)].iter().cloned().collect()
     }

@@ -21,6 +21,7 @@ fn format(format: Format) -> JsValue {
         ("title", spec.title.into()),
         ("suffixes", texts(spec.suffixes)),
         ("keptSuffixes", texts(spec.abilities.kept_suffixes)),
+        ("isFolder", spec.abilities.is_folder.into()),
         ("isText", (spec.abilities.medium != Medium::Binary).into()),
         ("isDelimited", (spec.abilities.medium == Medium::Delimited).into()),
     ])

@@ -76,7 +76,8 @@ pub fn named(name: &str, form: &Form) -> JsValue {
     object(&[vec![("name", name.into())], form_entries(form)].concat())
 }
 
-/// Leaves out columns that are those of the table `before`, since they may have many labels.
+/// Leaves out columns that are those of the table `before`, since they may have many labels, and
+/// the shards, which are the same.
 pub async fn table(id: u32, view: &View, before: Option<&View>) -> JsValue {
     let has_new_columns = before.is_none_or(|before| !view.table().shares_columns(before.table()));
     let column = |(name, form)| named(name, &form);
@@ -85,7 +86,21 @@ pub async fn table(id: u32, view: &View, before: Option<&View>) -> JsValue {
         false => JsValue::UNDEFINED,
     };
     let format = |(format, suffix): (Format, &str)| {
+        let suffix = match (format.spec().abilities.is_folder, suffix) {
+            (false, own) => own.to_owned(),
+            (true, "") => "zip".to_owned(),
+            (true, own) => format!("{own}.zip"),
+        };
         object(&[("format", format.name().into()), ("suffix", suffix.into())])
+    };
+    let shards = match (before, view.shards()) {
+        (None, Some(shards)) => {
+            let shard = |(position, name): (usize, &String)| {
+                object(&[("name", name.into()), ("length", count(shards.len_of(position)))])
+            };
+            to_js::long_list(&mut shards.names().iter().enumerate().map(shard)).await
+        }
+        _ => JsValue::UNDEFINED,
     };
     object(&[
         ("id", id.into()),
@@ -93,6 +108,7 @@ pub async fn table(id: u32, view: &View, before: Option<&View>) -> JsValue {
         ("layout", view.layout().into()),
         ("length", count(view.table().count())),
         ("columns", columns),
+        ("shards", shards),
         ("mainColumn", view.table().main_column().into()),
         ("levels", list(view.levels().iter().map(to_js::path))),
         ("formats", list(view.formats().into_iter().map(format))),

@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 
 use super::to_js;
 use crate::Result;
+use crate::format::Directory;
 use crate::source::task::{StepEnd, Task};
 use crate::source::{SourceId, SourceRange};
 
@@ -34,14 +35,15 @@ impl Job {
 
 #[wasm_bindgen]
 impl Job {
-    /// Gives `{ done, value?, missing?, progress?, output? }`, or throws `{ code, path, message }`.
+    /// Gives `{ done, value?, missing?, wanted?, progress?, output? }`, or throws `{ code, path, message }`.
     pub fn step(&mut self) -> Result<JsValue> {
         let mut task = self.task.take().ok_or_else(|| error!(Closed, "This job has ended."))?;
         let mut answer = match task.step() {
             StepEnd::Done(value) => vec![("done", true.into()), ("value", value?)],
-            StepEnd::Continue { missing, progress } => {
+            StepEnd::Continue { needs, progress } => {
                 self.task = Some(task);
-                let bounds: Vec<f64> = missing
+                let bounds: Vec<f64> = needs
+                    .ranges
                     .iter()
                     .flat_map(|SourceRange { source, range }| {
                         [f64::from(*source), range.start as f64, range.end as f64]
@@ -51,6 +53,9 @@ impl Job {
                 answer.extend(
                     (!bounds.is_empty())
                         .then(|| ("missing", Float64Array::from(&bounds[..]).into())),
+                );
+                answer.extend(
+                    (!needs.files.is_empty()).then(|| ("wanted", to_js::plain(&needs.files))),
                 );
                 answer.extend(progress.map(|progress| ("progress", to_js::plain(&progress))));
                 answer
@@ -80,19 +85,20 @@ const CHUNK_BYTES: usize = 1 << 20;
 
 #[derive(Default)]
 struct Written {
-    chunks: Vec<Uint8Array>,
+    /// Bytes and, before those of each file of a folder, its key.
+    chunks: Vec<JsValue>,
     rest: Vec<u8>,
 }
 
 impl Written {
     fn end_chunk(&mut self) {
         if !self.rest.is_empty() {
-            self.chunks.push(self.rest[..].into());
+            self.chunks.push(Uint8Array::from(&self.rest[..]).into());
             self.rest.clear();
         }
     }
 
-    fn take(&mut self) -> Vec<Uint8Array> {
+    fn take(&mut self) -> Vec<JsValue> {
         self.end_chunk();
         std::mem::take(&mut self.chunks)
     }
@@ -104,6 +110,14 @@ impl Output {
     }
 }
 
+impl Directory for Output {
+    fn begin_file(&self, key: &str) {
+        let mut written = self.written();
+        written.end_chunk();
+        written.chunks.push(key.into());
+    }
+}
+
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut written = self.written();
@@ -112,7 +126,7 @@ impl Write for Output {
         }
         match bytes.len() {
             ..CHUNK_BYTES => written.rest.extend_from_slice(bytes),
-            _ => written.chunks.push(bytes.into()),
+            _ => written.chunks.push(Uint8Array::from(bytes).into()),
         }
         Ok(bytes.len())
     }

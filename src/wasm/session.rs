@@ -7,11 +7,12 @@ use foldhash::HashMap;
 use js_sys::{Array, Function};
 use wasm_bindgen::prelude::*;
 
+use super::host::HostStore;
 use super::job::Job;
-use super::{describe, from_js, host, to_js};
+use super::{describe, from_js, to_js};
 use crate::Result;
 use crate::array::Index;
-use crate::dataset::{Dataset, Entry, View};
+use crate::dataset::{Dataset, Entry, Target, View};
 use crate::layout::Toward;
 use crate::source::Store;
 use crate::table::Table;
@@ -114,11 +115,11 @@ fn indices(axes: &JsValue) -> Result<Vec<Index>> {
 
 #[wasm_bindgen]
 impl Session {
-    /// A session on the host's `files`, as `src/js/engine/instance.ts` describes them.
+    /// A session on the host's store, as `src/js/engine/instance.ts` describes them.
     #[wasm_bindgen(constructor)]
-    pub fn new(files: JsValue, read: Function) -> Result<Session> {
+    pub fn new(kind: JsValue, keys: &str, find: Function, read: Function) -> Result<Session> {
         Ok(Session(Rc::new(State {
-            store: Rc::new(host::store(&files, &read)?),
+            store: Rc::new(HostStore::new(&kind, keys, find, read)?),
             dataset: OnceCell::new(),
             views: RefCell::default(),
             last_id: Cell::new(0),
@@ -302,10 +303,16 @@ impl Session {
         })
     }
 
-    pub fn export(&self, id: u32, options: JsValue) -> Job {
+    /// With the `name` of a target, a folder is given as its files rather than as a zip.
+    pub fn export(&self, id: u32, options: JsValue, name: Option<String>) -> Job {
         let view = self.view(id);
         Job::writing(async move |mut out| {
-            let exported = view?.export(&from_js::options(&options)?, &mut out).await?;
+            let files = out.clone();
+            let target = Target {
+                directory: name.is_some().then_some(&files),
+                name: name.unwrap_or_default(),
+            };
+            let exported = view?.export_to(target, &from_js::options(&options)?, &mut out).await?;
             Ok(to_js::object(&[
                 ("format", exported.format.name().into()),
                 ("warnings", to_js::plain(&exported.warnings)),

@@ -21,6 +21,7 @@ mod types;
 mod write;
 
 pub(super) use spec::{ARROW, PARQUET};
+pub(super) use stored::{StoredField, StoredFile};
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;

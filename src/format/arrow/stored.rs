@@ -15,6 +15,13 @@ pub struct StoredFile {
     pub index: Option<RangeIndex>,
 }
 
+impl StoredFile {
+    /// What still holds of a table whose first shard this is. A range would number that shard alone.
+    pub fn of_first_shard(&self) -> StoredFile {
+        StoredFile { container: self.container, columns: self.columns.clone(), index: None }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Container {
     Parquet,
@@ -36,4 +43,17 @@ pub struct StoredField {
     /// Whether a read has met a fixed-size list that is there, but all of whose elements are
     /// missing. Unless one has, the rows that read like that were missing lists.
     pub has_hollow_lists: Rc<Cell<bool>>,
+}
+
+impl StoredField {
+    /// The type that holds the values of two shards, if they differ only in allowing missing ones.
+    pub fn common(&self, other: &StoredField) -> Option<StoredField> {
+        let (own, theirs) = (&self.field, &other.field);
+        let is_alike = own.data_type() == theirs.data_type() && own.metadata() == theirs.metadata();
+        is_alike.then(|| if theirs.is_nullable() { self.nullable() } else { self.clone() })
+    }
+
+    pub fn nullable(&self) -> StoredField {
+        StoredField { field: self.field.clone().with_nullable(true), ..self.clone() }
+    }
 }

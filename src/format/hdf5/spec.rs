@@ -4,7 +4,7 @@ use super::object::open;
 use super::write::write;
 use crate::Result;
 use crate::format::{
-    Abilities, AttributeRole, Format, FormatSpec, Opened, Opener, Signature, Structure, foreign,
+    Abilities, AttributeRole, Format, FormatSpec, Opened, Opener, Signature, Structure,
 };
 use crate::source::Source;
 use crate::source::task::step;
@@ -30,10 +30,6 @@ pub const HDF5: FormatSpec = FormatSpec {
 };
 
 fn follows_user_block(source: &Source, head: &[u8]) -> Result<bool> {
-    // A tar's first file starts where HDF5 would after a user block.
-    if foreign::is_tar(head) {
-        return Ok(false);
-    }
     // A user block is padded with zeros, which text has none of. That spares text the far reads.
     let reach = if head.contains(&0) { source.size() } else { source.size().min(32 << 10) };
     let offsets = (9..40).map(|power| 1u64 << power).filter(|offset| offset + 8 <= reach);

@@ -34,7 +34,7 @@ const FIRST_SPACING: u64 = 8;
 /// What a step inflates only to get past it.
 const STEP_BLOCKS: u64 = (8 << 20) / BLOCK_BYTES;
 
-/// What the deflated members of one file share.
+/// What the deflated members of one file share, or the compressed shards of one table.
 #[derive(Clone)]
 pub struct Inflater(Arc<Mutex<InflaterState>>);
 
@@ -47,6 +47,7 @@ impl Default for Inflater {
             leases: Vec::new(),
             spacing: FIRST_SPACING,
             awaited: None,
+            unpacked: 0,
         })))
     }
 }
@@ -69,9 +70,12 @@ impl Inflater {
 }
 
 /// The content of a gzip or zstd file. It is inflated once, to check it and to learn its size.
-pub async fn unpack(source: Source, codec: Codec) -> Result<Source> {
-    let inflater = Inflater::default();
-    let mut member = Member { id: 0, compressed: source, codec, size: None };
+///
+/// `source` must not itself be read through `inflater`.
+pub async fn unpack(source: Source, codec: Codec, inflater: Inflater) -> Result<Source> {
+    let id = inflater.kept().unpacked;
+    inflater.kept().unpacked += 1;
+    let mut member = Member { id, compressed: source, codec, size: None };
     let mut cursor = Cursor::start(&member)?;
     let stage = Stage::begin();
     while member.size.is_none() {
@@ -148,6 +152,8 @@ struct InflaterState {
     leases: Vec<Lease>,
     spacing: u64,
     awaited: Option<Awaited>,
+    /// How many files it was given to [`unpack`], which numbers them.
+    unpacked: u32,
 }
 
 /// The block for which a step was paused without a checkpoint.

@@ -32,7 +32,7 @@ fn member(bytes: &[u8], deflated: impl Backend + 'static) -> Source {
 }
 
 fn gunzip_all(file: Vec<u8>) -> Result<Vec<u8>> {
-    let source = block_on(unpack(Source::new(file), Codec::Gzip))?;
+    let source = block_on(unpack(Source::new(file), Codec::Gzip, Default::default()))?;
     source.read(0, source.size())
 }
 

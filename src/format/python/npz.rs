@@ -9,8 +9,8 @@ use super::npy::{self, Body};
 use super::pickle::{Machine, Pickle, Wrapping};
 use super::torch;
 use crate::Result;
-use crate::source::Store;
 use crate::source::task::{self, Stage};
+use crate::source::{Store, StoreKind};
 use crate::tree::{Group, Item, Node, Stored};
 
 /// What the reader leaves on the root: the names of the members that were not compressed.
@@ -19,7 +19,9 @@ pub struct Uncompressed(pub HashSet<String>);
 /// NumPy writes an empty zip for no arrays. Torch's may have an npy among its extra files.
 pub fn recognise(store: &dyn Store) -> bool {
     let keys = store.keys();
-    (keys.is_empty() || keys.iter().any(|key| key.ends_with(".npy"))) && !torch::recognise(store)
+    store.kind() == StoreKind::Zip
+        && (keys.is_empty() || keys.iter().any(|key| key.ends_with(".npy")))
+        && !torch::recognise(store)
 }
 
 pub fn open(store: Rc<dyn Store>) -> Node {

@@ -6,14 +6,21 @@ use super::strided::strided;
 use crate::array::{Axis, DType, Dense, Object, Record, Runs, TimeUnit, Values, volume};
 use crate::format::packed::Packed;
 use crate::format::testing::serve;
-use crate::format::{self, Format, OpenOptions, Sink};
+use crate::format::{self, Format, OpenOptions, Sink, Unwrapped};
 use crate::source::Source;
 use crate::source::task::block_on;
 use crate::tree::{Array, Container, Node, Origin};
 use crate::{Code, Finding, Result};
 
 fn open(file: &[u8]) -> Result<Node> {
-    Ok(block_on(format::open(Source::new(file.to_vec()), &OpenOptions::default()))?.root)
+    block_on(root_of(Source::new(file.to_vec())))
+}
+
+async fn root_of(source: Source) -> Result<Node> {
+    match format::unwrap(source, &OpenOptions::default(), Default::default()).await? {
+        Unwrapped::File(opened) => Ok(opened.root),
+        Unwrapped::Folder(_) => bail!(Format, "This is a zip of other files."),
+    }
 }
 
 fn load(file: &[u8]) -> Result<Object> {
@@ -22,9 +29,7 @@ fn load(file: &[u8]) -> Result<Object> {
 
 /// Loads a file whose bytes arrive only when they have been asked for, as a URL's do.
 fn load_deferred(file: &[u8]) -> Result<Object> {
-    serve(file, async |source| {
-        format::open(source, &OpenOptions::default()).await?.root.to_object().await
-    })
+    serve(file, async |source| root_of(source).await?.to_object().await)
 }
 
 fn write_with_warnings(format: Format, root: &Node) -> Result<(Vec<u8>, Vec<Finding>)> {

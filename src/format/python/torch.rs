@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use super::pickle::{self, Storages};
 use crate::Result;
-use crate::source::Store;
 use crate::source::task::step;
+use crate::source::{Store, StoreKind};
 use crate::tree::Node;
 
 pub fn recognise(store: &dyn Store) -> bool {
-    stem(store).is_some()
+    store.kind() == StoreKind::Zip && stem(store).is_some()
 }
 
 /// The folder that holds everything.

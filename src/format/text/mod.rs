@@ -28,6 +28,7 @@ mod spec;
 mod write;
 
 pub(super) use names::distinct;
+pub(super) use original::Original;
 pub(super) use spec::{CSV, JSON, JSONL, OPEN, TSV};
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

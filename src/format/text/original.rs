@@ -14,6 +14,7 @@ use super::read::Scanned;
 use super::shape::Shape;
 use crate::format::Format;
 use crate::source::Source;
+use crate::tree::Form;
 
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -46,6 +47,14 @@ pub enum Frame {
 }
 
 impl Original {
+    /// The form of a value of each column. Unlike the tree's, no two columns share one.
+    pub fn forms(&self) -> Vec<(String, Form)> {
+        let Scanned { notation, scan, .. } = &*self.table;
+        let form =
+            |(name, at): &(String, usize)| (name.clone(), scan.columns[*at].shape.form(notation));
+        self.columns.iter().map(form).collect()
+    }
+
     /// What the text has that a plain export of the columns at some positions would not.
     pub fn peculiarities(&self, positions: &[usize]) -> Vec<String> {
         let Scanned { body, notation, scan, .. } = &*self.table;

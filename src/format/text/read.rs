@@ -11,7 +11,6 @@ use super::scan::{Mark, Scan};
 use crate::Result;
 use crate::array::{DType, Dense, Runs, Strings, Values};
 use crate::budget::{Cache, Share, Shelf};
-use crate::format::joined;
 use crate::tree::{Array, Form, Lazy};
 
 /// A column with no longer cells is taken to have only such, which spares weighing it.
@@ -80,7 +79,7 @@ impl Scanned {
         let stretch = |(block, _): &(usize, Vec<u32>)| self.span(*block).start / held;
         let stretches = plan.chunk_by(|one, next| stretch(one) == stretch(next));
         // All are tried before any fails, so that a slow source learns of all their bytes at once.
-        joined(stretches.map(read).collect())
+        Values::joined(stretches.map(read).collect())
     }
 
     /// Cuts the block that `bytes` start with, and gives its text.

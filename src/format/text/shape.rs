@@ -3,7 +3,7 @@
 use super::column::{Notation, Place, Reading, Seen, Tally};
 use super::json::{self, Keys};
 use crate::array::{DType, Offsets, Ragged, Record, Values};
-use crate::tree::{Content, Form};
+use crate::tree::{Content, Form, Stored, Untyped};
 use crate::{Result, limits};
 
 /// Records with more keys than this between them are a map, and stay JSON text.
@@ -145,6 +145,8 @@ impl Shape {
             Content::Record(
                 fields.map(|(name, field)| (name.clone(), field.form(notation))).collect(),
             )
+        } else if self.asked.is_none() && self.tally.seen.is_blank() {
+            return Form { stored: Stored::new(Untyped), ..self.reading(notation).form() };
         } else {
             return self.reading(notation).form();
         };

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import type { TextOptions } from "deckle";
 import escapeHtml from "escape-html";
 import send from "send";
-import { pathSource } from "../source/path.js";
+import { look } from "../source/path.js";
 
 export const DEFAULT_PORT = 8417;
 
@@ -26,7 +26,7 @@ export async function serve(
   port: number | undefined,
 ): Promise<void> {
   // A wrong path is better told here than in the page.
-  for (const path of paths) pathSource(path).close?.();
+  for (const path of paths) look(path);
   const server = createServer(respond(paths, text));
   try {
     await listen(server, port ?? DEFAULT_PORT);

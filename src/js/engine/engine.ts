@@ -1,4 +1,5 @@
 // What the public classes ask of an open file, whether it lives on their thread or in a worker.
+import type { Output } from "../target/target.js";
 import type { CallOptions, DeckleFile, Table, TextOptions } from "../types.js";
 
 /** A method of the wasm's `Session`. The table, if there is one, is its first argument. */
@@ -10,7 +11,7 @@ export interface Call {
 
 export interface Hooks extends CallOptions {
   /** Takes the next bytes of an export, which waits for it. */
-  onOutput?: (chunks: Uint8Array[]) => void | Promise<void>;
+  onOutput?: (chunks: Output[]) => void | Promise<void>;
 }
 
 export type Hints = TextOptions & { name?: string };
@@ -20,6 +21,8 @@ export interface TableInfo
   id: number;
   /** Left out if, but for their length, they are those of the table that the call was made on. */
   columns?: Table["columns"];
+  /** Left out if there are none, or if they are those of the table that the call was made on. */
+  shards?: Table["shards"];
 }
 
 export interface Engine {

@@ -1,31 +1,29 @@
-import type { Supplier } from "../source/source.js";
-import type { Store } from "../source/store.js";
+import type { Source, Supplier } from "../source/source.js";
+import { sideBySide } from "./lanes.js";
 
-/** However many files a job reads, no more fetches than this run at a time. */
-const MOST_FETCHES = 6;
+/** A supplier may hold streams and their buffers, so a scan of many files keeps only the latest. */
+const MOST_KEPT = 8;
 
 type Supply = (id: number, start: number, bytes: Uint8Array) => void;
 type Range = readonly [start: number, end: number];
 
 /** Fetches the ranges that one job misses, of all its files side by side. */
 export class Fetcher {
-  readonly #store: Store;
-  /** Only of the files that the job has missed something of. */
+  readonly #sources: readonly Source[];
+  /** Only of the files that the job has missed something of. The latest used comes last. */
   readonly #suppliers = new Map<number, Supplier>();
 
-  constructor(store: Store) {
-    this.#store = store;
+  constructor(sources: readonly Source[]) {
+    this.#sources = sources;
   }
 
   /** `missing` has a file's id, a start and an end for each range. */
   async fetch(missing: Float64Array, supply: Supply, callers?: AbortSignal): Promise<void> {
-    const own = new AbortController();
-    const signal = callers ? AbortSignal.any([callers, own.signal]) : own.signal;
     const lanes = [...byFile(missing)].flatMap(([id, ranges]) => {
       const supplier = this.#supplier(id);
       // A file's lanes share this, so each takes the next range that no other has.
       const untaken = ranges.entries();
-      const lane = async () => {
+      const lane = async (signal: AbortSignal) => {
         for (const [position, [start, end]] of untaken) {
           const bytes = await supplier.fetch(start, end, signal, ranges[position + 1]?.[0]);
           signal.throwIfAborted();
@@ -34,16 +32,12 @@ export class Fetcher {
       };
       return Array.from({ length: Math.min(supplier.parallel, ranges.length) }, () => lane);
     });
-    const waiting = lanes.values();
-    const runInTurn = async () => {
-      for (const lane of waiting) await lane();
-    };
-    try {
-      await Promise.all(Array.from({ length: MOST_FETCHES }, runInTurn));
-    } catch (error) {
-      // The job is about to be freed, and must be supplied no more.
-      own.abort();
-      throw error;
+    await sideBySide(lanes, callers);
+    for (const [id, supplier] of this.#suppliers) {
+      if (this.#suppliers.size <= MOST_KEPT) break;
+      this.#suppliers.delete(id);
+      supplier.close?.();
+      supplier.verify?.();
     }
   }
 
@@ -57,8 +51,9 @@ export class Fetcher {
   }
 
   #supplier(id: number): Supplier {
-    const supplier = this.#suppliers.get(id) ?? this.#store.files[id]?.source.supplier?.();
+    const supplier = this.#suppliers.get(id) ?? this.#sources[id]?.supplier?.();
     if (!supplier) throw new Error(`The file with the id ${id} supplies no ranges.`);
+    this.#suppliers.delete(id);
     this.#suppliers.set(id, supplier);
     return supplier;
   }

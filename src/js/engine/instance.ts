@@ -1,18 +1,22 @@
 import { type DeckleError, isFault, toDeckleError } from "../error.js";
 import { type Bindings, instantiate, type Wasm } from "../generated/core.js";
 import type { Store } from "../source/store.js";
+import type { Output } from "../target/target.js";
 import { Turns } from "../turns.js";
 import type { Progress } from "../types.js";
 import type { Hooks } from "./engine.js";
 import { Fetcher } from "./fetcher.js";
+import { OpenFiles, type WantedFile } from "./files.js";
 
 interface Step {
   done: boolean;
   value?: unknown;
   /** The file's id, start and end of each range that must be supplied before the next step. */
   missing?: Float64Array;
+  /** The files that must be opened before it. */
+  wanted?: WantedFile[];
   progress?: Progress;
-  output?: Uint8Array[];
+  output?: Output[];
 }
 
 /** One wasm instance with a session over one store. It drives jobs, step by step. */
@@ -21,6 +25,7 @@ export class Instance {
   failure: DeckleError | undefined;
   readonly #bindings: Bindings;
   readonly #store: Store;
+  readonly #files: OpenFiles;
   readonly #session: Wasm.Session;
   /** Why a read failed in the current step. A format's reader may reword that, or go on. */
   #readError: unknown;
@@ -32,25 +37,29 @@ export class Instance {
   private constructor(bindings: Bindings, store: Store) {
     this.#bindings = bindings;
     this.#store = store;
+    this.#files = new OpenFiles(store);
     const read = (id: number, offset: number, into: Uint8Array) => {
       try {
-        store.files[id]?.source.read?.(offset, into);
+        this.#files.sources[id]?.read?.(offset, into);
       } catch (error) {
         this.#readError = error;
         throw error;
       }
     };
-    const files = store.files.map(({ key, source: { size, gap, read, supplier } }) => {
-      return { key, size, gap, canRead: Boolean(read), canSupply: Boolean(supplier) };
-    });
-    this.#session = new bindings.Session(files, read);
+    const keys = store.keys.map((key) => `${key}\0`).join("");
+    this.#session = new bindings.Session(
+      store.kind,
+      keys,
+      (key: string) => this.#files.find(key),
+      read,
+    );
   }
 
   async run(method: string, args: unknown[], { signal, onProgress, onOutput }: Hooks) {
     signal?.throwIfAborted();
     const start = Reflect.get(this.#session, method) as (...args: unknown[]) => Wasm.Job;
     const job = this.#enter(() => start.apply(this.#session, args));
-    const fetcher = new Fetcher(this.#store);
+    const fetcher = new Fetcher(this.#files.sources);
     const supply = (id: number, offset: number, bytes: Uint8Array) =>
       this.#enter(() => job.supply(id, offset, bytes));
     try {
@@ -59,6 +68,7 @@ export class Instance {
         if (step.progress) onProgress?.(step.progress);
         if (step.output?.length) await onOutput?.(step.output);
         if (step.done) return step.value;
+        if (step.wanted) await this.#files.open(step.wanted, signal);
         if (step.missing) await fetcher.fetch(step.missing, supply, signal);
         if (turns.isOver) await turns.next();
         signal?.throwIfAborted();

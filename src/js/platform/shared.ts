@@ -1,13 +1,30 @@
-import type { Engine } from "../engine/engine.js";
+import type { Engine, Hints } from "../engine/engine.js";
 import type { Compile } from "../engine/local.js";
-import type { Input } from "../source/origin.js";
+import type { Access, Input, Origin } from "../source/origin.js";
+import type { Produce } from "../target/target.js";
 
-/** Gives the engine for an input, and the name that the input carries. Reads nothing yet. */
+/**
+ * Gives the engine for an input, the options that the input implies, and the paths that it has on
+ * this machine. Reads nothing yet.
+ */
 export type Connect = (
   input: Input,
-  headers: Record<string, string> | undefined,
+  access: Access,
   compile: Compile,
-) => { name: string | undefined; engine: Engine };
+  signal?: AbortSignal,
+) => { hints: Hints; engine: Engine; paths: readonly string[] };
+
+/** Exports to a place, if that is a path on this machine. */
+export type WriteToPath = (
+  produce: Produce,
+  place: unknown,
+  inputs: readonly string[],
+) => Promise<void> | undefined;
+
+export function hintsOf(origin: Origin | Promise<Origin>): Hints {
+  if (origin instanceof Promise) return {};
+  return { name: origin.name, subset: "subset" in origin ? origin.subset : undefined };
+}
 
 export async function fetchWasm(url: string): Promise<WebAssembly.Module> {
   const response = await fetch(url);

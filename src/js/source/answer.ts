@@ -23,6 +23,12 @@ export function retryAfter(headers: Headers): number {
   return parseDate(value) - now || 0;
 }
 
+/** When a spent rate limit starts again, in seconds, from a header such as `"api";r=0;t=55`. */
+export function rateLimitReset(headers: Headers): number | undefined {
+  const seconds = /;\s*r\s*=\s*0\s*;\s*t\s*=\s*(\d+)/.exec(headers.get("ratelimit") ?? "")?.[1];
+  return seconds === undefined ? undefined : Number(seconds);
+}
+
 /** The oldest of the three forms names no zone, and is in GMT like the others. */
 function parseDate(text: string | null): number {
   return text === null ? Number.NaN : Date.parse(text.endsWith("GMT") ? text : `${text} GMT`);

@@ -1,11 +1,13 @@
 // One range request, with its retries, and the words for each way that it fails.
 import { DeckleError, messageOf } from "../error.js";
-import { describe, mayPass, retryAfter } from "./answer.js";
+import { describe, mayPass, rateLimitReset, retryAfter } from "./answer.js";
 import { type Credentials, follow, type Send } from "./redirect.js";
 
 /** The wait before each further attempt. */
 const RETRY_DELAYS_MS = [200, 800, 2000];
 const LONGEST_RETRY_AFTER_MS = 10_000;
+/** A server that tells when its rate limit starts again is waited for up to this long. */
+const LONGEST_RESET_S = 60;
 /** A server that sends nothing for this long has failed an attempt. */
 const SILENCE_MS = 30_000;
 
@@ -35,6 +37,9 @@ class NoResponse extends Setback {}
 
 /** A browser gave no response in any attempt, and does not say why. */
 export class Unanswered extends DeckleError {}
+
+/** The server answered that it will not give this address. */
+export class Refusal extends DeckleError {}
 
 /** Sends a request until it succeeds, fails for good or has had all its attempts. */
 export async function request<T>(target: RangeRequest, receive: Receive<T>): Promise<T> {
@@ -114,23 +119,31 @@ function setback(cause: unknown): never {
 function checkStatus({ url, credentials }: RangeRequest, response: Response): void {
   const { status } = response;
   if ([200, 206, 416].includes(status)) return;
+  const reset = status === 429 ? rateLimitReset(response.headers) : undefined;
+  if (reset !== undefined && reset > LONGEST_RESET_S) {
+    const message = `${describe(url)} was refused: its rate limit is used up (HTTP 429). Try again in ${reset} seconds. A token may raise the limit.`;
+    throw new DeckleError("network", message);
+  }
   if (mayPass(status)) {
     const error = new Setback(`HTTP ${status}`);
-    error.retryAfterMs = Math.min(retryAfter(response.headers), LONGEST_RETRY_AFTER_MS);
+    const asked = Math.min(retryAfter(response.headers), LONGEST_RETRY_AFTER_MS);
+    // The seconds to the reset are rounded down.
+    error.retryAfterMs = reset === undefined ? asked : (reset + 1) * 1000;
     throw error;
   }
   if (status === 404 || status === 410) {
     const message = `${describe(url)} was not found (HTTP ${status}). Check the address.`;
-    throw new DeckleError("not-found", message);
+    throw new Refusal("not-found", message);
   }
   const advice =
     status === 401 || status === 403
       ? accessAdvice(response.url || url, credentials)
       : "Check the address.";
-  throw new DeckleError("network", `${describe(url)} was refused (HTTP ${status}). ${advice}`);
+  throw new Refusal("network", `${describe(url)} was refused (HTTP ${status}). ${advice}`);
 }
 
-function accessAdvice(refuser: string, { origin, headers }: Credentials): string {
+function accessAdvice(refuser: string, { origin, headers, advice }: Credentials): string {
+  if (advice && new URL(refuser).origin === origin) return advice;
   const wereWithheld = new URL(refuser).origin !== origin && [...headers].length > 0;
   return wereWithheld
     ? `It redirects to ${describe(refuser)}, and your \`headers\` do not go to another origin. ` +

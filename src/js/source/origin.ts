@@ -1,54 +1,126 @@
+// What `open` is given, as plain data.
 import { DeckleError } from "../error.js";
-import type { CallOptions } from "../types.js";
-import { blobSource } from "./blob.js";
-import { bufferSource } from "./buffer.js";
-import { checkedReader, type RangeReader, readerSource } from "./reader.js";
-import type { Source } from "./source.js";
-import { loneStore, type Store } from "./store.js";
-import { urlSource } from "./url.js";
+import { droppedFiles } from "./directory.js";
+import type { HubDataset } from "./hub.js";
+import { HUB, parseHubAddress } from "./hub-address.js";
+import { checkedReader, type RangeReader } from "./reader.js";
+import type { Address } from "./url.js";
 
-/** What `open` reads. A string is a URL; in Node, one with no scheme is a path. */
-export type Input = Blob | ArrayBufferLike | ArrayBufferView | URL | string | RangeReader;
+/** One file. A string is a URL or an `hf://` address; in Node, one with no scheme is a path. */
+export type FileInput = Blob | ArrayBufferLike | ArrayBufferView | URL | string | RangeReader;
 
-/** An input and the name that it carries. All but a reader's function can be sent to a worker. */
-export type Origin = { name?: string } & (
+/** A `FileSystemDirectoryHandle`, or the `FileSystemDirectoryEntry` of a dropped folder. */
+export type FolderInput = { readonly kind: "directory" } | { readonly isDirectory: boolean };
+
+/** What `open` reads: a file, a folder, or files in their order, such as a `FileList`. */
+export type Input = FileInput | FolderInput | ArrayLike<FileInput>;
+
+/** The options of `open` that say how to reach a URL. */
+export interface Access {
+  headers?: Record<string, string>;
+  token?: string;
+  hub?: string;
+}
+
+/** All but a reader's function can be sent to a worker. A name may have folders before it. */
+export type FileOrigin = { name?: string } & (
   | { bytes: Uint8Array }
   | { blob: Blob }
   | RangeReader
-  | { url: string; headers: Record<string, string> | undefined }
+  | Address
+  | HubDataset
 );
 
-export function toOrigin(input: Input, headers: Record<string, string> | undefined): Origin {
-  // Tags, unlike `instanceof`, also know objects from a frame or a test runner's sandbox.
-  const tag = Object.prototype.toString.call(input).slice("[object ".length, -1);
+export type Origin =
+  | FileOrigin
+  | { name: string; handle: FileSystemDirectoryHandle }
+  | { name?: string; files: FileOrigin[]; isFolder: boolean };
+
+/** Only a dropped folder takes a wait. */
+export function toOrigin(
+  input: Input,
+  access: Access,
+  signal?: AbortSignal,
+): Origin | Promise<Origin> {
+  if (tagOf(input) === "FileSystemDirectoryHandle") {
+    const handle = input as FileSystemDirectoryHandle;
+    return { name: handle.name, handle };
+  }
+  if ((input as FileSystemEntry | undefined)?.isDirectory) {
+    return droppedFiles(input as FileSystemEntry, signal).then((files) => ({
+      files,
+      isFolder: true,
+    }));
+  }
+  if (!isList(input)) return toFileOrigin(input as FileInput, access);
+  const inputs = listed(input);
+  const paths = inputs.map((file) => (file as File | undefined)?.webkitRelativePath);
+  const isFolder = paths.every(Boolean);
+  const origin = (file: FileInput, at: number) => ({
+    ...toFileOrigin(file, access),
+    ...(isFolder && { name: paths[at] }),
+  });
+  return { files: inputs.map(origin), isFolder };
+}
+
+export function isList(input: Input): input is ArrayLike<FileInput> {
+  return Array.isArray(input) || tagOf(input) === "FileList";
+}
+
+export function listed(inputs: ArrayLike<FileInput>): FileInput[] {
+  if (inputs.length > 0) return Array.from(inputs);
+  throw new DeckleError("argument", "The list of files to open is empty.");
+}
+
+export function toFileOrigin(input: FileInput, access: Access): FileOrigin {
+  const tag = tagOf(input);
   if (tag === "File" || tag === "Blob") return { blob: input as Blob, name: (input as File).name };
   if (tag.endsWith("ArrayBuffer")) return { bytes: new Uint8Array(input as ArrayBuffer) };
   if (ArrayBuffer.isView(input)) {
     return { bytes: new Uint8Array(input.buffer, input.byteOffset, input.byteLength) };
   }
-  if (tag === "String" || tag === "URL") {
-    const { href, pathname } = parseUrl(String(input));
-    return { url: href, headers, name: pathname.slice(pathname.lastIndexOf("/") + 1) };
-  }
+  if (tag === "String" || tag === "URL") return toRemote(String(input), access);
   if (typeof (input as RangeReader | undefined)?.read === "function") {
     return checkedReader(input as RangeReader);
   }
   throw new DeckleError(
     "argument",
     "open takes a File, a Blob, an ArrayBuffer, a Uint8Array, a URL, { size, read } or, in Node, " +
-      `a path, not ${tag}.`,
+      `a path, and also a folder or an array of files, not ${tag}.`,
   );
 }
 
-export async function openOrigin(origin: Origin, options: CallOptions): Promise<Store> {
-  return loneStore(origin.name, await openSource(origin, options));
+/** Tags, unlike `instanceof`, also know objects from a frame or a test runner's sandbox. */
+function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
 }
 
-function openSource(origin: Origin, options: CallOptions): Source | Promise<Source> {
-  if ("bytes" in origin) return bufferSource(origin.bytes);
-  if ("blob" in origin) return blobSource(origin.blob);
-  if ("read" in origin) return readerSource(origin);
-  return urlSource(origin.url, origin.headers, options);
+function toRemote(text: string, { headers, token, hub: given = HUB }: Access): FileOrigin {
+  const hub = parseUrl(given).href.replace(/\/$/, "");
+  const withToken = token
+    ? { ...headers, authorization: `Bearer ${checkedToken(token)}` }
+    : headers;
+  const dataset = parseHubAddress(text, hub);
+  if (dataset) return { ...dataset, hub, headers: withToken, name: lastName(dataset.path) };
+  const { href, origin, pathname } = parseUrl(text);
+  return {
+    url: href,
+    headers: origin === new URL(hub).origin ? withToken : headers,
+    name: lastName(pathname),
+  };
+}
+
+/** `Headers` would refuse another in words that quote it. */
+function checkedToken(token: string): string {
+  if (typeof token === "string" && /^[!-~]+$/.test(token.trim())) return token.trim();
+  throw new DeckleError(
+    "argument",
+    "`token` must be an access token, such as hf_ and its letters.",
+  );
+}
+
+function lastName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
 }
 
 function parseUrl(text: string): URL {

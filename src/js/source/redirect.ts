@@ -1,6 +1,6 @@
 // Follows redirects so that a caller's headers go to the origin that they were given for, and to
 // no other. Left to itself, `fetch` takes every header but Authorization wherever it is sent.
-import { DeckleError } from "../error.js";
+import { DeckleError, messageOf } from "../error.js";
 import { describe, mayPass } from "./answer.js";
 
 /** As many as the Fetch standard follows. */
@@ -11,6 +11,23 @@ const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 export interface Credentials {
   origin: string;
   headers: Headers;
+  /** What to tell a user whom that origin refuses. */
+  advice?: string;
+}
+
+export function credentialsOf(address: {
+  url: string;
+  headers?: Record<string, string>;
+  advice?: string;
+}): Credentials {
+  try {
+    const headers = new Headers(address.headers);
+    headers.delete("range");
+    return { origin: new URL(address.url).origin, headers, advice: address.advice };
+  } catch (cause) {
+    const message = `\`headers\` must map names to text (${messageOf(cause)}).`;
+    throw new DeckleError("argument", message, { cause });
+  }
 }
 
 /** Sends one GET request with these of the caller's headers. */

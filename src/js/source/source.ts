@@ -8,9 +8,6 @@ export interface Source {
   /** Answers at once. */
   read?(offset: number, into: Uint8Array): void;
   supplier?(): Supplier;
-  /** Throws if the file is no longer the one that was opened. */
-  verify?(): void;
-  close?(): void;
 }
 
 /** Fetches the ranges that one job misses. */
@@ -24,7 +21,7 @@ export interface Supplier {
   close?(): void;
 }
 
-export function changed(cause?: unknown): DeckleError {
-  const message = "The file has changed or gone since it was opened. Open it again.";
+export function changed(cause?: unknown, file = "The file"): DeckleError {
+  const message = `${file} has changed or gone since it was opened. Open it again.`;
   return new DeckleError("changed", message, { cause });
 }

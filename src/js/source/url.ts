@@ -1,4 +1,4 @@
-import { DeckleError, messageOf } from "../error.js";
+import { DeckleError } from "../error.js";
 import type { CallOptions } from "../types.js";
 import { contentLength, contentRange, describe, isCompressed } from "./answer.js";
 import { bufferSource } from "./buffer.js";
@@ -10,7 +10,7 @@ import {
   request,
   Unanswered,
 } from "./http.js";
-import type { Credentials } from "./redirect.js";
+import { type Credentials, credentialsOf } from "./redirect.js";
 import { changed, type Source, type Supplier } from "./source.js";
 
 /** The first request learns the size, and brings the part that every format reads first. */
@@ -22,18 +22,57 @@ const PARALLEL_FETCHES = 6;
 /** The largest file that is downloaded whole from a server whose ranges are of no use. */
 const WHOLE_FILE_LIMIT = 2 ** 30;
 
-export async function urlSource(
-  url: string,
-  headers: Record<string, string> | undefined,
-  options: CallOptions,
+/** A file behind a URL. */
+export interface Address {
+  url: string;
+  headers: Record<string, string> | undefined;
+  /** If a listing has told it. */
+  size?: number;
+  /** What to tell a user who is refused it. */
+  advice?: string;
+}
+
+/** Holds a file's first bytes, or all of them. It may lose them, and they are then fetched again. */
+export interface Keeper {
+  get(): Uint8Array | undefined;
+  set(bytes: Uint8Array): void;
+}
+
+/** A lone file. `isPage` if it is HTML, which may be the index of a folder. */
+export async function urlSource(address: Address, options: CallOptions) {
+  let kept: Uint8Array | undefined;
+  const set = (bytes: Uint8Array) => {
+    kept = bytes;
+  };
+  const remote = new RemoteFile(address, { get: () => kept, set });
+  const head = await remote.head(HEAD_BYTES, options);
+  const source =
+    remote.isSentWhole || head.length === 0
+      ? bufferSource(kept ?? head)
+      : await ranged(remote, options.signal);
+  return { source, isPage: /^\s*</.test(new TextDecoder().decode(head.subarray(0, 64))) };
+}
+
+/** One of many files, of which the first request brings `firstBytes`. */
+export async function memberSource(
+  address: Address,
+  firstBytes: number,
+  keeper: Keeper,
+  signal: AbortSignal,
 ): Promise<Source> {
-  const remote = new RemoteFile(url, headers);
-  const head = await remote.head(options);
-  if (remote.whole || head.length === 0) return bufferSource(remote.whole ?? head);
-  const size = remote.size ?? (await remote.measure(options.signal));
+  const remote = new RemoteFile(address, keeper);
+  const head = await (firstBytes > WHOLE_FILE_LIMIT
+    ? remote.all({ signal })
+    : remote.head(firstBytes, { signal }));
+  return head.length === 0 && !address.size ? bufferSource(head) : ranged(remote, signal);
+}
+
+async function ranged(remote: RemoteFile, signal: AbortSignal | undefined): Promise<Source> {
+  const size = remote.size ?? (await remote.measure(signal));
   const supplier: Supplier = {
     parallel: PARALLEL_FETCHES,
     async fetch(start, end, signal) {
+      const head = remote.keeper.get() ?? new Uint8Array();
       const pieces = start < head.length ? [head.subarray(start, end)] : [];
       // Some servers cap the length of a range, so the rest is asked for in turn.
       for (let at = Math.max(start, head.length); at < end; ) {
@@ -59,48 +98,63 @@ class WrongBytes extends DeckleError {
 /** A URL, and what its answers have told of the file behind it. */
 class RemoteFile {
   size: number | undefined;
-  /** All of the file, once the server has sent that in place of a range. */
-  whole: Uint8Array | undefined;
+  /** Whether the server has sent all of the file, perhaps in place of a range. */
+  isSentWhole = false;
+  readonly keeper: Keeper;
   readonly #url: string;
   readonly #credentials: Credentials;
   /** Where the URL redirects to. Going straight there halves the requests. */
   #shortcut: string | undefined;
+  /** Whether its ranges have turned out to be of no use. */
+  #needsWhole = false;
   #failedShortcut: string | undefined;
   readonly #version = new Map<string, string>();
 
-  constructor(url: string, headers: Record<string, string> | undefined) {
+  constructor(address: Address, keeper: Keeper) {
     // A response's URL has no fragment either, and is compared with this one.
-    this.#url = url.replace(/#.*/, "");
-    try {
-      this.#credentials = { origin: new URL(url).origin, headers: new Headers(headers) };
-    } catch (cause) {
-      const message = `\`headers\` must map names to text (${messageOf(cause)}).`;
-      throw new DeckleError("argument", message, { cause });
-    }
-    this.#credentials.headers.delete("range");
+    this.#url = address.url.replace(/#.*/, "");
+    this.#credentials = credentialsOf(address);
+    this.size = address.size;
+    this.keeper = keeper;
   }
 
   /**
    * The first bytes, or all of them if the file is stored with a Content-Encoding. Its ranges are
    * then of compressed bytes, which `fetch` either decompresses one by one or, in Chromium, refuses.
    */
-  async head(options: CallOptions): Promise<Uint8Array> {
+  async head(length: number, options: CallOptions): Promise<Uint8Array> {
     try {
-      return await this.piece(0, HEAD_BYTES, options);
+      const head = await this.piece(0, length, options);
+      if (!this.isSentWhole) this.keeper.set(head);
+      return head;
     } catch (error) {
       const once = error instanceof Unanswered;
       if (!once && !(error instanceof WrongBytes)) throw error;
-      const whole = this.#request({ signal: options.signal, once }, (response, readBody) => {
-        if (response.status !== 200) throw error;
-        return this.#download(response, readBody, options);
-      });
-      return whole.catch((second) => Promise.reject(second instanceof Unanswered ? error : second));
+      this.#needsWhole = true;
+      const isNoBetter = (second: unknown) =>
+        second instanceof Unanswered || second instanceof WrongBytes;
+      return this.all(options, once).catch((second) =>
+        Promise.reject(isNoBetter(second) ? error : second),
+      );
     }
+  }
+
+  /** The whole file, in a request without a range. */
+  all(options: CallOptions, once = false): Promise<Uint8Array> {
+    return this.#request({ signal: options.signal, once }, (response, readBody) => {
+      if (response.status !== 200) throw new WrongBytes(this.#url);
+      // A compressed answer has a tag of its own, which would make a later range look changed.
+      if (!isCompressed(response.headers)) this.#checkVersion(response.headers);
+      else this.#needsWhole = true;
+      return this.#download(response, readBody, options);
+    });
   }
 
   /** The bytes from `start`, up to `end` or as far as the server goes. None lie past the end. */
   async piece(start: number, end: number, options: CallOptions): Promise<Uint8Array> {
-    if (this.whole) return this.whole.subarray(start, end);
+    const kept = this.keeper.get();
+    if (kept && kept.length === this.size) return kept.subarray(start, end);
+    if (this.#needsWhole) return (await this.all(options)).subarray(start, end);
     const asked = { range: `${start}-${end - 1}`, signal: options.signal };
     return this.#request(asked, async (response, readBody) => {
       const { status, headers } = response;
@@ -186,7 +240,8 @@ class RemoteFile {
       if (done <= total) onProgress?.({ done, total });
     });
     this.#learnSize(bytes.length);
-    this.whole = bytes;
+    this.isSentWhole = true;
+    this.keeper.set(bytes);
     return bytes;
   }
 

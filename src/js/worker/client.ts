@@ -2,9 +2,15 @@ import { type BirpcReturn, createBirpc } from "birpc";
 import type { Call, Engine, Hints, Hooks } from "../engine/engine.js";
 import type { Compile } from "../engine/local.js";
 import { DeckleError, messageOf } from "../error.js";
-import type { Origin } from "../source/origin.js";
+import type { FileOrigin, Origin } from "../source/origin.js";
 import type { RangeReader } from "../source/reader.js";
-import { type PageSide, type SentOrigin, throwFault, type WorkerSide } from "./protocol.js";
+import {
+  type PageSide,
+  type SentFile,
+  type SentOrigin,
+  throwFault,
+  type WorkerSide,
+} from "./protocol.js";
 
 /** main.ts, bundled. The build puts it here. */
 declare const WORKER_SOURCE: string;
@@ -13,21 +19,24 @@ let workerUrl: string | undefined;
 
 /** An open file in a worker of its own, so that the page stays responsive. */
 export class WorkerEngine implements Engine {
-  readonly #origin: Origin;
+  readonly #origin: Origin | Promise<Origin>;
   readonly #worker: Worker;
   readonly #remote: BirpcReturn<WorkerSide, PageSide>;
   readonly #running = new Map<number, Hooks>();
   #nextTicket = 0;
 
-  constructor(origin: Origin, compile: Compile) {
+  constructor(origin: Origin | Promise<Origin>, compile: Compile) {
     workerUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
     this.#origin = origin;
     this.#worker = new Worker(workerUrl, { name: "deckle" });
     this.#remote = createBirpc<WorkerSide, PageSide>(
       {
         compile: () => compile().catch(throwFault),
-        read: async (start, end) =>
-          Promise.resolve((origin as RangeReader).read(start, end)).catch(throwFault),
+        read: async (position, start, end) => {
+          const whole = await origin;
+          const reader = ("files" in whole ? whole.files[position] : whole) as RangeReader;
+          return Promise.resolve(reader.read(start, end)).catch(throwFault);
+        },
         progress: (ticket, progress) => this.#running.get(ticket)?.onProgress?.(progress),
         output: async (ticket, chunks) => this.#running.get(ticket)?.onOutput?.(chunks),
       },
@@ -41,8 +50,9 @@ export class WorkerEngine implements Engine {
     this.#worker.addEventListener("error", (event) => this.#remote.$close(workerFailure(event)));
   }
 
-  open(hints: Hints, hooks: Hooks) {
-    const sent = toSent(this.#origin);
+  async open(hints: Hints, hooks: Hooks) {
+    // Bytes are copied before any wait, since the caller may change them once `open` has returned.
+    const sent = toSent(this.#origin instanceof Promise ? await this.#origin : this.#origin);
     return this.#track(hooks, (ticket) => this.#remote.open(ticket, sent, hints));
   }
 
@@ -85,10 +95,17 @@ export class WorkerEngine implements Engine {
 }
 
 function toSent(origin: Origin): SentOrigin {
-  if ("read" in origin) return { size: origin.size };
+  if ("handle" in origin) return origin;
+  return "files" in origin
+    ? { ...origin, files: origin.files.map(toSentFile) }
+    : toSentFile(origin);
+}
+
+function toSentFile(origin: FileOrigin): SentFile {
+  if ("read" in origin) return { readerSize: origin.size };
   // Cloning a view would copy all of the buffer that it is a part of.
   const isPart = "bytes" in origin && origin.bytes.length < origin.bytes.buffer.byteLength;
-  return isPart ? { bytes: origin.bytes.slice() } : origin;
+  return isPart ? { ...origin, bytes: origin.bytes.slice() } : origin;
 }
 
 function workerFailure({ message }: ErrorEvent): DeckleError {

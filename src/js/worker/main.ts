@@ -2,8 +2,15 @@
 import { createBirpc } from "birpc";
 import type { Engine, Hooks } from "../engine/engine.js";
 import { LocalEngine } from "../engine/local.js";
-import { openOrigin } from "../source/origin.js";
-import { type PageSide, throwFault, type WorkerSide } from "./protocol.js";
+import type { FileOrigin, Origin } from "../source/origin.js";
+import { openOrigin } from "../source/stores.js";
+import {
+  type PageSide,
+  type SentFile,
+  type SentOrigin,
+  throwFault,
+  type WorkerSide,
+} from "./protocol.js";
 
 let engine: Engine;
 const running = new Map<number, AbortController>();
@@ -11,7 +18,7 @@ const running = new Map<number, AbortController>();
 const page = createBirpc<PageSide, WorkerSide>(
   {
     open(ticket, sent, hints) {
-      const origin = "size" in sent ? { ...sent, read: page.read } : sent;
+      const origin = received(sent);
       engine = new LocalEngine((options) => openOrigin(origin, options), page.compile);
       return track(ticket, (hooks) => engine.open(hints, hooks));
     },
@@ -27,6 +34,16 @@ const page = createBirpc<PageSide, WorkerSide>(
     timeout: -1,
   },
 );
+
+function received(sent: SentOrigin): Origin {
+  if ("handle" in sent) return sent;
+  return "files" in sent ? { ...sent, files: sent.files.map(receivedFile) } : receivedFile(sent, 0);
+}
+
+function receivedFile(sent: SentFile, position: number): FileOrigin {
+  if (!("readerSize" in sent)) return sent;
+  return { size: sent.readerSize, read: (start, end) => page.read(position, start, end) };
+}
 
 function track<T>(ticket: number, work: (hooks: Hooks) => Promise<T>): Promise<T> {
   const controller = new AbortController();

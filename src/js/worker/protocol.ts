@@ -1,12 +1,16 @@
 // The calls that cross between a page and a file's worker. A ticket names one running call.
 import type { Call, FileInfo, Hints, TableInfo } from "../engine/engine.js";
 import { type Fault, toDeckleError } from "../error.js";
-import type { Origin } from "../source/origin.js";
+import type { FileOrigin, Origin } from "../source/origin.js";
 import type { RangeReader } from "../source/reader.js";
+import type { Output } from "../target/target.js";
 import type { Progress } from "../types.js";
 
 /** A caller's reader stays on the page, and only its size is sent. */
-export type SentOrigin = Exclude<Origin, RangeReader> | Pick<RangeReader, "size">;
+export type SentFile = Exclude<FileOrigin, RangeReader> | { readerSize: number };
+
+export type SentOrigin =
+  SentFile | Extract<Origin, { handle: unknown }> | { files: SentFile[]; isFolder: boolean };
 
 export interface WorkerSide {
   open(ticket: number, origin: SentOrigin, hints: Hints): Promise<FileInfo>;
@@ -19,9 +23,10 @@ export interface WorkerSide {
 export interface PageSide {
   /** The page compiles the binary once, for all of its workers. */
   compile(): Promise<WebAssembly.Module>;
-  read(start: number, end: number): Promise<Uint8Array>;
+  /** `position` is the reader's among the inputs. */
+  read(position: number, start: number, end: number): Promise<Uint8Array>;
   progress(ticket: number, progress: Progress): void;
-  output(ticket: number, chunks: Uint8Array[]): Promise<void>;
+  output(ticket: number, chunks: Output[]): Promise<void>;
 }
 
 /** Throws an error as plain data, since a cloned `Error` loses its code. */

@@ -12,7 +12,6 @@ use crate::array::{Runs, Values};
 use crate::format::arrow::damage::blame_file;
 use crate::format::arrow::decoder::Decoder;
 use crate::format::arrow::segments::{by_segment, segment_of};
-use crate::format::joined;
 use crate::tree::{Array, Lazy};
 
 /// A compressed buffer tells its size only when it is read, so the first weighing starts from this.
@@ -69,7 +68,7 @@ impl IpcColumn {
         read: &dyn Fn(BatchReader, &Runs) -> Result<Values>,
     ) -> Result<Values> {
         let batches = self.batches_of(rows)?.into_iter();
-        joined(batches.map(|(number, rows)| read(self.reader(number), &rows)).collect())
+        Values::joined(batches.map(|(number, rows)| read(self.reader(number), &rows)).collect())
             .map_err(blame_file)
     }
 }

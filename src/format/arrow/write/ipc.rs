@@ -30,7 +30,7 @@ impl<'a> IpcWriter<'a> {
         out: Out<'a>,
         schema: &Schema,
         source: Option<&StoredFile>,
-        as_source: bool,
+        is_stream: bool,
         warnings: &mut Vec<Finding>,
     ) -> Result<IpcWriter<'a>> {
         let codec = source.and_then(|file| file.columns.first()?.1.codec);
@@ -42,11 +42,11 @@ impl<'a> IpcWriter<'a> {
             .with_dictionary_handling(DictionaryHandling::Delta)
             .try_with_compression(codec.map(|_| CompressionType::LZ4_FRAME))
             .map_err(refused)?;
+        if is_stream {
+            let stream = StreamWriter::try_new_with_options(out, schema, options);
+            return stream.map(IpcWriter::Stream).map_err(refused);
+        }
         if source.is_some_and(|file| file.container == Container::IpcStream) {
-            if as_source {
-                let stream = StreamWriter::try_new_with_options(out, schema, options);
-                return stream.map(IpcWriter::Stream).map_err(refused);
-            }
             let message = "The source is an Arrow stream, and this is an Arrow file, which a reader of streams such as `datasets` cannot open. Export with `asSource` to keep a stream.";
             warnings.push(Finding::new("spelling-changed", &"/", message.into()));
         }

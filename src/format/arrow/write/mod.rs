@@ -29,7 +29,7 @@ use plan::ColumnPlan;
 use subset::Subset;
 
 pub async fn write(format: Format, root: &Node, sink: &mut Sink<'_>) -> Result<()> {
-    let Sink { out, as_source, provenance, warnings, .. } = sink;
+    let Sink { out, as_source, as_stream, provenance, warnings, .. } = sink;
     let is_parquet = format == Format::Parquet;
     let source = provenance.as_ref().and_then(|from| from.node.stored.get::<StoredFile>());
     let source = source.filter(|file| (file.container == Container::Parquet) == is_parquet);
@@ -55,7 +55,9 @@ pub async fn write(format: Format, root: &Node, sink: &mut Sink<'_>) -> Result<(
         writer.write(&records, &mut columns).await?;
         columns
     } else {
-        let writer = IpcWriter::new(out, &schema, source, *as_source, warnings)?;
+        let was_stream = source.is_some_and(|file| file.container == Container::IpcStream);
+        let is_stream = *as_stream || was_stream && *as_source;
+        let writer = IpcWriter::new(out, &schema, source, is_stream, warnings)?;
         writer.write(&records, &schema, &mut encoders).await?;
         encoders.into_iter().map(|encoder| vec![encoder]).collect()
     };

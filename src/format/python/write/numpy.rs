@@ -17,7 +17,7 @@ use crate::tree::{Array, Container, Content, Node, Origin};
 const ALIGNMENT: usize = 64;
 
 /// A member for each child of a group, or for each field of a record.
-pub async fn npz(root: &Node, out: &mut dyn Write, notes: &mut Notes<'_>) -> Result<()> {
+pub async fn npz(root: &Node, out: &mut (dyn Write + Send), notes: &mut Notes<'_>) -> Result<()> {
     let has_fields = root.as_array().is_some_and(|array| !array.form().fields().is_empty());
     let members = if root.is_group() || has_fields {
         notes.enter(root).await?;

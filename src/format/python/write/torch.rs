@@ -15,7 +15,7 @@ use crate::{Result, limits};
 
 const STEM: &str = "archive";
 
-pub async fn write(root: &Node, out: &mut dyn Write, notes: &mut Notes<'_>) -> Result<()> {
+pub async fn write(root: &Node, out: &mut (dyn Write + Send), notes: &mut Notes<'_>) -> Result<()> {
     let mut archive = zip::Writer::new(out);
     let mut entry = archive.stored(&format!("{STEM}/data.pkl"))?;
     let mut pickler = Pickler::new(&mut entry, notes, true);

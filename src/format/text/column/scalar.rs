@@ -71,6 +71,12 @@ impl Seen {
         self.0 & kinds.0 == kinds.0
     }
 
+    /// Whether every cell has been a missing value.
+    pub fn is_blank(self) -> bool {
+        let blanks = Seen::NAN | Seen::MARKER | Seen::EMPTY;
+        self | blanks == blanks
+    }
+
     /// Whether any of `kinds` was met.
     #[inline(always)]
     pub fn has(self, kinds: Seen) -> bool {

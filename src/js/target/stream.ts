@@ -1,8 +1,5 @@
-// Where the bytes of an export go.
-import { aborted, DeckleError, messageOf } from "./error.js";
-
-/** Runs an export, and hands its bytes over as they are made. */
-export type Produce = (onOutput: (chunks: Uint8Array[]) => void | Promise<void>) => Promise<void>;
+import { aborted, DeckleError } from "../error.js";
+import { type Produce, writeFailed } from "./target.js";
 
 export async function toBlob(produce: Produce): Promise<Blob> {
   // A browser may keep blobs on disk, which it cannot do with arrays.
@@ -18,13 +15,13 @@ export async function toStream(
 ) {
   if (typeof stream?.getWriter !== "function" || stream.locked) {
     const message =
-      "exportTo takes a WritableStream that is not locked. In Node, `Writable.toWeb` makes one.";
+      "exportTo takes a WritableStream that is not locked, a directory handle or, in Node, a path.";
     throw new DeckleError("argument", message);
   }
   const writer = stream.getWriter();
   try {
     await produce(async (chunks) => {
-      for (const chunk of chunks) await writer.write(chunk).catch(writeFailed);
+      for (const chunk of chunks) await writer.write(chunk as Uint8Array).catch(writeFailed);
     });
     await unlessAborted(signal, () => writer.close().catch(writeFailed));
   } catch (error) {
@@ -45,8 +42,4 @@ function unlessAborted(signal: AbortSignal | undefined, work: () => Promise<void
       .then(resolve, reject)
       .finally(() => signal?.removeEventListener("abort", stop));
   });
-}
-
-function writeFailed(cause: unknown): never {
-  throw new DeckleError("io", `The export could not be written (${messageOf(cause)}).`, { cause });
 }

@@ -1,0 +1,25 @@
+//! Many files as one dataset.
+//!
+//! A [`Plan`](plan::Plan) is made from the files' names, and opened into a dataset. Shards
+//! become one table. Splits, subsets and unlike files become [`Part`]s, each a dataset of its own.
+
+mod by_card;
+mod by_names;
+mod card;
+mod files;
+mod join;
+mod open;
+mod partitions;
+mod parts;
+mod plan;
+mod planner;
+mod save;
+mod saved;
+mod series;
+mod shards;
+mod splits;
+mod tree;
+
+pub(super) use join::Sharding;
+pub(super) use open::Opening;
+pub(super) use parts::Part;

@@ -1,0 +1,143 @@
+//! From a plan to the contents of a dataset.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::parts::Cost;
+use super::plan::{Evidence, Level, Plan, listed};
+use super::planner::Planner;
+use super::saved;
+use crate::dataset::contents::Contents;
+use crate::format::{self, Format, Inflater, OpenOptions, Unwrapped};
+use crate::source::task::{Pending, step};
+use crate::source::{Source, Store, StoreKind, Subfolder};
+use crate::tree::Path;
+use crate::{Result, limits};
+
+/// What opening a file or a folder goes by. Cloning is cheap.
+#[derive(Clone)]
+pub struct Opening {
+    pub(super) options: Rc<OpenOptions>,
+    /// Where it lies within what the caller opened.
+    pub(super) place: Path,
+    /// What may still be spent on parts that nobody has asked for.
+    pub(super) allowance: Rc<Cell<Cost>>,
+}
+
+impl Opening {
+    pub fn new(options: &OpenOptions) -> Opening {
+        let allowance = Rc::new(Cell::new(Cost::ALLOWED));
+        Opening { options: Rc::new(options.clone()), place: Path::default(), allowance }
+    }
+
+    pub async fn store(&self, store: Rc<dyn Store>) -> Result<Contents> {
+        match (store.kind(), &store.keys()[..]) {
+            (StoreKind::File, [only]) => self.source(step(|| store.required(only)).await?).await,
+            (StoreKind::Unlisted, _) => self.whole(store.clone()).await,
+            _ => self.folder(store.clone()).await,
+        }
+    }
+
+    pub async fn source(&self, source: Source) -> Result<Contents> {
+        self.unwrapped(format::unwrap(source, &self.options, Inflater::default()).await?).await
+    }
+
+    /// One file of a folder. Its name is the hint for text, and stands in its errors.
+    pub(super) async fn file(
+        &self,
+        files: &Subfolder,
+        key: &str,
+        inflater: Inflater,
+    ) -> Result<Contents> {
+        let source = step(|| files.required(key)).await?;
+        let options =
+            OpenOptions { name: Some(key.to_owned()), ..OpenOptions::clone(&self.options) };
+        let open =
+            async { self.unwrapped(format::unwrap(source, &options, inflater).await?).await };
+        open.await.map_err(|error| error.in_file(&files.whole_key(key)))
+    }
+
+    async fn unwrapped(&self, unwrapped: Unwrapped) -> Result<Contents> {
+        match unwrapped {
+            Unwrapped::File(opened) => Contents::of(opened, &self.place).await,
+            Unwrapped::Folder(store) => self.folder(store).await,
+        }
+    }
+
+    async fn whole(&self, store: Rc<dyn Store>) -> Result<Contents> {
+        Contents::of(format::open_files(store, &self.options).await?, &self.place).await
+    }
+
+    async fn folder(&self, store: Rc<dyn Store>) -> Result<Contents> {
+        let files = Subfolder::whole(store);
+        limits::files(files.listed().count())?;
+        if let Some((_, key)) =
+            files.listed().find(|(_, key)| key.matches('/').count() > limits::FOLDER_DEPTH)
+        {
+            let depth = limits::FOLDER_DEPTH;
+            bail!(Limit, "\"{key}\" lies deeper than the limit of {depth} folders.");
+        }
+        self.plan(Plan::Folder(files, Level::Dataset)).await
+    }
+
+    pub(super) fn plan(&self, plan: Plan) -> Pending<'_, Contents> {
+        Box::pin(async move {
+            match plan {
+                Plan::Folder(files, level) => self.planned(files, level).await,
+                Plan::Whole(files) => self.whole(Rc::new(files)).await,
+                Plan::File(file) => self.file(&file, file.keys()[0], Inflater::default()).await,
+                Plan::Shards(files, evidence) => self.shards(&files, &files.keys(), evidence).await,
+                Plan::Saved(files) => self.saved(&files).await,
+                Plan::Parts(parts) => self.parts(&parts).await,
+                Plan::Broken(fault) => Err(fault),
+            }
+        })
+    }
+
+    async fn planned(&self, files: Subfolder, level: Level) -> Result<Contents> {
+        let mut notes = Vec::new();
+        let mut plan =
+            Planner { options: &self.options, notes: &mut notes }.plan(files, level).await?;
+        let mut contents = match &self.options.subset {
+            None => self.plan(plan).await?,
+            Some(name) => {
+                plan = subset(plan, name)?;
+                let options = OpenOptions { subset: None, ..OpenOptions::clone(&self.options) };
+                let mut contents =
+                    Opening { options: options.into(), ..self.clone() }.plan(plan).await?;
+                let offered = contents.notes.iter_mut().filter_map(|note| note.options.as_mut());
+                offered.for_each(|options| options.subset = Some(name.clone()));
+                contents
+            }
+        };
+        contents.notes.splice(..0, notes);
+        Ok(contents)
+    }
+
+    async fn saved(&self, files: &Subfolder) -> Result<Contents> {
+        let names = saved::shards(files).await?;
+        let keys: Vec<&str> = names.iter().map(String::as_str).collect();
+        let mut contents = self.shards(files, &keys, Evidence::Declared).await?;
+        contents.format = Format::Datasets;
+        if let Some(sharding) = contents.sharding.as_mut().filter(|_| files.has(saved::INFO)) {
+            sharding.saved_info = saved::read(files, saved::INFO).await?;
+        }
+        Ok(contents)
+    }
+}
+
+/// The plan of one subset. The Hub calls a dataset that has none `default`.
+fn subset(plan: Plan, name: &str) -> Result<Plan> {
+    let parts = if let Plan::Parts(parts) = &plan { &parts[..] } else { &[] };
+    match parts.iter().find(|part| part.name == name) {
+        Some(part) => Ok(part.plan.clone()),
+        None if name == "default" => Ok(plan),
+        None if parts.is_empty() => {
+            bail!(NotFound, "This dataset has no subsets, so none is called \"{name}\".")
+        }
+        None => {
+            let names: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
+            bail!(NotFound, "There is no subset \"{name}\". Choose from {}.", listed(&names))
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! What a folder's files are to one another, as far as their names tell.
+
+use foldhash::HashMap;
+
+use super::files::{data, in_order, is_marker, may_hold_table};
+use super::plan::{Evidence, Level, Plan, PlannedPart, Role, listed};
+use super::series::is_series;
+use super::{by_card, by_names, card, partitions, saved, splits, tree};
+use crate::Result;
+use crate::format::file_names::suffix;
+use crate::format::{self, Format, Note, OpenOptions};
+use crate::source::pace::Pace;
+use crate::source::{Store, StoreKind, Subfolder};
+
+/// The suffixes of what often stands beside shards and describes them.
+const SIDECARS: &[&str] = &["json", "txt", "idx", "index"];
+
+pub struct Planner<'a> {
+    pub options: &'a OpenOptions,
+    pub notes: &'a mut Vec<Note>,
+}
+
+impl Planner<'_> {
+    /// Plans one level of a folder. Its parts are planned when they are opened.
+    pub async fn plan(&mut self, mut files: Subfolder, level: Level) -> Result<Plan> {
+        let may_join = self.options.shards != Some(false);
+        let level = if may_join { level } else { Level::Split };
+        let may_have_splits = level != Level::Split;
+        loop {
+            Pace::default().after(8 * files.listed().count()).await;
+            if let Some(plan) = self.declared(&files, level).await? {
+                return Ok(plan);
+            }
+            match only_folder(&files, may_have_splits) {
+                Some(name) if may_join => files = files.below(&name),
+                _ => break,
+            }
+        }
+        ensure!(
+            !data(&files).is_empty(),
+            Empty,
+            "This folder has no data: it is empty, or has only a README and hidden files."
+        );
+        self.note_table_log(&files);
+        let has_markers = files.listed().any(|(_, key)| key.contains('/') && is_marker(key));
+        // Within a Zarr store, `train` is only a group's name.
+        let depth = if has_markers { 1 } else { usize::MAX };
+        if may_have_splits && let Some(plan) = by_names::plan(&files, depth) {
+            return Ok(plan);
+        }
+        let shards = (may_join && !has_markers).then(|| self.as_shards(&files)).flatten();
+        Ok(shards.unwrap_or_else(|| tree::of(&files, level)))
+    }
+
+    /// The plan of a folder that says itself what it is.
+    async fn declared(&mut self, files: &Subfolder, level: Level) -> Result<Option<Plan>> {
+        if files.has(saved::SPLITS) {
+            let part = |name: String| {
+                let plan = Plan::Saved(files.below(&name));
+                PlannedPart { name, plan, role: Role::Split }
+            };
+            return Ok(Some(Plan::Parts(
+                saved::splits(files).await?.into_iter().map(part).collect(),
+            )));
+        }
+        if saved::is_split(files) {
+            return Ok(Some(Plan::Saved(files.clone())));
+        }
+        let format = format::store_format(files);
+        let may_have_splits =
+            level != Level::Split && format.is_none_or(|own| own == Format::Classes);
+        if may_have_splits
+            && level == Level::Dataset
+            && let Some(plan) = self.by_card(files).await?
+        {
+            return Ok(Some(plan));
+        }
+        let by_folders = || may_have_splits.then(|| by_names::in_folders(files)).flatten();
+        Ok(format.map(|_| by_folders().unwrap_or_else(|| Plan::Whole(files.clone()))))
+    }
+
+    /// `None` unless the folder has a card with a subset of which any file is here.
+    async fn by_card(&mut self, files: &Subfolder) -> Result<Option<Plan>> {
+        let subsets = card::subsets(files).await?.unwrap_or_else(|fault| {
+            let message = format!("The YAML of README.md cannot be read, so the splits are told from the files' names. {fault}");
+            self.note("unread-card", message);
+            Vec::new()
+        });
+        let (parts, absent) = by_card::parts(files, subsets).await;
+        let is_one_wanted = self.options.subset.is_some();
+        if !absent.is_empty() && !is_one_wanted {
+            let names = listed(&absent.iter().map(String::as_str).collect::<Vec<_>>());
+            self.note(
+                "absent-subsets",
+                format!("README.md declares subsets of which no file is here: {names}."),
+            );
+        }
+        Ok(match &parts[..] {
+            [] => None,
+            [only] if absent.is_empty() && !is_one_wanted => Some(only.plan.clone()),
+            _ => Some(Plan::Parts(parts.into())),
+        })
+    }
+
+    /// The files of the commonest suffix, unless the others are datasets too.
+    fn as_shards(&mut self, files: &Subfolder) -> Option<Plan> {
+        let mut by_suffix: HashMap<String, Vec<usize>> = HashMap::default();
+        let all = data(files);
+        all.iter()
+            .for_each(|&(position, key)| by_suffix.entry(suffix(key)).or_default().push(position));
+        let tables = by_suffix.iter().filter(|(suffix, _)| may_hold_table(&format!(".{suffix}")));
+        let is_sidecar = |suffix: &str| SIDECARS.contains(&suffix);
+        let (own, positions) =
+            tables.clone().max_by_key(|(suffix, all)| (!is_sidecar(suffix), all.len(), *suffix))?;
+        let shards = files.narrowed("", &in_order(files, positions.clone()));
+        let keys: Vec<String> = shards.listed().map(|(_, key)| shards.whole_key(key)).collect();
+        let evidence = match files.kind() {
+            StoreKind::List => Evidence::Given,
+            _ if is_series(&keys) || !partitions::of(&keys).is_empty() => Evidence::Named,
+            _ => Evidence::Alike,
+        };
+        let mut others = tables.filter(|(suffix, _)| *suffix != own).peekable();
+        let may_have_sidecars = keys.len() > 1 && is_series(&keys);
+        if others.peek().is_some()
+            && !(may_have_sidecars && others.all(|(suffix, _)| is_sidecar(suffix)))
+        {
+            return None;
+        }
+        let left_out: Vec<&str> =
+            all.iter().map(|(_, key)| *key).filter(|key| suffix(key) != *own).collect();
+        // Pictures beside their labels are no afterthought.
+        if left_out.iter().any(|key| key.contains('/')) && left_out.len() > keys.len() {
+            return None;
+        }
+        if !left_out.is_empty() {
+            let message = format!("These files are not part of the table: {}.", listed(&left_out));
+            let note = Note::new("skipped-files", &"/", message);
+            let other_way = OpenOptions { shards: Some(false), ..self.options.clone() };
+            self.notes.push(Note { options: Some(other_way), ..note });
+        }
+        Some(Plan::Shards(shards, evidence))
+    }
+
+    fn note_table_log(&mut self, files: &Subfolder) {
+        let has = |start: &str| files.listed().any(|(_, key)| key.starts_with(start));
+        let logs =
+            [("_delta_log/", "Delta Lake"), (".hoodie/", "Hudi"), ("metadata/snap-", "Iceberg")];
+        if let Some((_, name)) = logs.iter().find(|(start, _)| has(start)) {
+            let message = format!(
+                "This is a table of {name}, whose log deckle does not read. All its files are \
+                 read, so rows that were deleted or replaced may be among them."
+            );
+            self.note("unknown-convention", message);
+        }
+    }
+
+    fn note(&mut self, code: &'static str, message: String) {
+        self.notes.push(Note::new(code, &"/", message));
+    }
+}
+
+/// The folder that holds all the data, unless its name is what tells their split.
+fn only_folder(files: &Subfolder, may_have_splits: bool) -> Option<String> {
+    let data = data(files);
+    let (name, _) = data.first()?.1.split_once('/')?;
+    let within =
+        |(_, key): &(usize, &'_ str)| key.strip_prefix(name)?.strip_prefix('/').map(str::to_owned);
+    let inner: Vec<String> = data.iter().map(within).collect::<Option<_>>()?;
+    let tells_split = may_have_splits
+        && splits::named_in(name).is_some()
+        && inner.iter().all(|key| splits::mention(key, usize::MAX).is_none());
+    (!tells_split).then(|| name.to_owned())
+}
