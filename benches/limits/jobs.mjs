@@ -22,6 +22,7 @@
  * @property {string} expects the key of its answer
  * @property {Run} run
  * @property {"url" | "memory"} [from] a path by default
+ * @property {boolean} [isFolder] whether the targets for folders apply
  */
 
 const INDEX_BYTES = 8;
@@ -269,8 +270,33 @@ async function readSorted(context) {
   return { answer: () => fingerprint(ids), heldBytes: ids.byteLength + ids.length * INDEX_BYTES };
 }
 
+/** A thousand rows at even distances, as in make.py. @param {Table} table */
+const spreadOver = (table) =>
+  table.select({ step: Math.floor(table.length / 1000) }).select({ stop: 1000 });
+
+/** @type {Run} */
+async function readSpread(context) {
+  const ids = await numbersOf(await spreadOver(await context.table()), "id");
+  return { answer: () => fingerprint(ids) };
+}
+
+/** @type {Run} */
+async function readPictures(context) {
+  const table = await context.table();
+  const { distinct } = await table.stats("label");
+  const rows = await spreadOver(table).rows();
+  const bytes = rows.reduce((sum, { image }) => sum + /** @type {Uint8Array} */ (image).length, 0);
+  return { answer: () => [table.length, distinct, bytes] };
+}
+
 /** @type {(title: string, input: string, expects: string, run: Run, from?: Job["from"]) => Job} */
 const job = (title, input, expects, run, from) => ({ title, input, expects, run, from });
+
+/** @type {(title: string, input: string, expects: string, run: Run) => Job} */
+const onFolder = (title, input, expects, run) => ({
+  ...job(`open and read 1,000 rows, ${title}`, input, expects, run),
+  isFolder: true,
+});
 
 /** @type {(title: string, expects: string, run: Run) => Job} */
 const onParagraphs = (title, expects, run) =>
@@ -382,4 +408,17 @@ export const JOBS = {
   "long-stats": onTenMillion("stats", "stats", numberStats),
   "long-select": onTenMillion("select", "select", selectAll),
   "long-check": onTenMillion("check", "check", check),
+  "folder-large": onFolder(
+    "200 Parquet shards of 1,000,000 rows",
+    "large-shards",
+    "spread",
+    readSpread,
+  ),
+  "folder-many": onFolder("10,000 Parquet shards", "small-shards", "spread", readSpread),
+  "folder-pictures": onFolder(
+    "100,000 pictures in class folders",
+    "pictures",
+    "pictures",
+    readPictures,
+  ),
 };

@@ -2,12 +2,13 @@
 
 Usage: make.py OUTDIR INPUT [--scale N]
 
---scale multiplies what the input is about: its rows, columns, keys, batches or list length.
+--scale multiplies what the input is about: its rows, columns, keys, batches, files or list length.
 """
 
 from __future__ import annotations
 
 import argparse
+import io
 import json
 import os
 import pickle
@@ -26,9 +27,12 @@ import pyarrow.feather
 import pyarrow.parquet as pq
 from numpy.random import Generator
 from numpy.typing import NDArray
+from PIL import Image
 
 SEED = 20240301
 ROW_GROUP = 100_000
+# How many rows the jobs on folders read, at even distances, as in jobs.mjs.
+SPREAD = 1000
 
 Answers = dict[str, Any]
 Writer = Callable[[Path, Generator, int], Answers]
@@ -256,6 +260,31 @@ def write_labelled(path: Path, rng: Generator, rows: int) -> Answers:
     return {"shuffle": fingerprint(np.argsort(ids)), "twenty": fingerprint(numbers)}
 
 
+def shard_writer(rows: int) -> Writer:
+    def write(path: Path, rng: Generator, shards: int) -> Answers:
+        """Shards in which each row's `id` is its number in the whole table."""
+        path.mkdir()
+        for shard in range(shards):
+            ids = np.arange(shard * rows, (shard + 1) * rows)
+            table = pa.table({"id": ids, "label": rng.integers(0, 10, rows, np.int8)})
+            name = f"train-{shard:05}-of-{shards:05}.parquet"
+            pq.write_table(table, path / name, compression="zstd")
+        return {"spread": fingerprint(np.arange(SPREAD) * (shards * rows // SPREAD))}
+
+    return write
+
+
+def write_pictures(path: Path, rng: Generator, count: int) -> Answers:
+    """A hundred class folders of equal size, whose pictures are all the same."""
+    picture = io.BytesIO()
+    Image.fromarray(rng.integers(0, 256, (8, 8, 3), np.uint8)).save(picture, "png")
+    for number in range(count):
+        folder = path / f"class{number % 100:02}"
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{number}.png").write_bytes(picture.getvalue())
+    return {"pictures": [count, 100, SPREAD * len(picture.getvalue())]}
+
+
 WIDE = ["safetensors", "npz", "pt", "pkl", "h5", "csv", "jsonl", "parquet"]
 
 INPUTS: dict[str, tuple[Writer, int]] = {
@@ -277,6 +306,9 @@ INPUTS: dict[str, tuple[Writer, int]] = {
     "labelled.csv": (write_labelled, 1_000_000),
     "labelled.csv.gz": (write_labelled, 3_000_000),
     "labelled.parquet": (write_labelled, 3_000_000),
+    "large-shards": (shard_writer(1_000_000), 200),
+    "small-shards": (shard_writer(100), 10_000),
+    "pictures": (write_pictures, 100_000),
 }
 
 

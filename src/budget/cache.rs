@@ -46,8 +46,7 @@ impl Shelf {
 
     /// The most that it can hold now. Only one entry at a time may be larger.
     pub fn room(self) -> u64 {
-        let budget = Budget::current();
-        budget.scaled(self.usual_bytes()).min(budget.cache_bytes())
+        Budget::current().room(self)
     }
 }
 
@@ -109,6 +108,10 @@ impl<V: 'static> Cache<V> {
 type Name = (u64, Key);
 
 impl Budget {
+    fn room(&self, shelf: Shelf) -> u64 {
+        self.scaled(shelf.usual_bytes()).min(self.cache_bytes())
+    }
+
     fn cached(&self, shelf: Shelf, name: Name) -> Option<Rc<dyn Any>> {
         let mut shelves = self.0.shelves.borrow_mut();
         let now = shelves.tick();
@@ -123,7 +126,7 @@ impl Budget {
 
     fn keep(&self, shelf: Shelf, name: Name, value: Rc<dyn Any>, bytes: u64) {
         let (bytes, whole) = (bytes + ENTRY_BYTES, self.cache_bytes());
-        let room = self.scaled(shelf.usual_bytes()).min(whole);
+        let room = self.room(shelf);
         let mut shelves = self.0.shelves.borrow_mut();
         let used = shelves.tick();
         let entries = &mut shelves.all[shelf as usize];

@@ -45,10 +45,16 @@ pub fn plan(files: &Subfolder, depth: usize) -> Option<Plan> {
             .filter(|name| partitions::pair(name).is_none())
             .collect::<String>()
     };
-    let mut of_data = mentions.iter().filter(|(position, _)| is_data(position));
-    let first = subset(&of_data.next()?.1);
-    if files.kind() != StoreKind::List && of_data.any(|(_, mention)| subset(mention) != first) {
-        return Some(as_subsets(files));
+    let of_data = || mentions.iter().filter(|(position, _)| is_data(position));
+    let first = subset(&of_data().next()?.1);
+    match files.kind() {
+        // The files of a list may lie anywhere, so a word in some of their paths tells nothing.
+        StoreKind::List if of_data().count() < keys.len() => return None,
+        StoreKind::List => {}
+        _ if of_data().any(|(_, mention)| subset(mention) != first) => {
+            return Some(as_subsets(files));
+        }
+        _ => {}
     }
 
     let mut members: HashMap<&str, Vec<usize>> = HashMap::default();

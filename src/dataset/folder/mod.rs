@@ -6,6 +6,7 @@
 mod by_card;
 mod by_names;
 mod card;
+mod columns;
 mod files;
 mod join;
 mod open;
@@ -16,10 +17,11 @@ mod planner;
 mod save;
 mod saved;
 mod series;
+mod shard;
 mod shards;
 mod splits;
 mod tree;
 
-pub(super) use join::Sharding;
 pub(super) use open::Opening;
 pub(super) use parts::Part;
+pub(super) use shard::Sharding;

@@ -8,7 +8,7 @@ use crate::array::unknown_name;
 use crate::dataset::contents::{Contents, FoundTable};
 use crate::dataset::{Dataset, Entry, EntryKind};
 use crate::format::file_names::{is_compressed, is_skipped, suffix};
-use crate::format::{Format, Note};
+use crate::format::{Format, Note, store_format};
 use crate::source::task::{Pending, step};
 use crate::source::{Store, Subfolder, side_by_side};
 use crate::tree::Path;
@@ -120,8 +120,7 @@ impl Opening {
 
 /// One more than could be allowed, at most. Chunks and pictures are read only when they are asked for.
 fn files_to_open(files: &Subfolder) -> Vec<(Subfolder, String)> {
-    let is_lazy =
-        matches!(crate::format::store_format(files), Some(Format::Zarr | Format::Classes));
+    let is_lazy = matches!(store_format(files), Some(Format::Zarr | Format::Classes));
     let keys = files.listed().filter(|(_, key)| !is_lazy && !is_skipped(key));
     keys.take(Cost::ALLOWED.files + 1).map(|(_, key)| (files.clone(), key.to_owned())).collect()
 }

@@ -106,8 +106,14 @@ impl Planner<'_> {
     fn as_shards(&mut self, files: &Subfolder) -> Option<Plan> {
         let mut by_suffix: HashMap<String, Vec<usize>> = HashMap::default();
         let all = data(files);
+        // In a list, an input without a name goes with the first that has one.
+        let named = all.iter().map(|(_, key)| suffix(key)).find(|own| !own.is_empty());
+        let unnamed = named.filter(|_| files.kind() == StoreKind::List).unwrap_or_default();
+        let kind = |key| {
+            Some(suffix(key)).filter(|own| !own.is_empty()).unwrap_or_else(|| unnamed.clone())
+        };
         all.iter()
-            .for_each(|&(position, key)| by_suffix.entry(suffix(key)).or_default().push(position));
+            .for_each(|&(position, key)| by_suffix.entry(kind(key)).or_default().push(position));
         let tables = by_suffix.iter().filter(|(suffix, _)| may_hold_table(&format!(".{suffix}")));
         let is_sidecar = |suffix: &str| SIDECARS.contains(&suffix);
         let (own, positions) =
@@ -127,7 +133,7 @@ impl Planner<'_> {
             return None;
         }
         let left_out: Vec<&str> =
-            all.iter().map(|(_, key)| *key).filter(|key| suffix(key) != *own).collect();
+            all.iter().map(|(_, key)| *key).filter(|key| kind(key) != *own).collect();
         // Pictures beside their labels are no afterthought.
         if left_out.iter().any(|key| key.contains('/')) && left_out.len() > keys.len() {
             return None;

@@ -8,7 +8,7 @@ use super::{saved, splits};
 use crate::dataset::{ExportOptions, View};
 use crate::format::{FolderWriter, Format, Sink};
 use crate::source::task::Stage;
-use crate::{Result, limits};
+use crate::{Finding, Result, limits};
 
 /// `save_to_disk` starts a new shard at 500 MB.
 const SAVED_SHARD_BYTES: u64 = 500_000_000;
@@ -57,9 +57,8 @@ impl View {
                 shard.write(format, options, &mut sink).await.map(|()| sink.warnings)
             };
             for warning in folder.file(name, write).await? {
-                let is_known = |known: &crate::Finding| {
-                    (known.code, &known.path) == (warning.code, &warning.path)
-                };
+                let is_known =
+                    |known: &Finding| (known.code, &known.path) == (warning.code, &warning.path);
                 if !folder.warnings().iter().any(is_known) {
                     folder.warnings().push(warning);
                 }

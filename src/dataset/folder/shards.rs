@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::join::{Shard, Sharding, join};
-use super::plan::{Evidence, listed};
+use super::join::join;
+use super::plan::{Evidence, Level, listed};
+use super::shard::{Shard, Sharding};
 use super::{Opening, partitions, series, tree};
 use crate::dataset::contents::Contents;
 use crate::format::file_names::suffix;
@@ -71,7 +72,7 @@ impl Opening {
                 }
             }
             if let Some(reason) = unlike(&shards, is_certain)? {
-                let mut contents = self.plan(tree::of(files, super::plan::Level::Split)).await?;
+                let mut contents = self.plan(tree::of(files, Level::Split)).await?;
                 contents.notes.extend(matches!(reason, Unlike::Columns).then(|| self.tree_note()));
                 return Ok(contents);
             }
