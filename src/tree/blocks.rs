@@ -13,6 +13,8 @@ pub(super) const LEAST_ROW_BYTES: u64 = 16;
 const CROSSED_BLOCKS: u64 = 2;
 /// A step takes this many runs however far apart, so that a slow source can fetch them together.
 const FEWEST_RUNS: u64 = 64;
+/// It takes only this many if each may have to decode a page of a megabyte or more.
+const FEWEST_PAGED_RUNS: u64 = 12;
 /// How many times longer or shorter one try at a block may be than the one before.
 const FACTOR: u64 = 4;
 
@@ -137,7 +139,8 @@ impl Blocks {
         let crossed = CROSSED_BLOCKS * block;
         let reach = lazy.reach(first, crossed).min(first + crossed / self.row_bytes);
         let within = rows.position_of(reach.saturating_add(1)).saturating_sub(self.done);
-        count.min(within.max(FEWEST_RUNS))
+        let fewest = (crossed / lazy.page_bytes().max(1)).clamp(FEWEST_PAGED_RUNS, FEWEST_RUNS);
+        count.min(within.max(fewest))
     }
 }
 

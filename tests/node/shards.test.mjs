@@ -270,10 +270,10 @@ test("an export of text shards can keep the first one's spelling", async (t) => 
 });
 
 test("a shard that changes after it was opened is noticed, though its descriptor was closed", async (t) => {
-  const padding = Array.from({ length: 100_000 }, (_, row) => row);
-  const shards = Array.from({ length: 20 }, (_, shard) => [`${shard}.csv`, ids(...padding)]);
+  const [before, after] = [await parquet(...Array(20_000).keys()), await parquet(1)];
+  const shards = Array.from({ length: 40 }, (_, shard) => [`${shard}.parquet`, before]);
   const folder = folderOf(Object.fromEntries(shards));
-  const table = await (await opened(t, folder, { memory: 64e6 })).table();
-  writeFileSync(join(folder, "0.csv"), ids(...padding.toReversed(), 1));
-  await assert.rejects(table.stats("id"), { code: "changed", message: /0\.csv/ });
+  const table = await (await opened(t, folder)).table();
+  writeFileSync(join(folder, "0.parquet"), after);
+  await assert.rejects(table.stats("id"), { code: "changed", message: /"[^"]*\/0\.parquet"/ });
 });

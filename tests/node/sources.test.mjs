@@ -59,11 +59,11 @@ test("names what is wrong with an input", async () => {
   writeFileSync(join(folder, "empty.h5"), "");
   for (const [input, code, message] of [
     [join(folder, "absent.h5"), "not-found", /no file ".*absent\.h5"/],
-    [folder, "argument", /is a directory/],
+    [folder, "empty", /"empty.h5"/],
     [join(folder, "empty.h5"), "empty", /empty/],
     [bytes.subarray(0, 5000), "truncated", /truncated/i],
     [undefined, "argument", /not Undefined/],
-    [[1, 2], "argument", /not Array/],
+    [[1, 2], "argument", /not Number/],
     [Promise.resolve(bytes), "argument", /not Promise/],
     ["s3://bucket/groups.h5", "argument", /https:/],
   ]) {
