@@ -1,0 +1,68 @@
+import { randomUUID } from "node:crypto";
+import { closeSync, mkdirSync, openSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { DeckleError } from "../error.js";
+import { walk } from "../source/walk.js";
+import { type Output, type Produce, writeFailed } from "./target.js";
+
+/**
+ * Writes a file or a folder beside `path`, and renames it once it is whole. It replaces a file or an
+ * empty folder, but none of the files and folders that were opened as `inputs`.
+ */
+export async function toPath(produce: Produce, path: string, inputs: readonly string[]): Promise<void> {
+  const target = resolve(path);
+  await checkReplaceable(target, inputs).catch(writeFailed);
+  const draft = join(dirname(target), `.deckle-${randomUUID()}.part`);
+  let descriptor: number | undefined;
+  let isFolder = false;
+
+  const close = () => {
+    if (descriptor !== undefined) closeSync(descriptor);
+    descriptor = undefined;
+  };
+  const write = (chunk: Output) => {
+    if (typeof chunk !== "string") {
+      descriptor ??= openSync(draft, "wx");
+      return writeFileSync(descriptor, chunk);
+    }
+    close();
+    if (!isFolder) mkdirSync(draft);
+    isFolder = true;
+    mkdirSync(dirname(join(draft, chunk)), { recursive: true });
+    // Where the disk takes two names for the same, the second must not replace the first.
+    descriptor = openSync(join(draft, chunk), "wx");
+  };
+  const finish = async () => {
+    write(new Uint8Array());
+    close();
+    renameSync(draft, target);
+  };
+
+  try {
+    await produce((chunks) => (async () => chunks.forEach(write))().catch(writeFailed), basename(target));
+    await finish().catch(writeFailed);
+  } finally {
+    close();
+    rmSync(draft, { recursive: true, force: true });
+  }
+}
+
+async function checkReplaceable(target: string, inputs: readonly string[]): Promise<void> {
+  const refuse = (reason: string) => new DeckleError("argument", `"${target}" ${reason}. Export to another path.`);
+  const look = (path: string) => statSync(path, { bigint: true, throwIfNoEntry: false });
+  if (!look(dirname(target))?.isDirectory()) throw refuse("is in a folder that does not exist");
+  const old = look(target);
+  if (!old) return;
+  const isTarget = (path: string) => {
+    const stats = look(path);
+    return stats?.dev === old.dev && stats.ino === old.ino;
+  };
+  for (const input of inputs) {
+    const keys = old.isFile() && look(input)?.isDirectory() ? await walk(input) : [];
+    if (isTarget(input) || keys.some((key) => isTarget(join(input, key)))) {
+      throw refuse("is an input of this table, and is never overwritten");
+    }
+  }
+  if (old.isDirectory() && readdirSync(target).length > 0) throw refuse("is a folder that is not empty");
+  if (!old.isDirectory() && !old.isFile()) throw refuse("is a pipe or a device");
+}
