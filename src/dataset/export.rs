@@ -154,11 +154,16 @@ impl View {
         if let Some(first) = self.first_shard().filter(is_text) {
             return Ok(Provenance {
                 node: first.root().clone(),
+                shards: Vec::new(),
                 rows: None,
                 stored_columns: Vec::new(),
             });
         }
-        let changed = self.dataset.sharding_of(&self.found).map(|sharding| &sharding.changed);
+        let sharding = self.dataset.sharding_of(&self.found);
+        let shards = sharding.iter().flat_map(|sharding| &sharding.members);
+        // A tar's members are copied from their own shard, whatever types the other shards have.
+        let follows_first = self.dataset.format() != Format::WebDataset;
+        let changed = sharding.filter(|_| follows_first).map(|sharding| &sharding.changed);
         let is_stored = |column: &&Column| {
             column.origin == Derivation::Stored
                 && changed.is_none_or(|names| !names.contains(&column.name))
@@ -166,6 +171,7 @@ impl View {
         let stored = self.table.columns().iter().filter(is_stored);
         Ok(Provenance {
             node: self.dataset.node(&self.found.path).await?,
+            shards: shards.map(|shard| shard.root().clone()).collect(),
             rows: self.table.has_source_rows().then(|| self.table.rows().clone()),
             stored_columns: stored.map(|column| column.name.clone()).collect(),
         })

@@ -1,5 +1,9 @@
 //! What a file's name tells of it, before it is opened.
 
+use std::cmp::Ordering;
+
+/// A message names this many files.
+const NAMED: usize = 5;
 /// How the names of files about a dataset start, in lower case.
 const ABOUT: &[&str] = &[
     "readme",
@@ -54,4 +58,38 @@ pub fn is_skipped(key: &str) -> bool {
         || is_prose && ABOUT.contains(&stem)
         || CHECKSUMS.contains(&suffix.as_str())
         || LEFT_BESIDE.contains(&name.as_str())
+}
+
+/// The order of paths in which `2` comes before `10`.
+pub fn natural(one: &str, other: &str) -> Ordering {
+    let (mut own, mut theirs) = (pieces(one), pieces(other));
+    loop {
+        let order = match (own.next(), theirs.next()) {
+            (None, None) => return one.cmp(other),
+            (own, theirs) => own.map(rank).cmp(&theirs.map(rank)),
+        };
+        if order.is_ne() {
+            return order;
+        }
+    }
+}
+
+/// Each number, and each byte between the numbers.
+fn pieces(text: &str) -> impl Iterator<Item = &[u8]> {
+    text.as_bytes().chunk_by(|one, next| one.is_ascii_digit() && next.is_ascii_digit())
+}
+
+/// Numbers stand where their digits would, and among themselves go by length and then by digits.
+fn rank(piece: &[u8]) -> (u8, usize, &[u8]) {
+    let digits = &piece[piece.iter().take_while(|&&byte| byte == b'0').count()..];
+    if piece[0].is_ascii_digit() { (b'0', digits.len(), digits) } else { (piece[0], 0, &[]) }
+}
+
+/// Some names in quotes, and a count of the rest.
+pub fn listed(names: &[&str]) -> String {
+    let quoted: Vec<String> = names.iter().take(NAMED).map(|name| format!("\"{name}\"")).collect();
+    match names.len() {
+        ..=NAMED => quoted.join(", "),
+        count => format!("{} and {} more", quoted.join(", "), count - NAMED),
+    }
 }

@@ -47,6 +47,8 @@ pub trait Directory {
 pub struct Provenance {
     /// The table's node in the file that was opened.
     pub node: Node,
+    /// If it is joined of several files, the root of each.
+    pub shards: Vec<Node>,
     /// Which of that node's rows the table's are. Items and groups are none of them.
     pub rows: Option<Rows>,
     /// The names of the table's columns that are the node's own, unchanged.

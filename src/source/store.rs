@@ -1,5 +1,7 @@
 //! Many sources, each under a key.
 
+use std::any::Any;
+
 use super::Source;
 use crate::Result;
 
@@ -22,7 +24,7 @@ pub enum StoreKind {
 ///
 /// Whatever it takes to list the keys is read when the store is made, so only `prepare` and `get`
 /// may read. Both belong within a step.
-pub trait Store {
+pub trait Store: Any {
     fn kind(&self) -> StoreKind;
 
     /// Every key, once, in the store's own order.

@@ -9,11 +9,17 @@ use super::{partitions, tree};
 use crate::array::sort_by_key;
 use crate::source::{Store, StoreKind, Subfolder};
 
-/// Pictures or sounds that all lie in the folders of splits. One class may well be called `test`.
+/// Pictures or sounds in the folders of splits. One class may well be called `test`, so either all
+/// lie in such folders, or one of those has classes of its own.
 pub fn in_folders(files: &Subfolder) -> Option<Plan> {
-    let in_folder =
-        |(_, key): &(usize, &str)| splits::mention(key, key.matches('/').count()).is_some();
-    data(files).iter().all(in_folder).then(|| plan(files, usize::MAX))?
+    let is_in_split = |key: &str, above: usize| {
+        splits::mention(key, key.matches('/').count().saturating_sub(above)).is_some()
+    };
+    let mut media = data(files);
+    media.retain(|(_, key)| !may_hold_table(key));
+    let has_splits = media.iter().all(|(_, key)| is_in_split(key, 0))
+        || media.iter().any(|(_, key)| is_in_split(key, 1));
+    has_splits.then(|| plan(files, usize::MAX))?
 }
 
 /// A part for each split that the first `depth` segments of the keys name, and one for each file or

@@ -3,10 +3,8 @@
 use std::rc::Rc;
 
 use crate::Error;
+pub use crate::format::file_names::listed;
 use crate::source::Subfolder;
-
-/// A message names this many files.
-const NAMED: usize = 5;
 
 /// Cloning is cheap.
 #[derive(Clone)]
@@ -77,14 +75,5 @@ impl Plan {
             Parts(parts) => parts.iter().for_each(|part| part.plan.for_each_folder(visit)),
             Broken(_) => {}
         }
-    }
-}
-
-/// Some names in quotes, and a count of the rest.
-pub fn listed(names: &[&str]) -> String {
-    let quoted: Vec<String> = names.iter().take(NAMED).map(|name| format!("\"{name}\"")).collect();
-    match names.len() {
-        ..=NAMED => quoted.join(", "),
-        count => format!("{} and {} more", quoted.join(", "), count - NAMED),
     }
 }

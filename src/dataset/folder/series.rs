@@ -1,11 +1,10 @@
 //! Files whose names differ only in their numbers, and the ones that such a series lacks.
 
-use std::cmp::Ordering;
-
 use foldhash::HashMap;
 
 use crate::Result;
 use crate::format::file_names::base_name;
+pub use crate::format::file_names::natural;
 
 /// A name that states how many shards there are, as `train-00001-of-00003.parquet` does.
 pub struct CountedName<'a> {
@@ -37,31 +36,6 @@ impl<'a> CountedName<'a> {
 
 fn is_digit(letter: char) -> bool {
     letter.is_ascii_digit()
-}
-
-/// The order of paths in which `2` comes before `10`.
-pub fn natural(one: &str, other: &str) -> Ordering {
-    let (mut own, mut theirs) = (pieces(one), pieces(other));
-    loop {
-        let order = match (own.next(), theirs.next()) {
-            (None, None) => return one.cmp(other),
-            (own, theirs) => own.map(rank).cmp(&theirs.map(rank)),
-        };
-        if order.is_ne() {
-            return order;
-        }
-    }
-}
-
-/// Each number, and each byte between the numbers.
-fn pieces(text: &str) -> impl Iterator<Item = &[u8]> {
-    text.as_bytes().chunk_by(|one, next| one.is_ascii_digit() && next.is_ascii_digit())
-}
-
-/// Numbers stand where their digits would, and among themselves go by length and then by digits.
-fn rank(piece: &[u8]) -> (u8, usize, &[u8]) {
-    let digits = &piece[piece.iter().take_while(|&&byte| byte == b'0').count()..];
-    if piece[0].is_ascii_digit() { (b'0', digits.len(), digits) } else { (piece[0], 0, &[]) }
 }
 
 /// Whether the names of some files are alike but for their numbers, or state a count of shards.

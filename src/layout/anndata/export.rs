@@ -311,8 +311,8 @@ fn is_field(cells: &Cells, column: &Node) -> Result<bool> {
 /// Warnings for all in a Cell Ranger file that has no place in h5ad, such as another genome.
 fn unused_by_10x(cells: &Cells) -> Result<Vec<Finding>> {
     let columns = cells.obs.columns.iter().chain(&cells.var.columns);
-    let own =
-        ["data", "indices", "indptr", "shape", "features"].map(|name| cells.node.path.join(name));
+    let own = ["data", "indices", "indptr", "row", "col", "shape", "features"]
+        .map(|name| cells.node.path.join(name));
     let used: Vec<_> =
         columns.map(|(_, node, _)| &node.path).chain(&own).chain([&cells.node.path]).collect();
     let mut groups = vec![cells.node.clone()];

@@ -29,6 +29,7 @@ pub const ANNDATA: LayoutSpec = LayoutSpec {
 pub const TEN_X: LayoutSpec = LayoutSpec {
     row: "barcode",
     recognise: Some(recognise_10x),
+    formats: &[Format::Hdf5, Format::Mtx],
     suffix: ANNDATA.suffix,
     ..LayoutSpec::new("10x", "10x matrix")
 };
