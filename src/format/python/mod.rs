@@ -14,7 +14,7 @@
 //! attribute `class` is [`pickle::LABEL_TENSOR`].
 //! The torch writer writes such a node back as a LabelTensor.
 
-mod dtype;
+pub(super) mod dtype;
 mod literal;
 mod mask;
 mod ndarray;
@@ -31,6 +31,7 @@ mod write;
 
 use super::Note;
 pub use spec::{NPY, NPZ, PICKLE, SAFETENSORS, TORCH};
+pub(super) use write::{plan_elements, put_elements};
 
 /// The note for `count` bytes at a file's end, which follow the last whole `thing`.
 fn trailing_bytes(count: u64, thing: &str) -> Option<Note> {

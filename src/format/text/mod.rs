@@ -11,7 +11,7 @@ mod document;
 mod dtypes;
 mod encoding;
 mod grid;
-mod json;
+pub(super) mod json;
 mod kept;
 mod lines;
 mod names;

@@ -10,10 +10,12 @@ mod safetensors;
 mod torch;
 
 use super::walk::Walk;
+use crate::format::packed::Packed;
 use crate::format::{Format, Sink};
 use crate::source::task::step;
 use crate::tree::{Array, Node, Path, warn_of_meanings};
 use crate::{Finding, Result};
+pub use elements::put as put_elements;
 use pickler::Pickler;
 
 /// What a lone array is called where it needs a name.
@@ -34,6 +36,12 @@ pub async fn write(format: Format, root: &Node, sink: &mut Sink<'_>) -> Result<(
         }
     };
     written.map_err(|error| error.at(&notes.path))
+}
+
+/// The NumPy element that holds every value of a node's array, for another format that has NumPy's.
+pub async fn plan_elements(node: &Node, warnings: &mut Vec<Finding>) -> Result<Packed> {
+    let mut notes = Notes { warnings, path: node.path.clone(), walk: Walk::default() };
+    elements::plan(&node.array()?, &node.origin, &mut notes).await
 }
 
 /// Where in the tree the writing is, and what it has had to leave out.
