@@ -1,5 +1,5 @@
 // What the public classes ask of an open file, whether it lives on their thread or in a worker.
-import type { Output } from "../target/target.js";
+import type { Output } from "../export/target.js";
 import type { CallOptions, DeckleFile, Table, TextOptions } from "../types.js";
 
 /** A method of the wasm's `Session`. The table, if there is one, is its first argument. */

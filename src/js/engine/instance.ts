@@ -1,7 +1,7 @@
 import { type DeckleError, isFault, toDeckleError } from "../error.js";
+import type { Output } from "../export/target.js";
 import { type Bindings, instantiate, type Wasm } from "../generated/core.js";
 import type { Store } from "../source/store.js";
-import type { Output } from "../target/target.js";
 import { Turns } from "../turns.js";
 import type { Progress } from "../types.js";
 import type { Hooks } from "./engine.js";

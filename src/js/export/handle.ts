@@ -5,7 +5,10 @@ import { type Output, type Produce, writeFailed } from "./target.js";
  * Writes files into a folder that a browser has been given. A handle does not tell whether a file is
  * an input, so nothing that is there is replaced. A failure removes all that was written.
  */
-export async function toDirectory(produce: Produce, root: FileSystemDirectoryHandle): Promise<void> {
+export async function toDirectory(
+  produce: Produce,
+  root: FileSystemDirectoryHandle,
+): Promise<void> {
   const [made, taken] = [new Set<string>(), new Set<string>()];
   let file: FileSystemWritableFileStream | undefined;
   let writing = Promise.resolve();
@@ -14,7 +17,10 @@ export async function toDirectory(produce: Produce, root: FileSystemDirectoryHan
     const folders = key.split("/");
     const [top = ""] = folders;
     if (taken.has(top.toLowerCase())) {
-      throw new DeckleError("argument", `"${root.name}" already has "${top}". Choose an empty folder.`);
+      throw new DeckleError(
+        "argument",
+        `"${root.name}" already has "${top}". Choose an empty folder.`,
+      );
     }
     made.add(top);
     const name = folders.pop() as string;

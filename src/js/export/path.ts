@@ -1,17 +1,31 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, mkdirSync, openSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { DeckleError } from "../error.js";
 import { walk } from "../source/walk.js";
 import { type Output, type Produce, writeFailed } from "./target.js";
 
 /**
- * Writes a file or a folder beside `path`, and renames it once it is whole. It replaces a file or an
- * empty folder, but none of the files and folders that were opened as `inputs`.
+ * Writes a file or a folder beside `path`, and renames it once it is whole. A file replaces a file, and a
+ * folder an empty one, but none of the files and folders that were opened as `inputs`.
  */
-export async function toPath(produce: Produce, path: string, inputs: readonly string[]): Promise<void> {
+export async function toPath(
+  produce: Produce,
+  path: string,
+  inputs: readonly string[],
+): Promise<void> {
   const target = resolve(path);
-  await checkReplaceable(target, inputs).catch(writeFailed);
+  const old = await replaceable(target, inputs).catch(writeFailed);
   const draft = join(dirname(target), `.deckle-${randomUUID()}.part`);
   let descriptor: number | undefined;
   let isFolder = false;
@@ -21,6 +35,10 @@ export async function toPath(produce: Produce, path: string, inputs: readonly st
     descriptor = undefined;
   };
   const write = (chunk: Output) => {
+    if (old && old.isDirectory() !== (isFolder || typeof chunk === "string")) {
+      const [is, gets] = old.isDirectory() ? ["folder", "file"] : ["file", "folder"];
+      throw new DeckleError("argument", `"${target}" is a ${is}, and the export is a ${gets}.`);
+    }
     if (typeof chunk !== "string") {
       descriptor ??= openSync(draft, "wx");
       return writeFileSync(descriptor, chunk);
@@ -35,11 +53,15 @@ export async function toPath(produce: Produce, path: string, inputs: readonly st
   const finish = async () => {
     write(new Uint8Array());
     close();
+    if (old) chmodSync(draft, Number(old.mode));
     renameSync(draft, target);
   };
 
   try {
-    await produce((chunks) => (async () => chunks.forEach(write))().catch(writeFailed), basename(target));
+    await produce(
+      (chunks) => (async () => chunks.forEach(write))().catch(writeFailed),
+      basename(target),
+    );
     await finish().catch(writeFailed);
   } finally {
     close();
@@ -47,12 +69,14 @@ export async function toPath(produce: Produce, path: string, inputs: readonly st
   }
 }
 
-async function checkReplaceable(target: string, inputs: readonly string[]): Promise<void> {
-  const refuse = (reason: string) => new DeckleError("argument", `"${target}" ${reason}. Export to another path.`);
+/** What is at the target now, if anything. Throws if that must stay. */
+async function replaceable(target: string, inputs: readonly string[]) {
+  const refuse = (reason: string) =>
+    new DeckleError("argument", `"${target}" ${reason}. Export to another path.`);
   const look = (path: string) => statSync(path, { bigint: true, throwIfNoEntry: false });
   if (!look(dirname(target))?.isDirectory()) throw refuse("is in a folder that does not exist");
   const old = look(target);
-  if (!old) return;
+  if (!old) return undefined;
   const isTarget = (path: string) => {
     const stats = look(path);
     return stats?.dev === old.dev && stats.ino === old.ino;
@@ -63,6 +87,8 @@ async function checkReplaceable(target: string, inputs: readonly string[]): Prom
       throw refuse("is an input of this table, and is never overwritten");
     }
   }
-  if (old.isDirectory() && readdirSync(target).length > 0) throw refuse("is a folder that is not empty");
+  if (old.isDirectory() && readdirSync(target).length > 0)
+    throw refuse("is a folder that is not empty");
   if (!old.isDirectory() && !old.isFile()) throw refuse("is a pipe or a device");
+  return old;
 }

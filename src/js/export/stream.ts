@@ -16,7 +16,7 @@ export async function toStream(
   if (typeof stream?.getWriter !== "function" || stream.locked) {
     const message =
       "exportTo takes a WritableStream that is not locked, a directory handle or, in Node, a path. " +
- "`Writable.toWeb` makes such a stream of Node's own.";
+      "`Writable.toWeb` makes such a stream of Node's own.";
     throw new DeckleError("argument", message);
   }
   const writer = stream.getWriter();

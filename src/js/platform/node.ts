@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { basename, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { LocalEngine } from "../engine/local.js";
+import { toPath } from "../export/path.js";
 import { HUB } from "../source/hub-address.js";
 import { listStore, type Member } from "../source/members.js";
 import {
@@ -18,7 +19,6 @@ import { RemoteFiles } from "../source/remote.js";
 import { loneStore, type OpenStore, type Store } from "../source/store.js";
 import { openOrigin, toMember } from "../source/stores.js";
 import { walk } from "../source/walk.js";
-import { toPath } from "../target/path.js";
 import { type Connect, fetchWasm, hintsOf, type WriteToPath } from "./shared.js";
 
 export async function loadWasm(place: string): Promise<WebAssembly.Module> {
@@ -61,7 +61,7 @@ async function pathStore(path: string, files: LocalFiles, signal?: AbortSignal):
   };
 }
 
-/** A list with paths in it. A folder stands for its files. */
+/** A list with paths in it. A folder stands for its files, but for a writer's own, as in `_temporary/`. */
 async function mixedStore(
   inputs: FileInput[],
   access: Access,
@@ -79,7 +79,11 @@ async function mixedStore(
     if (path === undefined) members.push([toMember(toFileOrigin(input, access), remote)]);
     else {
       const keys = look(path).isDirectory() ? (await walk(path, signal)).sort(byName) : [""];
-      members.push(keys.map((key) => member(resolve(path, key))));
+      members.push(
+        keys
+          .filter((key) => !/(^|\/)_[^/=.]*\//.test(key))
+          .map((key) => member(resolve(path, key))),
+      );
     }
   }
   return listStore(members.flat());

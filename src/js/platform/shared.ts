@@ -1,7 +1,7 @@
 import type { Engine, Hints } from "../engine/engine.js";
 import type { Compile } from "../engine/local.js";
+import type { Produce } from "../export/target.js";
 import type { Access, Input, Origin } from "../source/origin.js";
-import type { Produce } from "../target/target.js";
 
 /**
  * Gives the engine for an input, the options that the input implies, and the paths that it has on

@@ -19,11 +19,12 @@ export function folderStore(members: readonly Member[]): Store {
   };
 }
 
-/** Keys leave out the folder that all members share. Members of one name are told apart by number. */
+/** Keys leave out the folder that all members share, up to any `key=value`. Members of one name are told apart by number. */
 export function listStore(members: readonly Member[]): Store {
   const paths = members.map(({ path }) => path.replaceAll("\0", "").split("/").filter(Boolean));
   const [first = []] = paths;
   const isShared = (folder: string, depth: number) =>
+    !folder.includes("=") &&
     paths.every((path) => path[depth] === folder && depth < path.length - 1);
   const shared = first.findIndex((folder, depth) => !isShared(folder, depth));
   const names = paths.map((path, position) => path.slice(shared).join("/") || `${position}`);

@@ -1,9 +1,9 @@
 // The calls that cross between a page and a file's worker. A ticket names one running call.
 import type { Call, FileInfo, Hints, TableInfo } from "../engine/engine.js";
 import { type Fault, toDeckleError } from "../error.js";
+import type { Output } from "../export/target.js";
 import type { FileOrigin, Origin } from "../source/origin.js";
 import type { RangeReader } from "../source/reader.js";
-import type { Output } from "../target/target.js";
 import type { Progress } from "../types.js";
 
 /** A caller's reader stays on the page, and only its size is sent. */
