@@ -66,6 +66,16 @@ pub fn files(count: usize) -> Result<()> {
     Ok(())
 }
 
+/// Refuses a table of more shards and columns than the limit.
+pub fn shard_columns(shards: usize, columns: usize) -> Result<()> {
+    ensure!(
+        shards.saturating_mul(columns) <= SHARD_COLUMNS,
+        Limit,
+        "{shards} shards of {columns} columns are past the limit of {SHARD_COLUMNS} columns in all. Open some of the shards."
+    );
+    Ok(())
+}
+
 /// The size of a buffer for `count` things of `each` bytes, refused if it is past the limit.
 pub fn allocation(count: u64, each: u64) -> Result<usize> {
     let bytes = count.saturating_mul(each);

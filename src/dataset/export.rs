@@ -125,6 +125,12 @@ impl View {
         let mut sink = Sink { directory, ..Sink::new(out) };
         let has_shards = options.shard_rows.is_some() || format == Format::Datasets;
         let is_one_file = !has_shards && !format.spec().abilities.is_folder;
+        ensure!(
+            !is_one_file || suffix(&name) != "zip" || matches!(format, Format::Npz | Format::Torch),
+            Argument,
+            "One {} file is no zip, so it cannot be called \"{name}\". Give `shardRows`, or another name.",
+            format.spec().title
+        );
         if let Some(directory) = directory.filter(|_| name.is_empty() && is_one_file) {
             directory.begin_file(&format!("data.{}", self.suffix_in(format)));
         }

@@ -53,7 +53,12 @@ pub fn is_skipped(key: &str) -> bool {
     // Spark and pyarrow keep their own things under such names: `_SUCCESS`, `_temporary/`.
     let is_private = |segment: &str| segment.starts_with('_') && !segment.contains(['.', '=']);
     let is_prose = matches!(&*suffix, "" | "md" | "txt" | "rst" | "html" | "pdf" | "cff" | "bib");
-    let stem = name.split(['.', '-', '_']).next().unwrap_or_default();
+    // `LICENSE-MIT` is about the data, and `license_plates.txt` is data.
+    let stem = if name.starts_with("readme") {
+        "readme"
+    } else {
+        name.split(['.', '-']).next().unwrap_or_default()
+    };
     key.split('/').any(|segment| is_hidden(segment) || is_private(segment))
         || is_prose && ABOUT.contains(&stem)
         || CHECKSUMS.contains(&suffix.as_str())

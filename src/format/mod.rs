@@ -34,7 +34,7 @@ pub use inflate::Inflater;
 pub use list::Format;
 pub use open::{Unwrapped, open_files, store_format, unwrap};
 pub use options::{BlankRows, Dates, Header, Note, OpenOptions, Orient, Quote};
-pub use sharding::{common_storage, joined_storage, metadata_clash, stated_forms};
+pub use sharding::{class_names, common_storage, is_padded_digits, joined_storage, stated_forms};
 pub use sink::{Directory, Provenance, Sink};
 pub use spec::{
     Abilities, AttributeRole, FormatSpec, Medium, Opened, Opener, Signature, Structure,

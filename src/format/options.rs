@@ -62,6 +62,9 @@ pub struct OpenOptions {
     /// The one subset to open, of a dataset that has several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subset: Option<String>,
+    /// Whether this is one of a folder's files, which need not have every column of `dtypes`.
+    #[serde(skip)]
+    pub(crate) is_among_others: bool,
 }
 
 /// A size, which JavaScript may give with a fraction.

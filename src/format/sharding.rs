@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::arrow::{StoredField, StoredFile};
-use super::text::Original;
+use super::text::{Original, PaddedDigits};
 use crate::Result;
 use crate::array::Object;
 use crate::tree::{Form, Node, Stored};
@@ -29,25 +29,35 @@ pub fn stated_forms(root: &Node) -> Option<Vec<(String, Form)>> {
     root.stored.get().map(Original::forms)
 }
 
-/// A column whose numbers stand for other classes in one shard than in another, if there is one.
-pub fn metadata_clash(one: &Node, other: &Node) -> Result<Option<String>> {
-    let metadata = |root: &Node| match root.stored.get::<StoredFile>() {
-        Some(_) => root.attribute("huggingface"),
-        None => Ok(None),
-    };
-    let (own, theirs) = (metadata(one)?, metadata(other)?);
-    if own == theirs {
-        return Ok(None);
+/// Whether a text's column is text only because some of its numbers start with a zero.
+pub fn is_padded_digits(stated: &Form) -> bool {
+    stated.stored.get::<PaddedDigits>().is_some()
+}
+
+/// Each list of class names that `datasets` has left in a file, with the path of its column or field.
+pub fn class_names(root: &Node) -> Result<Vec<(String, Value)>> {
+    fn collect(path: &str, feature: &Value, found: &mut Vec<(String, Value)>) {
+        match feature {
+            Value::Array(items) => items.iter().for_each(|item| collect(path, item, found)),
+            _ if feature["_type"] == "ClassLabel" => {
+                found.push((path.to_owned(), feature["names"].clone()))
+            }
+            _ if feature["_type"].is_string() => collect(path, &feature["feature"], found),
+            Value::Object(fields) => {
+                for (name, field) in fields {
+                    collect(format!("{path}.{name}").trim_start_matches('.'), field, found);
+                }
+            }
+            _ => {}
+        }
     }
-    let features = |metadata: Option<Object>| {
-        let mut parsed: Value = serde_json::from_str(metadata?.as_text()?).ok()?;
-        Some(std::mem::take(parsed.pointer_mut("/info/features")?.as_object_mut()?))
-    };
-    let Some((own, theirs)) = features(own).zip(features(theirs)) else { return Ok(None) };
-    let clashes = |(name, feature): &(String, Value)| {
-        theirs.get(name).is_some_and(|other| {
-            other.get("names").zip(feature.get("names")).is_some_and(|(one, other)| one != other)
-        })
-    };
-    Ok(own.into_iter().find(clashes).map(|(name, _)| name))
+    let is_arrow = root.stored.get::<StoredFile>().is_some();
+    let metadata = if is_arrow { root.attribute("huggingface")? } else { None };
+    let text =
+        metadata.as_ref().and_then(Object::as_text).filter(|text| text.contains("ClassLabel"));
+    let mut found = Vec::new();
+    if let Some(Ok(json)) = text.map(serde_json::from_str::<Value>) {
+        collect("", &json["info"]["features"], &mut found);
+    }
+    Ok(found)
 }

@@ -27,7 +27,11 @@ test("the path's suffix tells the format, unless the options do", async (t) => {
   }
   assert.deepEqual(readdirSync(folder).sort(), targets.map(([name]) => name).sort());
   assert.equal(readFileSync(join(folder, "saved.zip"), "latin1").slice(0, 2), "PK");
-  await assert.rejects(table.exportTo(join(folder, "a.csv.gz")), { code: "argument" });
+  for (const name of ["a.csv.gz", "a.csv.zip", "saved"]) {
+    await assert.rejects(table.exportTo(join(folder, name)), { code: "argument" });
+  }
+  const arrays = await opened(t, await table.export({ format: "npy", shardRows: 1 }));
+  assert.deepEqual(await column(arrays.table(), "values"), [1, 2]);
 });
 
 test("shards go to a Blob as a zip, and keep their split", async (t) => {
@@ -67,7 +71,7 @@ test("a folder replaces an empty one, but nothing that has content", async (t) =
   await table.exportTo(join(folder, "empty"), { shardRows: 1 });
   for (const name of ["full", "file", "absent/out"]) {
     await assert.rejects(table.exportTo(join(folder, name), { shardRows: 1 }), {
-      name: "DeckleError",
+      code: "argument",
     });
   }
   const left = ["empty", "empty/data-00000-of-00001.csv", "file", "full", "full/x"];

@@ -26,6 +26,13 @@ const SPLITS = {
     "/test_b": [1],
     "/extra": [2],
   },
+  "train_a-0-of-1.csv train_b-0-of-1.csv notes.txt": {
+    "/train_a": [0],
+    "/train_b": [1],
+    "/notes.txt": [2],
+  },
+  "license_plates.txt license_lists.txt LICENSE-MIT.txt": { "/": [1, 0] },
+  "part-00000-a1.csv part-00000-b2.csv schema.json": { "/": [0, 1] },
   "train.csv test.csv sample.csv": { "/train": [0], "/test": [1], "/sample.csv": [2] },
   "en/train.csv default/train.csv en/test.csv": {
     "/default/train": [1],
@@ -70,6 +77,18 @@ test("a card that cannot be used gets a note, and one that names an absent file 
   );
   assert.deepEqual(await idsByPath(file), { "/train": [1] });
   await assert.rejects(file.table("/test"), { code: "not-found", message: /"..\/test.csv"/ });
+});
+
+test("a card may choose some of a series, and tells of settings that are not followed", async (t) => {
+  const card =
+    "---\nconfigs:\n- config_name: a\n  data_files: x-0-of-2.csv\n  skiprows: 1\n- config_name: default\n  data_files: y*\n---";
+  const folder = folderOf({ "README.md": card, "x-0-of-2.csv": ids(1), "x-1-of-2.csv": ids(2) });
+  const file = await opened(t, folder, { subset: "a" });
+  assert.deepEqual(
+    [await idsByPath(file), codes(file.notes)],
+    [{ "/train": [1] }, ["unread-card"]],
+  );
+  await assert.rejects(open(folder, { subset: "default" }), { code: "not-found" });
 });
 
 test("unlike files are a tree, in which each keeps its format and its layout", async (t) => {
@@ -121,14 +140,14 @@ test("a large file among unlike ones is read only when it is asked for", async (
   assert.equal((await file.table("/large.csv")).length, 900_000);
 });
 
-test("files without a common column are a tree, and the option shards decides otherwise", async (t) => {
-  const folder = folderOf({ "users.csv": "user\n1\n", "orders.csv": "order\n2\n" });
+test("files with few common columns are a tree, and the option shards decides otherwise", async (t) => {
+  const folder = folderOf({ "users.csv": "id,user\n0,1\n", "orders.csv": "id,order,sum\n0,2,3\n" });
   const tree = await opened(t, folder);
   assert.deepEqual([tree.tables.length, codes(tree.notes)], [2, ["unlike-files"]]);
   const joined = await opened(t, folder, tree.notes[0].options);
   assert.deepEqual(await joined.table().rows(), [
-    { order: 2, user: null },
-    { order: null, user: 1 },
+    { id: 0, order: 2, sum: 3, user: null },
+    { id: 0, order: null, sum: null, user: 1 },
   ]);
   const apart = await opened(t, numbered("train-0.csv train-1.csv"), { shards: false });
   assert.deepEqual(await idsByPath(apart), { "/train-0.csv": [0], "/train-1.csv": [1] });

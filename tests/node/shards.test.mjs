@@ -150,8 +150,8 @@ test("shards that number their classes differently are refused", async () => {
     `
 import json, sys, pyarrow as pa, pyarrow.parquet as pq
 for k, names in enumerate([["cat", "dog"], ["dog", "cat"]]):
-    info = {"info": {"features": {"label": {"names": names, "_type": "ClassLabel"}}}}
-    pq.write_table(pa.table({"label": [0]}, metadata={"huggingface": json.dumps(info)}), f"{sys.argv[1]}/{k}.parquet")`,
+    info = {"info": {"features": {"label": {"feature": {"names": names, "_type": "ClassLabel"}, "_type": "List"}}}}
+    pq.write_table(pa.table({"label": [[0]]}, metadata={"huggingface": json.dumps(info)}), f"{sys.argv[1]}/{k}.parquet")`,
     [folder],
   );
   await assert.rejects(open(folder), {
@@ -276,4 +276,60 @@ test("a shard that changes after it was opened is noticed, though its descriptor
   const table = await (await opened(t, folder)).table();
   writeFileSync(join(folder, "0.parquet"), after);
   await assert.rejects(table.stats("id"), { code: "changed", message: /"[^"]*\/0\.parquet"/ });
+});
+
+test("texts read as they would if they were one file", async (t) => {
+  const rowsOf = async (files, options) =>
+    (await opened(t, folderOf(files), options)).table().rows();
+  const values = async (files) => (await rowsOf(files)).map(Object.values);
+  const headerless = { "part-00000-a.csv": "ann,x\nbob,y\n", "part-00001-b.csv": "cy,z\ndee,w\n" };
+  assert.deepEqual(await values(headerless), [
+    ["ann", "x"],
+    ["bob", "y"],
+    ["cy", "z"],
+    ["dee", "w"],
+  ]);
+  const cut = { "0.csv": "name,zip\nann,01234\n", "1.csv": "bob,12345\ncy,54321\n" };
+  const people = [
+    ["ann", "01234"],
+    ["bob", "12345"],
+    ["cy", "54321"],
+  ];
+  const renamed = { "0.csv": "a\n1\n", "1.csv": "b\n2\n" };
+  assert.deepEqual(await rowsOf(renamed), [
+    { a: 1, b: null },
+    { a: null, b: 2 },
+  ]);
+  const withAge = { "0.csv": "age,zip\n7,01234\n", "1.csv": "8,12345\n9,54321\n" };
+  assert.deepEqual(
+    await rowsOf(withAge),
+    people.map(([, zip], at) => ({ age: 7 + at, zip })),
+  );
+  assert.deepEqual(await values({ ...cut, "1.csv": `name,zip\n${cut["1.csv"]}` }), people);
+  const oneLine = { "0.json": lines({ a: [1] }, { a: [2] }), "1.json": lines({ a: [3, 4] }) };
+  assert.deepEqual(await values(oneLine), [[[1]], [[2]], [[3, 4]]]);
+
+  const partly = folderOf({ "train.csv": "id,y\n1,2\n", "test.csv": ids(3) });
+  const file = await opened(t, partly, { dtypes: { y: "str", typo: "str" } });
+  assert.deepEqual(
+    [await column(file.table(), "y"), codes(file.notes)],
+    [["2"], ["unused-dtypes"]],
+  );
+});
+
+test("ordered categories keep one order, or lose it with a note", async (t) => {
+  const write = (...orders) => {
+    const folder = tempDir();
+    python(
+      `
+import sys, pandas as pd
+for k, order in enumerate(sys.argv[2:]):
+    pd.DataFrame({"x": pd.Categorical(list(order), list(order), True)}).to_parquet(f"{sys.argv[1]}/{k}.parquet")`,
+      [folder, ...orders],
+    );
+    return opened(t, folder);
+  };
+  const nested = await write("lh", "lmh");
+  assert.deepEqual([await column(nested.table().sort("x"), "x"), nested.notes], [[..."llmhh"], []]);
+  assert.deepEqual(codes((await write("lh", "hl")).notes), ["lost-order"]);
 });

@@ -6,7 +6,7 @@ use super::card::{self, Subset};
 use super::files::{data, in_order};
 use super::plan::{Evidence, Level, Plan, PlannedPart, Role};
 use crate::array::sort_by_key;
-use crate::format::file_names::{is_skipped, suffix};
+use crate::format::file_names::{base_name, is_skipped, suffix};
 use crate::format::store_format;
 use crate::source::pace::Pace;
 use crate::source::{Store, Subfolder};
@@ -39,7 +39,15 @@ fn of_subset(files: &Subfolder, subset: &Subset) -> Option<Plan> {
             patterns.iter().map(|pattern| matching(&folder, pattern)).collect();
         has_files |= found.iter().any(|positions| !positions.is_empty());
         let plan = match found.iter().position(Vec::is_empty) {
-            None => of_split(&folder, found.concat()),
+            None => {
+                // A pattern with a number in its name may well mean only some of a series.
+                let chooses = |pattern: &String| {
+                    base_name(pattern).contains(|own: char| own.is_ascii_digit())
+                };
+                let evidence =
+                    if patterns.iter().any(chooses) { Evidence::Declared } else { Evidence::Named };
+                of_split(&folder, found.concat(), evidence)
+            }
             Some(unmatched) => Plan::Broken(error!(
                 NotFound,
                 "README.md gives \"{}\" for this split, and there is no such file. Download it.",
@@ -59,13 +67,13 @@ fn matching(folder: &Subfolder, pattern: &str) -> Vec<usize> {
     in_order(folder, found.map(|(position, _)| position).collect())
 }
 
-fn of_split(folder: &Subfolder, mut positions: Vec<usize>) -> Plan {
+fn of_split(folder: &Subfolder, mut positions: Vec<usize>, evidence: Evidence) -> Plan {
     let mut seen = HashSet::default();
     positions.retain(|&position| seen.insert(position));
     let files = folder.narrowed("", &positions);
     let suffixes: HashSet<String> = files.keys().into_iter().map(suffix).collect();
     match suffixes.len() == 1 && store_format(&files).is_none() {
-        true => Plan::Shards(files, Evidence::Named),
+        true => Plan::Shards(files, evidence),
         false => Plan::Folder(files, Level::Split),
     }
 }

@@ -2,8 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::files::{data, may_hold_table};
+use super::files::{data, may_be_sidecar, may_hold_table};
 use super::plan::{Level, Plan, PlannedPart, Role};
+use super::series::CountedName;
 use super::splits::{self, Mention};
 use super::{partitions, tree};
 use crate::array::sort_by_key;
@@ -26,12 +27,16 @@ pub fn in_folders(files: &Subfolder) -> Option<Plan> {
 /// folder that is in none. `None` if they name no split.
 pub fn plan(files: &Subfolder, depth: usize) -> Option<Plan> {
     let data = data(files);
-    let tables = data.iter().filter(|(_, key)| may_hold_table(key));
-    let (positions, keys): (Vec<usize>, Vec<&str>) = tables.copied().unzip();
+    let tables = data.iter().copied().filter(|(_, key)| may_hold_table(key));
+    let positions: Vec<usize> = tables.clone().map(|(position, _)| position).collect();
     let is_in_split_folder = |key: &&str| splits::mention(key, key.matches('/').count()).is_some();
-    let counted = splits::of_counted_names(&keys).filter(|_| !keys.iter().any(is_in_split_folder));
+    let may_be_shard =
+        |(_, key): &(usize, &str)| !may_be_sidecar(key) || CountedName::of(key).is_some();
+    let (shards, names): (Vec<usize>, Vec<&str>) = tables.filter(may_be_shard).unzip();
+    let counted =
+        splits::of_counted_names(&names).filter(|_| !names.iter().any(is_in_split_folder));
     let mentions: Vec<(usize, Mention)> = match counted {
-        Some(mentions) => positions.into_iter().zip(mentions).collect(),
+        Some(mentions) => shards.into_iter().zip(mentions).collect(),
         None => {
             // A picture or a hidden file is in a split only by its folder.
             let mention = |(position, key)| {
@@ -55,7 +60,7 @@ pub fn plan(files: &Subfolder, depth: usize) -> Option<Plan> {
     let first = subset(&of_data().next()?.1);
     match files.kind() {
         // The files of a list may lie anywhere, so a word in some of their paths tells nothing.
-        StoreKind::List if of_data().count() < keys.len() => return None,
+        StoreKind::List if of_data().count() < positions.len() => return None,
         StoreKind::List => {}
         _ if of_data().any(|(_, mention)| subset(mention) != first) => {
             return Some(as_subsets(files));

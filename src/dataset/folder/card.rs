@@ -20,6 +20,10 @@ const NAME: &str = "README.md";
 /// The Hub's largest, which declare over a thousand subsets, have under half of this.
 const MOST_BYTES: u64 = 8 << 20;
 
+/// The keys of a subset that are followed, or that change no value.
+const UNDERSTOOD: &[&str] =
+    &["config_name", "data_files", "data_dir", "default", "description", "version"];
+
 pub struct Subset {
     pub name: String,
     pub is_default: bool,
@@ -27,6 +31,8 @@ pub struct Subset {
     pub folder: String,
     /// Each split's name and patterns. Without any, the names of the folder's files tell.
     pub splits: Vec<(String, Vec<String>)>,
+    /// The names of what else it tells the reader of its files, such as `column_names`.
+    pub settings: Vec<String>,
 }
 
 /// The subsets that a folder's card declares, or else why its YAML cannot be read.
@@ -70,6 +76,12 @@ fn subset(config: &Value) -> Option<Subset> {
             .split('/')
             .filter(|name| !matches!(*name, "" | "."))
             .flat_map(|name| [name, "/"])
+            .collect(),
+        settings: config
+            .as_object()?
+            .keys()
+            .filter(|key| !UNDERSTOOD.contains(&key.as_str()))
+            .cloned()
             .collect(),
         name,
         splits,

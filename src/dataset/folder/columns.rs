@@ -5,11 +5,13 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::shard::{Shard, ShardColumn};
-use crate::tree::{Array, Content, Form, Shards, Spans, unify};
-use crate::{Error, Result, format};
+use crate::array::{Categorical, Dense, Dictionary, Values};
+use crate::source::task::step;
+use crate::tree::{Array, Content, Form, Meaning, Shards, Spans, unify};
+use crate::{Error, Result, format, limits};
 
 /// Each column that any shard has, in order of first appearance, with its piece in each.
-pub fn by_name(shards: &[Shard]) -> Vec<(&str, Vec<Option<&ShardColumn>>)> {
+pub fn by_name(shards: &[Shard]) -> Result<Vec<(&str, Vec<Option<&ShardColumn>>)>> {
     let (mut columns, mut positions) = (Vec::new(), HashMap::default());
     for (number, shard) in shards.iter().enumerate() {
         for column in &shard.columns {
@@ -18,9 +20,10 @@ pub fn by_name(shards: &[Shard]) -> Vec<(&str, Vec<Option<&ShardColumn>>)> {
                 columns.len() - 1
             });
             columns[position].1[number] = Some(column);
+            limits::shard_columns(shards.len(), columns.len())?;
         }
     }
-    columns
+    Ok(columns)
 }
 
 /// At least one shard must have a piece of it.
@@ -96,4 +99,46 @@ pub async fn share_items(shards: &[Shard], columns: &mut [(String, Array)]) -> R
         }
     }
     Ok(())
+}
+
+/// Ordered categories in one order for all rows: that of the shard which has the most. `None` if
+/// another shard has a category that this lacks, or has them in another order.
+pub async fn in_one_order(
+    column: &Array,
+    pieces: &[Option<&ShardColumn>],
+) -> Result<Option<Array>> {
+    let mut lists: Vec<Dense> = Vec::new();
+    for piece in pieces.iter().flatten().filter(|piece| piece.array.len() > 0) {
+        if let Values::Categorical(first) = step(|| piece.array.read(&(0..1).into())).await?
+            && lists.last() != Some(first.categories())
+        {
+            lists.push(first.categories().clone());
+        }
+    }
+    let Some(longest) = lists.iter().max_by_key(|list| list.count()).filter(|_| lists.len() > 1)
+    else {
+        return Ok(Some(column.clone()));
+    };
+    let mut dictionary = Dictionary::default();
+    dictionary.encode_categories(longest)?;
+    for list in &lists {
+        if list.dtype() != longest.dtype()
+            || !dictionary.encode_categories(list)?.is_sorted()
+            || dictionary.count() > longest.count()
+        {
+            return Ok(None);
+        }
+    }
+    let no_rows: Values =
+        Categorical::new(&Dense::from_numbers::<i32>(&[]), longest.clone().into())?.into();
+    Ok(Some(
+        column.map(column.form().clone(), move |own| {
+            Values::joined(vec![Ok(no_rows.clone()), Ok(own)])
+        }),
+    ))
+}
+
+pub fn is_ordered(column: &Array) -> bool {
+    let Form { meaning, shape, .. } = column.form();
+    *meaning == Some(Meaning::Ordered) && shape.len() == 1
 }

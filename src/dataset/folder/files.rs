@@ -1,9 +1,8 @@
 //! Which of a folder's files count, and in what order.
 
 use super::saved;
-use super::series::natural;
 use crate::array::sort_by;
-use crate::format::file_names::{base_name, is_skipped, suffix};
+use crate::format::file_names::{base_name, is_skipped, natural, suffix};
 use crate::source::{Store, StoreKind, Subfolder};
 
 /// The files whose folder is one dataset, whatever else it holds.
@@ -15,6 +14,14 @@ const NO_TABLES: &[&str] = &[
     "yaml", "yml", "toml", "cfg", "ini", "xml", "log", "lock", "png", "jpg", "jpeg", "gif", "svg",
     "webp", "bmp", "tif", "tiff", "wav", "mp3", "flac", "ogg", "mp4",
 ];
+
+/// The suffixes of what often stands beside shards and describes them.
+const SIDECARS: &[&str] = &["json", "txt", "idx", "index"];
+
+/// Whether a file may only describe the shards beside it, to go by its suffix.
+pub fn may_be_sidecar(key: &str) -> bool {
+    SIDECARS.contains(&suffix(key).as_str())
+}
 
 /// Whether a file may hold a table, to go by its suffix.
 pub fn may_hold_table(key: &str) -> bool {

@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::columns::{by_name, column, share_items};
+use super::columns::{by_name, column, in_one_order, is_ordered, share_items};
 use super::partitions;
-use super::plan::listed;
 use super::shard::{Shard, Sharding};
 use crate::Result;
 use crate::dataset::contents::Contents;
+use crate::format::file_names::listed;
 use crate::format::{self, Note, OpenOptions, Opened};
 use crate::source::pace::{HEAVY_ITEM, Pace};
 use crate::table::Table;
-use crate::tree::{Array, Node, Path, Shards};
+use crate::tree::{Array, Form, Node, Path, Shards};
 
 /// There must be a shard, and each must have a table.
 pub async fn join(shards: Vec<Shard>, options: &OpenOptions, place: &Path) -> Result<Contents> {
@@ -22,10 +22,20 @@ pub async fn join(shards: Vec<Shard>, options: &OpenOptions, place: &Path) -> Re
     let mut sharding = Sharding::new(rows.clone(), Path::default());
     let mut notes = shared_notes(&shards);
     let (mut columns, mut absent, mut pace) = (Vec::new(), Vec::new(), Pace::default());
-    for (name, pieces) in by_name(&shards) {
+    for (name, pieces) in by_name(&shards)? {
         pace.after(HEAVY_ITEM * shards.len()).await;
         let path = Path::default().join(name);
-        let column = column(&rows, &pieces).map_err(|error| error.at(&path))?;
+        let mut column = column(&rows, &pieces).map_err(|error| error.at(&path))?;
+        if is_ordered(&column) {
+            column = in_one_order(&column, &pieces).await?.unwrap_or_else(|| {
+                let message =
+                    "The shards order this column's categories differently, so it has no order.";
+                notes.push(Note::new("lost-order", &path, message.into()));
+                let form =
+                    Form { meaning: None, stored: Default::default(), ..column.form().clone() };
+                column.clone().with_form(form)
+            });
+        }
         if pieces[0].is_none_or(|first| first.value != column.form().inside(1)) {
             sharding.changed.insert(name.to_owned());
         }
@@ -42,17 +52,7 @@ pub async fn join(shards: Vec<Shard>, options: &OpenOptions, place: &Path) -> Re
         );
         notes.push(Note::new("absent-columns", &"/", message));
     }
-    for shard in &shards[1..] {
-        let clash = format::metadata_clash(&shards[0].contents.root, &shard.contents.root)?;
-        if let Some(column) = clash {
-            let (first, other) = (&shards[0].name, &shard.name);
-            bail!(
-                Corrupt,
-                "The shards \"{first}\" and \"{other}\" give the column \"{column}\" different class names."
-            );
-        }
-        pace.after(HEAVY_ITEM).await;
-    }
+    check_class_names(&shards).await?;
     share_items(&shards, &mut columns).await?;
     let stored = columns.len();
     for partition in partitions::of(rows.names()) {
@@ -83,6 +83,25 @@ pub async fn join(shards: Vec<Shard>, options: &OpenOptions, place: &Path) -> Re
     sharding.members = shards.into_iter().map(|shard| shard.contents.into()).collect();
     let contents = Contents::of(Opened { format, root, notes }, place).await?;
     Ok(Contents { sharding: Some(sharding), ..contents })
+}
+
+/// Fails if a column's numbers stand for other classes in one shard than in another.
+async fn check_class_names(shards: &[Shard]) -> Result<()> {
+    let (mut first_stated, mut pace) = (HashMap::default(), Pace::default());
+    for shard in shards {
+        for (column, names) in format::class_names(&shard.contents.root)? {
+            let (first, known) =
+                first_stated.entry(column.clone()).or_insert((&shard.name, names.clone()));
+            ensure!(
+                *known == names,
+                Corrupt,
+                "The shards \"{first}\" and \"{}\" give the column \"{column}\" different class names.",
+                shard.name
+            );
+        }
+        pace.after(HEAVY_ITEM * 16).await;
+    }
+    Ok(())
 }
 
 /// Each kind of doubt once, under the name of the first shard that has it.

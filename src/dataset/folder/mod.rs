@@ -9,6 +9,7 @@ mod card;
 mod columns;
 mod files;
 mod join;
+mod likeness;
 mod open;
 mod partitions;
 mod parts;
@@ -20,6 +21,7 @@ mod series;
 mod shard;
 mod shards;
 mod splits;
+mod texts;
 mod tree;
 
 pub(super) use open::Opening;

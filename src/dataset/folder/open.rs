@@ -1,14 +1,16 @@
 //! From a plan to the contents of a dataset.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::parts::Cost;
-use super::plan::{Evidence, Level, Plan, listed};
+use super::plan::{Evidence, Level, Plan};
 use super::planner::Planner;
 use super::saved;
 use crate::dataset::contents::Contents;
-use crate::format::{self, Format, Inflater, OpenOptions, Unwrapped};
+use crate::format::file_names::listed;
+use crate::format::{self, Format, Inflater, Note, OpenOptions, Unwrapped};
 use crate::source::task::{Pending, step};
 use crate::source::{Source, Store, StoreKind, Subfolder};
 use crate::tree::Path;
@@ -50,8 +52,11 @@ impl Opening {
         inflater: Inflater,
     ) -> Result<Contents> {
         let source = step(|| files.required(key)).await?;
-        let options =
-            OpenOptions { name: Some(key.to_owned()), ..OpenOptions::clone(&self.options) };
+        let options = OpenOptions {
+            name: Some(key.to_owned()),
+            is_among_others: true,
+            ..OpenOptions::clone(&self.options)
+        };
         let open =
             async { self.unwrapped(format::unwrap(source, &options, inflater).await?).await };
         open.await.map_err(|error| error.in_file(&files.whole_key(key)))
@@ -77,7 +82,20 @@ impl Opening {
             let depth = limits::FOLDER_DEPTH;
             bail!(Limit, "\"{key}\" lies deeper than the limit of {depth} folders.");
         }
-        self.plan(Plan::Folder(files, Level::Dataset)).await
+        let mut contents = self.plan(Plan::Folder(files, Level::Dataset)).await?;
+        contents.notes.extend(self.unused_dtypes(&contents));
+        Ok(contents)
+    }
+
+    /// No one file has to have each column that `dtypes` names, so a misspelt name would pass unseen.
+    fn unused_dtypes(&self, contents: &Contents) -> Option<Note> {
+        let names = self.options.dtypes.iter().flat_map(BTreeMap::keys).map(String::as_str);
+        let unused: Vec<&str> = names.filter(|name| !contents.has_field(name)).collect();
+        let message = format!(
+            "The option `dtypes` names columns that no open file has: {}.",
+            listed(&unused)
+        );
+        (!unused.is_empty()).then(|| Note::new("unused-dtypes", &"/", message))
     }
 
     pub(super) fn plan(&self, plan: Plan) -> Pending<'_, Contents> {

@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 
 use super::Opening;
-use super::plan::{Plan, PlannedPart, Role, listed};
+use super::plan::{Plan, PlannedPart, Role};
 use crate::array::unknown_name;
 use crate::dataset::contents::{Contents, FoundTable};
 use crate::dataset::{Dataset, Entry, EntryKind};
-use crate::format::file_names::{is_compressed, is_skipped, suffix};
+use crate::format::file_names::{is_compressed, is_skipped, listed, suffix};
 use crate::format::{Format, Note, store_format};
 use crate::source::task::{Pending, step};
 use crate::source::{Store, Subfolder, side_by_side};
@@ -181,6 +181,18 @@ impl Part {
         let is_foreign =
             |fault: &&Error| fault.code() == Code::Format && self.planned.role == Role::Other;
         self.fault.as_ref().filter(|fault| !is_foreign(fault))
+    }
+}
+
+impl Contents {
+    /// Whether its root is records with such a field, or that of one of its open parts is.
+    pub(super) fn has_field(&self, name: &str) -> bool {
+        self.root.as_array().is_some_and(|array| array.form().field_position(name).is_some())
+            || self
+                .parts
+                .iter()
+                .filter_map(|part| part.opened.get())
+                .any(|part| part.0.has_field(name))
     }
 }
 

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use crate::Error;
-pub use crate::format::file_names::listed;
 use crate::source::Subfolder;
 
 /// Cloning is cheap.
@@ -36,7 +35,7 @@ pub enum Level {
 /// Why some files are taken for shards.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Evidence {
-    /// `state.json` says which they are.
+    /// `state.json` or a card says which they are.
     Declared,
     /// The caller gave them one by one.
     Given,

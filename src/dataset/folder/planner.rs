@@ -2,18 +2,16 @@
 
 use foldhash::HashMap;
 
-use super::files::{data, in_order, is_marker, may_hold_table};
-use super::plan::{Evidence, Level, Plan, PlannedPart, Role, listed};
+use super::card::Subset;
+use super::files::{data, in_order, is_marker, may_be_sidecar, may_hold_table};
+use super::plan::{Evidence, Level, Plan, PlannedPart, Role};
 use super::series::is_series;
 use super::{by_card, by_names, card, partitions, saved, splits, tree};
 use crate::Result;
-use crate::format::file_names::suffix;
+use crate::format::file_names::{listed, suffix};
 use crate::format::{self, Format, Note, OpenOptions};
 use crate::source::pace::Pace;
 use crate::source::{Store, StoreKind, Subfolder};
-
-/// The suffixes of what often stands beside shards and describes them.
-const SIDECARS: &[&str] = &["json", "txt", "idx", "index"];
 
 pub struct Planner<'a> {
     pub options: &'a OpenOptions,
@@ -86,7 +84,22 @@ impl Planner<'_> {
             self.note("unread-card", message);
             Vec::new()
         });
+        let is_wanted =
+            |subset: &&Subset| self.options.subset.as_ref().is_none_or(|name| *name == subset.name);
+        if let Some(subset) =
+            subsets.iter().filter(is_wanted).find(|subset| !subset.settings.is_empty())
+        {
+            let settings = listed(&subset.settings.iter().map(String::as_str).collect::<Vec<_>>());
+            let message = format!(
+                "README.md gives \"{}\" settings that deckle does not follow, so `datasets` may read it otherwise: {settings}.",
+                subset.name
+            );
+            self.note("unread-card", message);
+        }
         let (parts, absent) = by_card::parts(files, subsets).await;
+        if let Some(name) = self.options.subset.as_ref().filter(|name| absent.contains(name)) {
+            bail!(NotFound, "No file of the subset \"{name}\" is here. Download it.");
+        }
         let is_one_wanted = self.options.subset.is_some();
         if !absent.is_empty() && !is_one_wanted {
             let names = listed(&absent.iter().map(String::as_str).collect::<Vec<_>>());
@@ -104,38 +117,23 @@ impl Planner<'_> {
 
     /// The files of the commonest suffix, unless the others are datasets too.
     fn as_shards(&mut self, files: &Subfolder) -> Option<Plan> {
-        let mut by_suffix: HashMap<String, Vec<usize>> = HashMap::default();
-        let all = data(files);
-        // In a list, an input without a name goes with the first that has one.
-        let named = all.iter().map(|(_, key)| suffix(key)).find(|own| !own.is_empty());
-        let unnamed = named.filter(|_| files.kind() == StoreKind::List).unwrap_or_default();
-        let kind = |key| {
-            Some(suffix(key)).filter(|own| !own.is_empty()).unwrap_or_else(|| unnamed.clone())
-        };
-        all.iter()
-            .for_each(|&(position, key)| by_suffix.entry(kind(key)).or_default().push(position));
-        let tables = by_suffix.iter().filter(|(suffix, _)| may_hold_table(&format!(".{suffix}")));
-        let is_sidecar = |suffix: &str| SIDECARS.contains(&suffix);
-        let (own, positions) =
-            tables.clone().max_by_key(|(suffix, all)| (!is_sidecar(suffix), all.len(), *suffix))?;
-        let shards = files.narrowed("", &in_order(files, positions.clone()));
+        let (members, others) = of_commonest_suffix(files);
+        let shards =
+            files.narrowed("", &in_order(files, members.iter().map(|own| own.0).collect()));
         let keys: Vec<String> = shards.listed().map(|(_, key)| shards.whole_key(key)).collect();
-        let evidence = match files.kind() {
-            StoreKind::List => Evidence::Given,
-            _ if is_series(&keys) || !partitions::of(&keys).is_empty() => Evidence::Named,
-            _ => Evidence::Alike,
+        let is_named = is_series(&keys) || !partitions::of(&keys).is_empty();
+        let evidence = match (files.kind(), is_named) {
+            (StoreKind::List, _) => Evidence::Given,
+            (_, true) => Evidence::Named,
+            (_, false) => Evidence::Alike,
         };
-        let mut others = tables.filter(|(suffix, _)| *suffix != own).peekable();
-        let may_have_sidecars = keys.len() > 1 && is_series(&keys);
-        if others.peek().is_some()
-            && !(may_have_sidecars && others.all(|(suffix, _)| is_sidecar(suffix)))
-        {
-            return None;
-        }
-        let left_out: Vec<&str> =
-            all.iter().map(|(_, key)| *key).filter(|key| kind(key) != *own).collect();
-        // Pictures beside their labels are no afterthought.
-        if left_out.iter().any(|key| key.contains('/')) && left_out.len() > keys.len() {
+
+        let left_out: Vec<&str> = others.iter().map(|own| own.1).collect();
+        let may_leave_out =
+            |key: &&str| !may_hold_table(key) || may_be_sidecar(key) && is_named && keys.len() > 1;
+        // Folders of pictures beside their labels are no afterthought.
+        let are_many = left_out.len() > keys.len() && left_out.iter().any(|key| key.contains('/'));
+        if keys.is_empty() || are_many || !left_out.iter().all(may_leave_out) {
             return None;
         }
         if !left_out.is_empty() {
@@ -163,6 +161,24 @@ impl Planner<'_> {
     fn note(&mut self, code: &'static str, message: String) {
         self.notes.push(Note::new(code, &"/", message));
     }
+}
+
+/// The position and key of each file of the suffix that most tables have, and those of the others.
+fn of_commonest_suffix(files: &Subfolder) -> (Vec<(usize, &str)>, Vec<(usize, &str)>) {
+    let all = data(files);
+    // In a list, an input without a name goes with the first that has one.
+    let first = all.iter().map(|(_, key)| suffix(key)).find(|own| !own.is_empty());
+    let unnamed = first.filter(|_| files.kind() == StoreKind::List).unwrap_or_default();
+    let kind =
+        |key| Some(suffix(key)).filter(|own| !own.is_empty()).unwrap_or_else(|| unnamed.clone());
+
+    let mut counts: HashMap<(bool, String), usize> = HashMap::default();
+    for (_, key) in all.iter().filter(|(_, key)| may_hold_table(key)) {
+        *counts.entry((!may_be_sidecar(key), kind(key))).or_default() += 1;
+    }
+    let ranks = counts.into_iter().map(|((is_table, suffix), count)| (is_table, count, suffix));
+    let commonest = ranks.max().map(|(.., suffix)| suffix);
+    all.into_iter().partition(|(_, key)| commonest == Some(kind(key)))
 }
 
 /// The folder that holds all the data, unless its name is what tells their split.

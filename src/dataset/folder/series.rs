@@ -4,7 +4,6 @@ use foldhash::HashMap;
 
 use crate::Result;
 use crate::format::file_names::base_name;
-pub use crate::format::file_names::natural;
 
 /// A name that states how many shards there are, as `train-00001-of-00003.parquet` does.
 pub struct CountedName<'a> {
@@ -42,7 +41,12 @@ fn is_digit(letter: char) -> bool {
 pub fn is_series(keys: &[String]) -> bool {
     let letters = |key: &String| {
         let name = base_name(key);
-        let stem = name.split('.').next().unwrap_or(name);
+        // Each of Spark's jobs puts a hash of its own after `part-00000`.
+        let stem = if name.starts_with("part-0") {
+            "part-"
+        } else {
+            name.split('.').next().unwrap_or(name)
+        };
         CountedName::of(name).map_or(stem, |counted| counted.stem).replace(is_digit, "")
     };
     keys.first().map(letters).is_some_and(|first| keys.iter().all(|key| letters(key) == first))
@@ -99,6 +103,7 @@ fn first_absent(mut numbers: Vec<u64>, first: u64) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::format::file_names::natural;
 
     fn keys(names: &str) -> Vec<String> {
         names.split(' ').map(str::to_owned).collect()

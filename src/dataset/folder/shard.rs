@@ -5,19 +5,29 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::partitions;
-use crate::Result;
+use super::{Opening, partitions};
 use crate::array::Dense;
 use crate::dataset::Dataset;
 use crate::dataset::contents::Contents;
-use crate::format;
+use crate::format::file_names::suffix;
+use crate::format::{self, Inflater, OpenOptions};
 use crate::layout::{Found, LayoutSpec};
+use crate::source::Subfolder;
+use crate::source::task::Pending;
 use crate::table::{Column, Table};
 use crate::tree::{Array, Form, Path, Shards};
+use crate::{Code, Result};
+
+/// Spark writes a text of no bytes for a partition without rows.
+const TEXTS: &[&str] = &["csv", "tsv", "json", "jsonl", "ndjson", "txt"];
 
 /// An open file, with its main table.
 pub struct Shard {
+    /// Its key in all that the caller opened.
     pub name: String,
+    /// Its key among its fellows.
+    key: String,
+    pub options: Rc<OpenOptions>,
     pub contents: Contents,
     pub table: Option<Table>,
     pub columns: Vec<ShardColumn>,
@@ -25,6 +35,8 @@ pub struct Shard {
 
 pub struct ShardColumn {
     pub name: String,
+    /// What its own file calls it, which differs if that has no header.
+    pub own_name: String,
     pub array: Array,
     /// The form of one of its values.
     pub value: Form,
@@ -47,23 +59,81 @@ pub struct Sharding {
     pub main_column: Option<String>,
 }
 
-impl Shard {
-    pub async fn of(name: String, contents: Contents) -> Result<Shard> {
-        if let Some((_, fault)) = contents.discovery.broken.first() {
-            return Err(fault.clone());
+/// Opens the shards of one table.
+pub struct ShardReader<'a> {
+    pub opening: &'a Opening,
+    files: &'a Subfolder,
+    options: Rc<OpenOptions>,
+    inflater: Inflater,
+}
+
+impl<'a> ShardReader<'a> {
+    pub fn new(opening: &'a Opening, files: &'a Subfolder, names: &[String]) -> ShardReader<'a> {
+        let mut options = OpenOptions::clone(&opening.options);
+        if let Some(dtypes) = &mut options.dtypes {
+            partitions::of(names).iter().for_each(|partition| _ = dtypes.remove(&partition.name));
         }
-        let Some(found) = contents.discovery.tables.first() else {
-            return Ok(Shard { name, contents, table: None, columns: Vec::new() });
-        };
-        let table = found.layout.table().await?;
-        let mut stated: HashMap<String, Form> =
-            format::stated_forms(&contents.root).into_iter().flatten().collect();
-        let column = |own: &Column| {
-            let value = stated.remove(&own.name).unwrap_or_else(|| own.array.form().inside(1));
-            ShardColumn { name: own.name.clone(), array: own.array.take(table.rows()), value }
-        };
-        let columns = table.columns().iter().map(column).collect();
-        Ok(Shard { name, contents, table: Some(table), columns })
+        options.dtypes.take_if(|dtypes| dtypes.is_empty());
+        ShardReader { opening, files, options: options.into(), inflater: Inflater::default() }
+    }
+
+    /// `None` for a text without bytes.
+    pub fn open(&self, key: &'a str) -> Pending<'_, Option<Shard>> {
+        Box::pin(async move {
+            match self.read(key, self.options.clone()).await {
+                Err(error)
+                    if error.code() == Code::Empty && TEXTS.contains(&suffix(key).as_str()) =>
+                {
+                    Ok(None)
+                }
+                shard => shard.map(Some),
+            }
+        })
+    }
+
+    /// A shard as it reads with other options.
+    pub async fn again(&self, shard: &Shard, change: &dyn Fn(&mut OpenOptions)) -> Result<Shard> {
+        let mut options = OpenOptions::clone(&shard.options);
+        change(&mut options);
+        self.read(&shard.key, options.into()).await
+    }
+
+    fn read<'k>(&'k self, key: &'k str, options: Rc<OpenOptions>) -> Pending<'k, Shard> {
+        Box::pin(async move {
+            let opening = Opening { options: options.clone(), ..self.opening.clone() };
+            let contents = opening.file(self.files, key, self.inflater.clone()).await?;
+            let name = self.files.whole_key(key);
+            let table = main_table(&contents).await.map_err(|error| error.in_file(&name))?;
+            let columns =
+                table.as_ref().map(|table| columns_of(table, &contents)).unwrap_or_default();
+            Ok(Shard { name, key: key.to_owned(), options, contents, table, columns })
+        })
+    }
+}
+
+async fn main_table(contents: &Contents) -> Result<Option<Table>> {
+    if let Some((_, fault)) = contents.discovery.broken.first() {
+        return Err(fault.clone());
+    }
+    let Some(found) = contents.discovery.tables.first() else { return Ok(None) };
+    found.layout.table().await.map(Some)
+}
+
+fn columns_of(table: &Table, contents: &Contents) -> Vec<ShardColumn> {
+    let mut stated: HashMap<String, Form> =
+        format::stated_forms(&contents.root).into_iter().flatten().collect();
+    let column = |Column { name, array, .. }: &Column| ShardColumn {
+        name: name.clone(),
+        own_name: name.clone(),
+        array: array.take(table.rows()),
+        value: stated.remove(name).unwrap_or_else(|| array.form().inside(1)),
+    };
+    table.columns().iter().map(column).collect()
+}
+
+impl Shard {
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.columns.iter().map(|column| &column.name)
     }
 
     /// Whether it is more than one bare array.

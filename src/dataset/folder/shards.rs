@@ -1,31 +1,18 @@
 //! Opens files that may be shards, and tells whether they are.
 
-use std::rc::Rc;
-
-use foldhash::HashSet;
-
 use super::join::join;
-use super::plan::{Evidence, Level, listed};
-use super::shard::{Shard, Sharding};
+use super::likeness::{Unlike, unlike};
+use super::plan::{Evidence, Level};
+use super::shard::{Shard, ShardReader, Sharding};
 use super::{Opening, partitions, series, tree};
 use crate::dataset::contents::Contents;
-use crate::format::file_names::suffix;
-use crate::format::{Format, Inflater, Medium, Note, OpenOptions};
-use crate::source::task::Pending;
+use crate::format::file_names::listed;
+use crate::format::{Note, OpenOptions};
 use crate::source::{Subfolder, side_by_side};
-use crate::{Code, Error, Result, limits};
+use crate::{Error, Result, limits};
 
 /// These many are opened first, to see whether the rest are worth it.
 const TRIED: usize = 2;
-/// Spark writes a text of no bytes for a partition without rows.
-const TEXTS: &[&str] = &["csv", "tsv", "json", "jsonl", "ndjson", "txt"];
-
-/// Why some files are not one table.
-enum Unlike {
-    /// They are of different kinds, or hold several tables each.
-    Kinds,
-    Columns,
-}
 
 impl Opening {
     /// The table of some files, in their order, or else a tree of them.
@@ -51,18 +38,12 @@ impl Opening {
             _ => error,
         };
 
-        let (opening, inflater) = (self.for_shards(&names), Inflater::default());
+        let reader = ShardReader::new(self, files, &names);
         let (mut shards, mut empty) = (Vec::<Shard>::new(), Vec::new());
         for batch in <[_; 2]>::from(keys.split_at(TRIED.min(keys.len()))) {
             let width = shards.first().map_or(0, |shard| shard.columns.len());
-            ensure!(
-                width.saturating_mul(keys.len()) <= limits::SHARD_COLUMNS,
-                Limit,
-                "{} shards of {width} columns each are past the limit of {} columns in all. Open some of the shards.",
-                keys.len(),
-                limits::SHARD_COLUMNS
-            );
-            let mut jobs = batch.iter().map(|key| opening.shard(files, key, inflater.clone()));
+            limits::shard_columns(keys.len(), width)?;
+            let mut jobs = batch.iter().map(|key| reader.open(key));
             for (shard, key) in
                 side_by_side(&mut jobs).await.map_err(with_advice)?.into_iter().zip(batch)
             {
@@ -87,9 +68,11 @@ impl Opening {
                 format!("These shards have no bytes, and so give no rows: {}.", listed(&empty));
             notes.push(Note::new("empty-shards", &"/", message));
         }
-        if evidence == Evidence::Alike && shards.len() > 1 && !shards[0].has_named_columns() {
-            let message =
-                "These arrays are taken for shards of one, only because their rows are alike.";
+        notes.extend(reader.agree(&mut shards, is_certain).await?);
+        let differs =
+            |shard: &Shard| !shard.has_named_columns() || !shard.names().eq(shards[0].names());
+        if evidence == Evidence::Alike && !is_certain && shards[1..].iter().any(differs) {
+            let message = "These files are taken for the shards of one table, only because their rows are much alike.";
             notes.push(self.offering(false, "guessed-shards", message));
         }
         let mut contents = match (shards.len(), partitions::of(&names).is_empty()) {
@@ -100,42 +83,8 @@ impl Opening {
         Ok(contents)
     }
 
-    /// The same, but for the dtypes that are meant for the columns of partitions.
-    fn for_shards(&self, names: &[String]) -> Opening {
-        let mut options = OpenOptions::clone(&self.options);
-        if let Some(dtypes) = &mut options.dtypes {
-            partitions::of(names).iter().for_each(|partition| _ = dtypes.remove(&partition.name));
-        }
-        options.dtypes.take_if(|dtypes| dtypes.is_empty());
-        Opening { options: Rc::new(options), ..self.clone() }
-    }
-
-    /// `None` for a text without bytes.
-    fn shard<'a>(
-        &'a self,
-        files: &'a Subfolder,
-        key: &'a str,
-        inflater: Inflater,
-    ) -> Pending<'a, Option<Shard>> {
-        Box::pin(async move {
-            let name = files.whole_key(key);
-            match self.file(files, key, inflater).await {
-                Ok(contents) => Shard::of(name.clone(), contents)
-                    .await
-                    .map(Some)
-                    .map_err(|error| error.in_file(&name)),
-                Err(error)
-                    if error.code() == Code::Empty && TEXTS.contains(&suffix(key).as_str()) =>
-                {
-                    Ok(None)
-                }
-                Err(error) => Err(error),
-            }
-        })
-    }
-
     fn tree_note(&self) -> Note {
-        let message = "These files have no column in common, so each is a dataset of its own rather than a shard.";
+        let message = "These files have few columns in common, so each is a dataset of its own rather than a shard.";
         self.offering(true, "unlike-files", message)
     }
 
@@ -149,50 +98,4 @@ fn gap_note(absent: String) -> Note {
     let message =
         format!("The shards' numbers skip \"{absent}\". If it exists, its rows are not here.");
     Note::new("shard-gap", &"/", message)
-}
-
-/// Whether files hold too different things to be one table. If they are certain to be shards,
-/// only what cannot be joined at all counts.
-fn unlike(shards: &[Shard], is_certain: bool) -> Result<Option<Unlike>> {
-    let [first, others @ ..] = shards else { return Ok(None) };
-    if others.is_empty() {
-        return Ok(None);
-    }
-    let format = first.contents.format;
-    if let Some(other) = others.iter().find(|other| !are_akin(format, other.contents.format)) {
-        ensure!(
-            !is_certain,
-            Corrupt,
-            "The shard \"{}\" is {}, but \"{}\" is {}.",
-            other.name,
-            other.contents.format.spec().title,
-            first.name,
-            format.spec().title
-        );
-        return Ok(Some(Unlike::Kinds));
-    }
-    // Checkpoints are numbered as shards are, and have a table for every layer.
-    let is_model = matches!(format, Format::Torch | Format::Safetensors);
-    let has_several = |shard: &Shard| shard.contents.tables.len() > 1 && (!is_certain || is_model);
-    if shards.iter().any(|shard| shard.table.is_none() || has_several(shard)) {
-        return Ok(Some(Unlike::Kinds));
-    }
-    let names: HashSet<&str> = first.columns.iter().map(|column| column.name.as_str()).collect();
-    let shares_column =
-        |other: &Shard| other.columns.iter().any(|column| names.contains(column.name.as_str()));
-    if !others.iter().all(shares_column) && (!is_certain || first.contents.root.is_group()) {
-        return Ok(Some(if is_certain { Unlike::Kinds } else { Unlike::Columns }));
-    }
-    let has_like_rows = |other: &Shard| {
-        other.columns.iter().map(|own| &own.value).eq(first.columns.iter().map(|own| &own.value))
-    };
-    let are_unlike_arrays =
-        !is_certain && !first.has_named_columns() && !others.iter().all(has_like_rows);
-    Ok(are_unlike_arrays.then_some(Unlike::Kinds))
-}
-
-/// A text's format is told from its content, in which one line of JSON Lines is also JSON.
-fn are_akin(one: Format, other: Format) -> bool {
-    let medium = |format: Format| format.spec().abilities.medium;
-    one == other || medium(one) != Medium::Binary && medium(one) == medium(other)
 }

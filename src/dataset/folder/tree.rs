@@ -4,9 +4,8 @@ use foldhash::HashMap;
 
 use super::files::{is_data, may_hold_table};
 use super::plan::{Level, Plan, PlannedPart, Role};
-use super::series::natural;
 use crate::array::{sort_by, sort_by_key};
-use crate::format::file_names::is_skipped;
+use crate::format::file_names::{is_skipped, natural};
 use crate::source::{Store, StoreKind, Subfolder};
 
 /// Each file and each folder as a dataset of its own.

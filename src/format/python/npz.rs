@@ -19,7 +19,13 @@ pub struct Uncompressed(pub HashSet<String>);
 /// NumPy writes an empty zip for no arrays. Torch's may have an npy among its extra files.
 pub fn recognise(store: &dyn Store) -> bool {
     let keys = store.keys();
+    // Names such as `data-00000-of-00002.npy` are those of shards.
+    let is_shard = |key: &&str| {
+        key.split_once("-of-0")
+            .is_some_and(|(start, _)| start.ends_with(|last: char| last.is_ascii_digit()))
+    };
     store.kind() == StoreKind::Zip
+        && !keys.first().is_some_and(is_shard)
         && (keys.is_empty() || keys.iter().any(|key| key.ends_with(".npy")))
         && !torch::recognise(store)
 }

@@ -24,6 +24,9 @@ pub async fn impose(
     let positions: HashMap<&String, usize> = names.iter().zip(0..).collect();
     for (name, dtype) in &notation.dtypes {
         let Some(&position) = positions.get(name) else {
+            if notation.may_lack_columns {
+                continue;
+            }
             let unknown = unknown_name("column", name, &mut names.iter().cloned());
             bail!(Argument, "The option `dtypes` is not valid. {}", unknown.message());
         };

@@ -29,6 +29,7 @@ mod write;
 
 pub(super) use names::distinct;
 pub(super) use original::Original;
+pub(super) use shape::PaddedDigits;
 pub(super) use spec::{CSV, JSON, JSONL, OPEN, TSV};
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

@@ -9,6 +9,9 @@ use crate::{Result, limits};
 /// Records with more keys than this between them are a map, and stay JSON text.
 pub const MOST_FIELDS: usize = 1000;
 
+/// What is left in [`Stored`] where numbers are text, because some start with a zero.
+pub struct PaddedDigits;
+
 /// What has stood at one place, over all rows.
 #[derive(Default)]
 pub struct Shape {
@@ -145,10 +148,16 @@ impl Shape {
             Content::Record(
                 fields.map(|(name, field)| (name.clone(), field.form(notation))).collect(),
             )
-        } else if self.asked.is_none() && self.tally.seen.is_blank() {
-            return Form { stored: Stored::new(Untyped), ..self.reading(notation).form() };
         } else {
-            return self.reading(notation).form();
+            let stored = match self.tally.seen {
+                _ if self.asked.is_some() => Stored::default(),
+                seen if seen.is_blank() => Stored::new(Untyped),
+                seen if seen.has(Seen::ZERO_PADDED) && !seen.has(Seen::WORD) => {
+                    Stored::new(PaddedDigits)
+                }
+                _ => Stored::default(),
+            };
+            return Form { stored, ..self.reading(notation).form() };
         };
         Form::new(vec![], content)
     }

@@ -14,11 +14,11 @@ pub type CommonStorage = fn(&Stored, Option<&Stored>) -> Stored;
 /// Integers and floats widen as in NumPy, times take the finer unit, categories beside plain values
 /// are decoded, and a record has the fields of both.
 pub fn unify(one: &Form, other: Option<&Form>, storage: CommonStorage) -> Option<Form> {
-    let Some(other) = other.filter(|other| !is_untyped(other)) else {
+    let Some(other) = other.filter(|other| !other.is_untyped()) else {
         let can_be_missing = !matches!(one.content, Content::Sparse(_));
         return can_be_missing.then(|| Form { stored: storage(&one.stored, None), ..one.clone() });
     };
-    if is_untyped(one) {
+    if one.is_untyped() {
         return unify(other, None, storage);
     }
     let labels = |form: &Form, axis| form.labels(axis).cloned();
@@ -34,8 +34,11 @@ pub fn unify(one: &Form, other: Option<&Form>, storage: CommonStorage) -> Option
     })
 }
 
-fn is_untyped(form: &Form) -> bool {
-    form.meaning == Some(Meaning::Null) || form.stored.get::<Untyped>().is_some()
+impl Form {
+    /// Whether its file has no value here, and so states no type that counts.
+    pub(crate) fn is_untyped(&self) -> bool {
+        self.meaning == Some(Meaning::Null) || self.stored.get::<Untyped>().is_some()
+    }
 }
 
 fn content(one: &Form, other: &Form, storage: CommonStorage) -> Option<Content> {

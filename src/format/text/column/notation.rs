@@ -15,6 +15,8 @@ pub struct Notation {
     pub dates: Dates,
     /// The dtypes that the caller asks for, by the name of the column.
     pub dtypes: Vec<(String, DType)>,
+    /// Whether `dtypes` may name columns that only other files have.
+    pub may_lack_columns: bool,
     /// Whether any column may turn out to hold dates.
     pub seeks_dates: bool,
 }
@@ -53,6 +55,7 @@ impl Notation {
             dates,
             seeks_dates: dates != Dates::Read(false) || dtypes.iter().any(|pair| pair.1.is_time()),
             dtypes,
+            may_lack_columns: options.is_among_others,
         })
     }
 
