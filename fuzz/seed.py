@@ -5,9 +5,11 @@ from __future__ import annotations
 import collections
 import contextlib
 import gzip
+import io
 import pickle
 import shutil
 import sys
+import tarfile
 from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
@@ -134,6 +136,31 @@ def arrows(folder: Path) -> None:
                     writer.write_table(table, max_chunksize=3)
 
 
+def tars(folder: Path) -> None:
+    array = io.BytesIO()
+    np.save(array, GRID)
+    files = {"cls": b"3", "txt": b"a", "json": b'{"a": [1]}', "npy": array.getvalue()}
+    samples = {f"{key}.{suffix}": files[suffix] for key in ("a", "é" * 60) for suffix in files}
+    classes = dict.fromkeys(["./cat/1.png", "./dog/2.png"], b"\x89PNG")
+    for kind in (tarfile.GNU_FORMAT, tarfile.PAX_FORMAT):
+        for number, members in enumerate((samples, classes)):
+            with tarfile.open(folder / f"{number}-{kind}.tar", "w", format=kind) as archive:
+                for name, content in members.items():
+                    member = tarfile.TarInfo(name)
+                    member.size = len(content)
+                    archive.addfile(member, io.BytesIO(content))
+                link = tarfile.TarInfo("dog/3.png")
+                link.type, link.linkname = tarfile.SYMTYPE, "../cat/1.png"
+                archive.addfile(link)
+
+
+def matrices(folder: Path) -> None:
+    bodies = {"integer": "1 1 5\n3 4 1", "real": "1 4 .5\n3 2 1e3", "pattern": "2 2\r\n2 2\n"}
+    for field, body in bodies.items():
+        header = f"%%MatrixMarket matrix coordinate {field} general\n% a comment\n3 4 2\n"
+        (folder / f"{field}.mtx").write_text(header + body)
+
+
 TARGETS: dict[str, tuple[Callable[[Path], None], set[str]]] = {
     "pickle": (pickles, {".pkl", ".pt"}),
     "npy": (npys, {".npy", ".npz", ".safetensors"}),
@@ -141,6 +168,8 @@ TARGETS: dict[str, tuple[Callable[[Path], None], set[str]]] = {
     "text": (texts, {".csv", ".tsv", ".jsonl"}),
     "parquet": (parquets, {".parquet"}),
     "arrow": (arrows, {".arrow", ".stream"}),
+    "tar": (tars, set()),
+    "mtx": (matrices, set()),
 }
 
 

@@ -1,6 +1,31 @@
-//! Not written yet.
+//! Pictures or sounds, in a folder for each class.
 
-use super::FormatSpec;
+mod media;
+mod metadata;
+mod names;
+mod open;
+mod survey;
+mod write;
 
-pub const CLASSES: FormatSpec =
-    FormatSpec { name: "classes", title: "Classes", ..super::folders::FOLDER };
+use super::{Abilities, FormatSpec, Opener, Structure};
+pub use media::is_picture_or_sound;
+
+/// The column of the classes.
+const LABEL: &str = "label";
+
+pub const CLASSES: FormatSpec = FormatSpec {
+    name: "classes",
+    title: "Class folders",
+    suffixes: &[],
+    opener: Opener::Store {
+        recognise: |store| survey::Survey::of(store).is_some(),
+        open: |store, options| Box::pin(open::open(store, options)),
+    },
+    write: |_, root, sink| Box::pin(async move { write::write(&root.array()?, sink).await }),
+    abilities: Abilities {
+        structure: Structure::Records,
+        is_folder: true,
+        takes_bytes_for_text: false,
+        ..Abilities::PLAIN
+    },
+};

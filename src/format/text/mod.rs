@@ -8,6 +8,7 @@ mod column;
 mod delimited;
 mod dialect;
 mod document;
+mod documents;
 mod dtypes;
 mod encoding;
 mod grid;
@@ -27,10 +28,13 @@ mod sniff;
 mod spec;
 mod write;
 
+pub(super) use documents::Documents;
+pub(super) use lines::{changed, excerpt};
 pub(super) use names::distinct;
 pub(super) use original::Original;
 pub(super) use shape::PaddedDigits;
 pub(super) use spec::{CSV, JSON, JSONL, OPEN, TSV};
+pub(super) use write::{bare, first_as_json, spelled, warn_of_respelling};
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;

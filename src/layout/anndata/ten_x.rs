@@ -1,6 +1,9 @@
 //! Cell Ranger's matrices. They are genes by cells and stored by columns, so cells by rows.
+//!
+//! A Matrix Market file may list its entries in any order, and then has SciPy's `row` and `col`.
 
 use super::{Cells, Frame, Matrix};
+use crate::layout::Layout;
 use crate::layout::encoding::matrix::{self, Order, stored_shape};
 use crate::layout::nodes::{has_all, members, set_aside};
 use crate::layout::rewrite::{Rewrite, like, pointers_like};
@@ -12,6 +15,9 @@ use crate::{Finding, Result};
 /// Lists the features' other columns, and is none of them.
 pub const TAG_KEYS: &str = "_all_tag_keys";
 
+/// The attribute that the reader of Matrix Market files leaves on a matrix.
+const BANNER: &str = "matrix_market";
+
 /// The names that Scanpy gives to what Cell Ranger stores.
 const RENAMED: [(&str, &str); 4] = [
     ("id", "gene_ids"),
@@ -21,9 +27,11 @@ const RENAMED: [(&str, &str); 4] = [
 ];
 
 pub fn open(root: &Node, node: &Node) -> Result<Option<Cells>> {
-    if !has_all(node, &["barcodes", "indptr", "indices", "data", "shape"]) {
-        return Ok(None);
-    }
+    let order = match has_all(node, &["barcodes", "data", "shape"]) {
+        true if has_all(node, &["indptr", "indices"]) => Order::Rows,
+        true if has_all(node, &["row", "col", "features"]) => Order::Any,
+        _ => return Ok(None),
+    };
     let [genes, cells] = stored_shape(&node.child("shape")?.array()?)?;
     let column = |name: &str, node: &Node| Ok((name.to_owned(), node.clone(), node.array()?));
 
@@ -54,9 +62,10 @@ pub fn open(root: &Node, node: &Node) -> Result<Option<Cells>> {
         Ok(Frame { columns: columns.into_iter().collect::<Result<_>>()?, faults: Vec::new() })
     };
     let (obs, var) = (frame(obs)?, frame(var)?);
-    let x = matrix::open(node, Order::Rows, [cells, genes]).map_err(|error| error.at(&node.path));
-    let matrix =
-        |array| Matrix { name: "X".into(), node: node.clone(), array, var: Some(var.clone()) };
+    let x = matrix::open(node, order, [cells, genes]).map_err(|error| error.at(&node.path));
+    // A matrix's group is checked for its pointers, which entries in any order lack.
+    let holder = if order == Order::Rows { node.clone() } else { node.child("data")? };
+    let matrix = |array| Matrix { name: "X".into(), node: holder, array, var: Some(var.clone()) };
     let matrices = set_aside(x, &mut faults)?.map(matrix).into_iter().collect();
     let (root, node) = (root.clone(), node.clone());
     Ok(Some(Cells { is_10x: true, root, node, obs, var, matrices, modalities: Vec::new(), faults }))
@@ -68,6 +77,11 @@ pub async fn export(
     table: &Table,
     warnings: &mut Vec<Finding>,
 ) -> Result<Option<Node>> {
+    // The three files are written from the tree of an h5ad file.
+    let is_text = step(|| cells.node.attribute(BANNER)).await?.is_some();
+    if is_text || !step(|| Ok(has_all(&cells.node, &["indptr"]))).await? {
+        return cells.export(table, warnings).await;
+    }
     let Some(x) = table.find("X") else { return Ok(None) };
     let x = x.array.take(table.rows());
     let (offsets, indices, data) = matrix::parts(&x, Order::Rows).await?;

@@ -11,12 +11,13 @@ use encoding_rs::UTF_8;
 
 use super::encoding::encoded;
 use super::original::BYTE_ORDER_MARK;
-use crate::Result;
-use crate::array::{DType, Record, Values};
+use crate::array::{DType, Dense, Record, Values};
 use crate::format::{Format, Sink};
 use crate::source::pace::after_heavy;
 use crate::source::task::step;
 use crate::tree::{Array, Form, Path, warn_of_meanings};
+use crate::{Finding, Result};
+pub use cells::bare;
 use plan::SpellingPlan;
 use speller::{Speller, warn};
 
@@ -41,9 +42,7 @@ pub async fn write(format: Format, records: &Array, sink: &mut Sink<'_>) -> Resu
     after_heavy(plan.fields.len()).await;
     for (name, form) in plan.spelled_anew() {
         warn_of_meanings(&form.nested(), &Path::default().join(name), warnings);
-        if let Some(change) = respelling(form) {
-            warn(warnings, "dtype-changed", name, format!("Text has no such type, so {change}."));
-        }
+        warn_of_respelling(warnings, name, form);
     }
     let widths = plan.fields.iter().map(|(_, form)| form.repeated(&[1]).width());
     let batch = (STEP_CELLS / widths.fold(1, u64::saturating_add)).max(1);
@@ -67,6 +66,20 @@ pub async fn write(format: Format, records: &Array, sink: &mut Sink<'_>) -> Resu
     Ok(file.write_all(&encoded(&out, encoding)?)?)
 }
 
+/// An element that is present, as a cell of delimited text would spell it.
+pub fn spelled(dense: &Dense, at: usize) -> String {
+    let mut out = Vec::new();
+    bare(dense, at, &mut out);
+    String::from_utf8_lossy(&out).into_owned()
+}
+
+/// The first row of some values as a JSON document.
+pub fn first_as_json(values: Values) -> Result<Vec<u8>> {
+    let mut out = Vec::new();
+    cells::JsonText { out: &mut out, is_beyond_json: false }.value(&plain(values)?, 1, 0);
+    Ok(out)
+}
+
 /// The same values with zeros filled in and categories decoded.
 fn plain(values: Values) -> Result<Values> {
     Ok(match values {
@@ -79,6 +92,13 @@ fn plain(values: Values) -> Result<Values> {
         }
         other => other.into_dense()?.into(),
     })
+}
+
+/// Warns if a column has values of a type that text lacks.
+pub fn warn_of_respelling(warnings: &mut Vec<Finding>, name: &str, form: &Form) {
+    if let Some(change) = respelling(form) {
+        warn(warnings, "dtype-changed", name, format!("Text has no such type, so {change}."));
+    }
 }
 
 /// How values that will not read back as what they were are written.
