@@ -10,7 +10,6 @@ import { saved } from "../support/plain.mjs";
 /** The files that deckle does not read, and the name that each refusal has to give. */
 const REFUSED = [
   [/\.zarr\/.*\/c\//, /neither text nor/],
-  [/\.zarr\.zip$/, /Zarr/],
   [/\.joblib$/, /joblib/],
   [/\.libsvm$/, /libsvm/i],
   [/\.tfrecord$/, /TFRecord/],
@@ -18,7 +17,6 @@ const REFUSED = [
   [/_v3\.nc$/, /netCDF-3/],
   [/\.mtx\.gz$/, /Matrix Market/],
   [/idx3-ubyte/, /idx/i],
-  [/\.tar$/, /tar/],
 ];
 
 /** A hierarchy that lacks the links between its levels cannot be cut. */

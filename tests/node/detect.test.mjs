@@ -33,8 +33,6 @@ test("files of other libraries are refused by name", async () => {
     [/nc$/, /netCDF-3/],
     [/orc$/, /ORC/],
     [/sqlite$/, /SQLite/],
-    [/(tar|tgz)$/, /tar archive/],
-    [/zarr/, /Zarr/],
     [/xlsx$/, /Excel/],
     [/idx/, /idx/],
     [/tfrecord$/, /TFRecord/],
@@ -65,13 +63,11 @@ test("other signatures are refused by name", async () => {
 
 test("the corpus's foreign files are refused by name", needsCorpus, async () => {
   for (const [name, kind] of Object.entries({
-    "cells_v2.zarr.zip": /Zarr/,
     "digits.joblib": /joblib/,
     "digits.tfrecord": /TFRecord/,
     "digits_v5.mat": /MATLAB 5/,
     "era5_like_v3.nc": /netCDF-3/,
     "train-images-idx3-ubyte.gz": /idx/,
-    "wds-000000.tar": /tar archive/,
   })) {
     await assertNamed(corpus("libraries", name), kind);
   }

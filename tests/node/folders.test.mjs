@@ -127,6 +127,20 @@ test("unlike files are a tree, in which each keeps its format and its layout", a
   await assert.rejects(file.table("/sets/csr.h6"), { code: "not-found", message: /csr\.h5/ });
 });
 
+test("pictures beside as many files of labels are not left out", async (t) => {
+  const files = {
+    "images/1.jpg": "x",
+    "images/2.jpg": "y",
+    "labels/1.txt": ids(1),
+    "labels/2.txt": ids(2),
+  };
+  const { tables } = await opened(t, folderOf(files));
+  assert.deepEqual(
+    tables.map(({ path }) => path),
+    ["/images", "/labels"],
+  );
+});
+
 test("a large file among unlike ones is read only when it is asked for", async (t) => {
   const text = Buffer.from(
     `id,word\n${"1,abcdefghijklmnopqrstuvwxyz0123456789\n".repeat(900_000)}`,

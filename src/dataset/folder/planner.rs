@@ -132,7 +132,7 @@ impl Planner<'_> {
         let may_leave_out =
             |key: &&str| !may_hold_table(key) || may_be_sidecar(key) && is_named && keys.len() > 1;
         // Folders of pictures beside their labels are no afterthought.
-        let are_many = left_out.len() > keys.len() && left_out.iter().any(|key| key.contains('/'));
+        let are_many = left_out.len() >= keys.len() && left_out.iter().any(|key| key.contains('/'));
         if keys.is_empty() || are_many || !left_out.iter().all(may_leave_out) {
             return None;
         }

@@ -88,7 +88,7 @@ const IMPOSTORS: [(TextTest, &str); 6] = [
     ),
     (
         is_matrix_market,
-        "This is a Matrix Market file, which deckle does not read. Load it with `scipy.io.mmread`, and save it with `scipy.sparse.save_npz`.",
+        "This is a Matrix Market file, which deckle reads only as one of Cell Ranger's three. Open the folder that has them, or load it with `scipy.io.mmread`, and save it with `scipy.sparse.save_npz`.",
     ),
     (
         is_libsvm,

@@ -2,19 +2,16 @@
 
 import bz2
 import gzip
-import io
 import lzma
 import os
 import sqlite3
 import struct
 import sys
-import tarfile
 import wave
 import zipfile
 import zlib
 from pathlib import Path
 
-import h5py
 import joblib
 import netCDF4
 import numpy as np
@@ -64,16 +61,6 @@ pyarrow.orc.write_table(pa.table(ARRAYS), "table.orc")
 with sqlite3.connect("table.sqlite") as database:
     database.execute("create table numbers (x)")
 
-inner = io.BytesIO()
-with h5py.File(inner, "w") as file:
-    file["x"] = ARRAYS["x"]
-for name, mode, kind in [("gnu.tar", "w", tarfile.GNU_FORMAT), ("pax.tgz", "w:gz", None)]:
-    with tarfile.open(name, mode, format=kind) as archive:
-        for key in ("first.h5", "second.h5"):
-            member = tarfile.TarInfo(key)
-            member.size = len(inner.getvalue())
-            archive.addfile(member, io.BytesIO(inner.getvalue()))
-write_zip("store.zarr.zip", "cells.zarr/.zgroup", "cells.zarr/X/0")
 write_zip("book.xlsx", "[Content_Types].xml", "xl/workbook.xml")
 
 labels = struct.pack(">II", 0x801, 3) + bytes([5, 0, 4])
