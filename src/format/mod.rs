@@ -1,9 +1,12 @@
 //! Bytes to a tree of lazy nodes and back, one module a format. Conventions are not known here.
 
 mod arrow;
+mod chunked;
 mod classes;
+mod codecs;
 mod detect;
 pub mod file_names;
+mod filled;
 mod folder_writer;
 mod folders;
 mod foreign;

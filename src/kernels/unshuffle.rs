@@ -71,7 +71,7 @@ pub fn unshuffle_bits(planes: &[u8], size: usize) -> Vec<u8> {
 }
 
 /// Transposes an 8 x 8 matrix of bits, by swapping ever larger blocks across the diagonal.
-fn transpose(mut bits: u64) -> u64 {
+pub(crate) fn transpose(mut bits: u64) -> u64 {
     for (shift, mask) in
         [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)]
     {

@@ -12,7 +12,7 @@ use hdf5_reader::messages::{
 };
 
 use super::chunk_index::Grid;
-use super::chunks::{ChunkCache, Chunked};
+use super::chunks::{Caches, Chunks};
 use super::datatype::Datatype;
 use super::elements::Decoder;
 use super::file::File;
@@ -39,7 +39,7 @@ pub const FILL_UNDEFINED: u8 = 0x10;
 /// `None` for HDF5's null dataspace.
 pub fn open(
     decoder: &Rc<Decoder>,
-    cache: &Rc<ChunkCache>,
+    caches: &Rc<Caches>,
     header: &ObjectHeader,
 ) -> Result<Option<Array>> {
     let file = &decoder.file;
@@ -93,9 +93,8 @@ pub fn open(
                 true => Backing::Chunks { file_bytes: file.source.size() },
                 false => Backing::None,
             };
-            let array =
-                Chunked::array(file.clone(), cache.clone(), grid, pipeline, packed, fill_bytes)?;
-            (array, placement, backing)
+            let chunks = Chunks { file: file.clone(), caches: caches.clone(), grid, pipeline };
+            (chunks.array(packed, fill_bytes)?, placement, backing)
         }
     };
     Ok(Some(Storage { datatype, shape: Some(shape), placement, fill, backing }.describe(array)))

@@ -4,9 +4,7 @@
 //! each node, from which the writer stores them alike.
 
 mod attributes;
-mod band;
 mod chunk_index;
-mod chunk_share;
 mod chunk_tree;
 mod chunks;
 mod dataset;
@@ -25,5 +23,5 @@ mod write;
 
 pub use object::attribute_forms;
 pub use spec::HDF5;
-pub use storage::was_variable_length;
+pub use storage::{backing_bytes, was_variable_length};
 pub use write::relabelled_as_utf8;

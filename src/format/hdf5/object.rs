@@ -7,7 +7,7 @@ use hdf5_reader::messages::{
 };
 
 use super::attributes::{self, Attribute};
-use super::chunks::ChunkCache;
+use super::chunks::Caches;
 use super::dataset;
 use super::datatype::Datatype;
 use super::elements::Decoder;
@@ -32,7 +32,7 @@ pub fn open(source: &Source) -> Result<Node> {
 struct Place {
     address: u64,
     decoder: Rc<Decoder>,
-    chunks: Rc<ChunkCache>,
+    chunks: Rc<Caches>,
 }
 
 /// The object that a node was read from: what the reader leaves on a node, for the writer.

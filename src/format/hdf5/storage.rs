@@ -108,3 +108,12 @@ fn with_leaves(form: &Form, leaves: &mut dyn Iterator<Item = &Datatype>) -> Form
 pub fn was_variable_length(form: &Form) -> bool {
     Storage::of(form).is_some_and(|storage| storage.datatype.has_sequences())
 }
+
+/// If some of these values may never have been written, the most bytes that hold the others.
+pub fn backing_bytes(form: &Form) -> Option<u64> {
+    match Storage::of(form)?.backing {
+        Backing::All => None,
+        Backing::None => Some(0),
+        Backing::Chunks { file_bytes } => Some(file_bytes),
+    }
+}

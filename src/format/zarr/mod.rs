@@ -1,5 +1,25 @@
-//! Not written yet.
+//! Zarr 2 and 3: a folder of JSON documents that describe groups and arrays, and a file for each
+//! chunk or shard.
+//!
+//! The reader leaves an array's [`files::ChunkFiles`] on its form, and the [`json::Version`] on
+//! each node. The writer adapts the array's own document, and then does what that says.
 
-use super::FormatSpec;
+mod array;
+mod chunk_keys;
+mod element;
+mod files;
+mod fill;
+mod filters;
+mod hierarchy;
+mod json;
+mod metadata;
+mod pipeline;
+mod shard;
+mod spec;
+mod stage;
+mod stale;
+mod strings;
+mod write;
 
-pub const ZARR: FormatSpec = FormatSpec { name: "zarr", title: "Zarr", ..super::folders::FOLDER };
+pub use files::backing_bytes;
+pub use spec::ZARR;

@@ -6,7 +6,7 @@ mod ten_x;
 
 use std::rc::Rc;
 
-use super::encoding::{Frame, decoded, frame_faults};
+use super::encoding::{Frame, decoded, frame_faults, is_none};
 use super::nodes::{find_below, has_all, members, set_aside, sifted};
 use super::{Found, Layout, LayoutSpec, checks, columns};
 use crate::array::{Axis, Labels};
@@ -21,6 +21,7 @@ use export::Choice;
 pub const ANNDATA: LayoutSpec = LayoutSpec {
     row: "observation",
     recognise: Some(recognise),
+    formats: &[Format::Hdf5, Format::Zarr],
     suffix: Some((Format::Hdf5, "h5ad")),
     ..LayoutSpec::new("anndata", "AnnData")
 };
@@ -29,7 +30,7 @@ pub const ANNDATA: LayoutSpec = LayoutSpec {
 pub const TEN_X: LayoutSpec = LayoutSpec {
     row: "barcode",
     recognise: Some(recognise_10x),
-    formats: &[Format::Hdf5, Format::Mtx],
+    formats: &[Format::Hdf5, Format::Mtx, Format::Zarr],
     suffix: ANNDATA.suffix,
     ..LayoutSpec::new("10x", "10x matrix")
 };
@@ -89,9 +90,9 @@ fn open_cells(root: &Node, node: &Node) -> Result<Option<Cells>> {
     Ok(Some(Cells { is_10x: false, root, node, obs, var, matrices, modalities, faults }))
 }
 
-/// AnnData writes `None` as a dataset without values.
+/// AnnData writes `None` as a dataset without values, or in Zarr as a flag.
 fn holds_values(node: &Node) -> bool {
-    node.is_group() || node.as_array().is_some()
+    node.is_group() || node.as_array().is_some() && !is_none(node)
 }
 
 /// `obs` or `var`, which have an index at the least.

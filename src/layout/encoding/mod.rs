@@ -49,6 +49,11 @@ fn encoding_of(node: &Node) -> Option<String> {
     text_attribute(node, ENCODING).or_else(|| text_attribute(node, "h5sparse_format"))
 }
 
+/// Whether a node stands for Python's `None`.
+pub fn is_none(node: &Node) -> bool {
+    encoding_of(node).is_some_and(|encoding| encoding == "null")
+}
+
 fn is_ordered(categorical: &Node) -> bool {
     array_attribute(categorical, ORDERED).is_some_and(|flag| flag.to_f64s() == Ok(vec![1.0]))
 }

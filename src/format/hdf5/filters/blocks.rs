@@ -3,8 +3,8 @@
 
 use deckle_kernels::unshuffle_bits;
 
-use super::codecs::{Codec, damaged};
 use crate::Result;
+use crate::format::codecs::{Codec, damaged};
 
 struct Blocks<'a> {
     rest: &'a [u8],

@@ -1,15 +1,13 @@
 //! Undoes a chunk's filters. No stage may grow past what the chunk can need.
 
 mod blocks;
-mod blosc;
-mod codecs;
 
 use deckle_kernels::unshuffle_bytes;
 use hdf5_reader::filters::{fletcher32, nbit, scaleoffset};
 use hdf5_reader::messages::filter_pipeline::FilterDescription;
 
+use crate::format::codecs::{Codec, blosc};
 use crate::{Error, Result};
-use codecs::Codec;
 
 pub const DEFLATE: u16 = 1;
 pub const SHUFFLE: u16 = 2;

@@ -3,6 +3,7 @@
 use super::block::{ByteBlock, UNDEFINED};
 use super::filters::Pipeline;
 use crate::array::volume;
+use crate::format::chunked::{chunk_start, chunks_along, cut};
 
 /// The children of a node, as HDF5 takes it to be unless a file says otherwise.
 const CHILDREN: u64 = 64;
@@ -29,19 +30,11 @@ impl Chunking {
 
     /// The number of chunks that cover a shape.
     pub fn count(&self, shape: &[u64]) -> u64 {
-        let along = shape.iter().zip(&self.chunk_shape).map(|(len, chunk)| len.div_ceil(*chunk));
-        volume(&along.collect::<Vec<_>>())
+        volume(&chunks_along(shape, &self.chunk_shape))
     }
 
-    /// Where one of the chunks that cover a shape starts. They are numbered in C order.
-    fn start(&self, shape: &[u64], mut number: u64) -> Vec<u64> {
-        let mut start = vec![0; shape.len()];
-        for axis in (0..shape.len()).rev() {
-            let along = shape[axis].div_ceil(self.chunk_shape[axis]);
-            start[axis] = number % along * self.chunk_shape[axis];
-            number /= along;
-        }
-        start
+    fn start(&self, shape: &[u64], number: u64) -> Vec<u64> {
+        chunk_start(shape, &self.chunk_shape, number)
     }
 
     /// One of the chunks that cover some elements. Past their edge it holds `fill`, which shows if
@@ -51,38 +44,8 @@ impl Chunking {
             Some(fill) => fill.repeat(volume(&self.chunk_shape) as usize),
             None => vec![0; self.chunk_bytes() as usize],
         };
-        let mut axes = Vec::new();
-        let (mut from_stride, mut to_stride) = (elements.len(), chunk.len());
-        for ((&len, &chunk_len), start) in
-            shape.iter().zip(&self.chunk_shape).zip(self.start(shape, number))
-        {
-            (from_stride, to_stride) = (from_stride / len as usize, to_stride / chunk_len as usize);
-            let (start, len) = (start as usize, chunk_len.min(len - start) as usize);
-            axes.push(Overlap { start, len, from_stride, to_stride });
-        }
-        // Axes that a chunk has whole, after the last one that it does not, are copied in one piece.
-        let last_cut = shape.iter().zip(&self.chunk_shape).rposition(|(len, chunk)| len != chunk);
-        copy(&axes[..=last_cut.unwrap_or(0)], elements, &mut chunk);
+        cut(elements, shape, &self.start(shape, number), &self.chunk_shape, &mut chunk);
         chunk
-    }
-}
-
-/// The positions that a chunk takes of one axis, and the bytes from each to the next on both sides.
-struct Overlap {
-    start: usize,
-    len: usize,
-    from_stride: usize,
-    to_stride: usize,
-}
-
-fn copy(axes: &[Overlap], from: &[u8], to: &mut [u8]) {
-    let (axis, inner) = (&axes[0], &axes[1..]);
-    let from = &from[axis.start * axis.from_stride..][..axis.len * axis.from_stride];
-    if inner.is_empty() {
-        return to[..from.len()].copy_from_slice(from);
-    }
-    for (from, to) in from.chunks_exact(axis.from_stride).zip(to.chunks_exact_mut(axis.to_stride)) {
-        copy(inner, from, to);
     }
 }
 

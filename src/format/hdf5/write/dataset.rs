@@ -8,10 +8,11 @@ use super::heap::Position;
 use super::output::{Measured, Output};
 use super::pack::{Packer, Targets};
 use super::strings::Survey;
+use crate::format::filled::check_filled;
 use crate::format::hdf5::datatype::Atom;
 use crate::format::hdf5::storage::{Backing, Storage};
 use crate::tree::Array;
-use crate::{Finding, Result, limits};
+use crate::{Finding, Result};
 
 /// How an array stands to the HDF5 dataset in whose place it is written.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,14 +73,11 @@ impl PlannedDataset {
         room: &mut u64,
     ) -> Result<Position> {
         let array = self.encoding.array.clone();
-        match Storage::of(array.form()).map_or(Backing::All, |storage| storage.backing) {
-            Backing::All => {}
-            Backing::None if self.descent == Descent::Rows => return Ok(heap_start),
-            Backing::None => limits::filled_export(self.encoding.element_bytes(), 0)?,
-            Backing::Chunks { file_bytes } => {
-                limits::filled_export(self.encoding.element_bytes(), file_bytes)?
-            }
+        let backing = Storage::of(array.form()).map(|storage| storage.backing);
+        if backing == Some(Backing::None) && self.descent == Descent::Rows {
+            return Ok(heap_start);
         }
+        check_filled(array.form(), self.encoding.element_bytes())?;
         if let Some(len) = self.known_len() {
             self.body = Measured::unmade(len);
             return Ok(heap_start);

@@ -1,5 +1,6 @@
 //! Applies a chunk's filters.
 
+use deckle_kernels::shuffle_bytes;
 use hdf5_reader::checksum::fletcher32;
 use hdf5_reader::messages::filter_pipeline::FilterDescription;
 use zlib_rs::{Deflate, DeflateFlush, Status};
@@ -90,7 +91,9 @@ impl Encoder<'_> {
         for (position, filter) in self.pipeline.filters.iter().enumerate() {
             match *filter {
                 Filter::Gzip { level } => bytes = self.gzip(&bytes, level)?,
-                Filter::Shuffle => bytes = shuffle(&bytes, self.pipeline.element_bytes as usize),
+                Filter::Shuffle => {
+                    bytes = shuffle_bytes(&bytes, self.pipeline.element_bytes as usize)
+                }
                 Filter::Fletcher32 => bytes.extend(fletcher32(&bytes).to_le_bytes()),
                 Filter::Lzf => match lzf(&bytes) {
                     shorter if shorter.len() < bytes.len() => bytes = shorter,
@@ -111,17 +114,6 @@ impl Encoder<'_> {
         }
         Ok(compressed)
     }
-}
-
-/// The first byte of every element, then the second, and so on. Bytes left over stay at the end.
-fn shuffle(bytes: &[u8], size: usize) -> Vec<u8> {
-    let (count, mut planes) = (bytes.len() / size, bytes.to_vec());
-    for (first, plane) in planes[..count * size].chunks_exact_mut(count.max(1)).enumerate() {
-        for (byte, element) in plane.iter_mut().zip(bytes.chunks_exact(size)) {
-            *byte = element[first];
-        }
-    }
-    planes
 }
 
 /// Takes each match with the last place where the same three bytes began.

@@ -25,7 +25,6 @@ mod literal;
 mod output;
 mod pack;
 mod plan;
-mod recut;
 mod scales;
 mod strings;
 

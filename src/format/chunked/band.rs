@@ -28,7 +28,7 @@ impl Slab {
     }
 }
 
-/// A slab of each chunk, by the chunk's address.
+/// A slab of each chunk, by the chunk's id.
 #[derive(Default)]
 pub struct Band(Vec<(u64, Slab)>);
 
@@ -37,23 +37,23 @@ impl Band {
     ///
     /// If the cache cannot hold them all, each keeps only its next rows, and is inflated again
     /// after those. A lone chunk stays whole, since it had to be inflated whole anyway.
-    pub fn add(&mut self, address: u64, slab: Slab, read: Range<usize>, chunks: usize) {
+    pub fn add(&mut self, id: u64, slab: Slab, read: Range<usize>, chunks: usize) {
         let room = (Shelf::Pages.room() / 8 * 7) as usize;
         let slab = if chunks == 1 { slab } else { slab.shortened(room / chunks, read) };
-        self.0.push((address, slab));
+        self.0.push((id, slab));
     }
 
-    pub fn keep_in(mut self, cache: &Cache<Band>, dataset: u64) {
+    pub fn keep_in(mut self, cache: &Cache<Band>, array: u64) {
         if !self.0.is_empty() {
-            sort_by_key(&mut self.0, |(address, _)| *address);
+            sort_by_key(&mut self.0, |(id, _)| *id);
             let bytes = self.0.iter().map(|(_, slab)| slab.bytes.len()).sum();
-            cache.insert(dataset, self, bytes);
+            cache.insert(array, self, bytes);
         }
     }
 
     /// A chunk's slab, if it has these rows.
-    pub fn get(&self, address: u64, rows: &Range<usize>) -> Option<Slab> {
-        let at = self.0.binary_search_by_key(&address, |(address, _)| *address).ok()?;
+    pub fn get(&self, id: u64, rows: &Range<usize>) -> Option<Slab> {
+        let at = self.0.binary_search_by_key(&id, |(id, _)| *id).ok()?;
         let slab = &self.0[at].1;
         (slab.rows.start <= rows.start && rows.end <= slab.rows.end).then(|| slab.clone())
     }

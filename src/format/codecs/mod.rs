@@ -1,42 +1,77 @@
-//! The compressors that filters are built from.
+//! The compressors of chunks, which HDF5's filters and Zarr's codecs are built from.
+
+pub mod blosc;
+mod compress;
+
+use ruzstd::decoding::FrameDecoder;
+use ruzstd::decoding::errors::FrameDecoderError;
+use zlib_rs::{InflateConfig, ReturnCode};
 
 use crate::{Error, Result};
 
-#[derive(Clone, Copy)]
+/// zlib's way to ask for gzip's framing.
+const GZIP_WINDOW_BITS: i32 = 31;
+
+#[derive(Clone, Copy, PartialEq)]
 pub enum Codec {
     Zlib,
+    Gzip,
     Zstd,
     Lz4,
     Lzf,
     BloscLz,
 }
 
+enum Failure {
+    Damaged,
+    /// There is more than the output has room for.
+    Overflow,
+}
+
 impl Codec {
     /// At most `limit` bytes.
     pub fn decompress(self, input: &[u8], limit: usize) -> Result<Vec<u8>> {
-        let mut output = vec![0; limit];
-        let len = self.run(input, &mut output).ok_or_else(damaged)?;
-        output.truncate(len);
+        self.decompress_about(input, limit, limit)
+    }
+
+    /// At most `limit` bytes, of zlib, gzip or zstd. It starts again with more room if there are
+    /// more than is `likely`.
+    pub fn decompress_about(self, input: &[u8], likely: usize, limit: usize) -> Result<Vec<u8>> {
+        let mut output = vec![0; likely.min(limit)];
+        match self.run(input, &mut output) {
+            Ok(len) => output.truncate(len),
+            Err(Failure::Overflow) if likely < limit => {
+                drop(output);
+                return self.decompress_about(input, likely.max(1).saturating_mul(4), limit);
+            }
+            Err(_) => return Err(damaged()),
+        }
         Ok(output)
     }
 
     /// Exactly as many bytes as `output` has.
     pub fn fill(self, input: &[u8], output: &mut [u8]) -> Result<()> {
-        if self.run(input, output) == Some(output.len()) { Ok(()) } else { Err(damaged()) }
+        if self.run(input, output).ok() == Some(output.len()) { Ok(()) } else { Err(damaged()) }
     }
 
-    fn run(self, input: &[u8], output: &mut [u8]) -> Option<usize> {
+    fn run(self, input: &[u8], output: &mut [u8]) -> std::result::Result<usize, Failure> {
+        let mut inflate = |config| match zlib_rs::decompress_slice(output, input, config) {
+            (written, ReturnCode::Ok) => Ok(written.len()),
+            (_, ReturnCode::BufError) => Err(Failure::Overflow),
+            _ => Err(Failure::Damaged),
+        };
         match self {
-            Codec::Zlib => {
-                match zlib_rs::decompress_slice(output, input, zlib_rs::InflateConfig::default()) {
-                    (written, zlib_rs::ReturnCode::Ok) => Some(written.len()),
-                    _ => None,
-                }
+            Codec::Zlib => inflate(InflateConfig::default()),
+            Codec::Gzip => inflate(InflateConfig { window_bits: GZIP_WINDOW_BITS }),
+            Codec::Zstd => FrameDecoder::new().decode_all(input, output).map_err(|error| {
+                let is_overflow = matches!(error, FrameDecoderError::TargetTooSmall);
+                if is_overflow { Failure::Overflow } else { Failure::Damaged }
+            }),
+            Codec::Lz4 => {
+                deckle_kernels::decompress::lz4_block(input, output).ok_or(Failure::Damaged)
             }
-            Codec::Zstd => ruzstd::decoding::FrameDecoder::new().decode_all(input, output).ok(),
-            Codec::Lz4 => deckle_kernels::decompress::lz4_block(input, output),
-            Codec::Lzf => lzf(input, output, false),
-            Codec::BloscLz => lzf(input, output, true),
+            Codec::Lzf => lzf(input, output, false).ok_or(Failure::Damaged),
+            Codec::BloscLz => lzf(input, output, true).ok_or(Failure::Damaged),
         }
     }
 }

@@ -19,8 +19,10 @@ pub fn span(stretches: &[Stretch]) -> Range<usize> {
 }
 
 /// Ascending positions, cut at the chunks' borders: each chunk's start, and its stretches.
-pub fn by_chunk(positions: &Runs, chunk_len: u64) -> Vec<(u64, Vec<Stretch>)> {
-    let mut chunks: Vec<(u64, Vec<Stretch>)> = Vec::new();
+pub type CutAxis = Vec<(u64, Vec<Stretch>)>;
+
+pub fn by_chunk(positions: &Runs, chunk_len: u64) -> CutAxis {
+    let mut chunks = CutAxis::new();
     let mut to = 0;
     for Range { mut start, end } in positions.ranges().iter().cloned() {
         while start < end {
@@ -75,6 +77,22 @@ impl ChunkShare<'_> {
                     to[piece.to..][..piece.len].copy_from_slice(&from[piece.from..][..piece.len])
                 }),
                 None => positions.for_each(|(from, to)| self.copy(axis + 1, from, 0, to)),
+            }
+        }
+    }
+
+    /// Visits each run of the last axis: where it lies in the chunk, and where it goes.
+    pub fn visit(&self, axis: usize, base: [usize; 2], run: &mut dyn FnMut(Range<usize>, usize)) {
+        let (from_stride, to_stride) = (self.from_strides[axis], self.to_strides[axis]);
+        for stretch in self.stretches[axis] {
+            let (from, to) =
+                (base[0] + stretch.from * from_stride, base[1] + stretch.to * to_stride);
+            if axis + 1 == self.stretches.len() {
+                run(from..from + stretch.len * from_stride, to);
+                continue;
+            }
+            for at in 0..stretch.len {
+                self.visit(axis + 1, [from + at * from_stride, to + at * to_stride], run);
             }
         }
     }
