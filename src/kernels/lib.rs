@@ -18,6 +18,7 @@ mod shuffle;
 pub mod text;
 mod unshuffle;
 pub mod widen;
+pub mod zstd;
 
 pub use crc::crc32;
 pub use crc32c::crc32c;

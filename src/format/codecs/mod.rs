@@ -3,8 +3,7 @@
 pub mod blosc;
 mod compress;
 
-use ruzstd::decoding::FrameDecoder;
-use ruzstd::decoding::errors::FrameDecoderError;
+use deckle_kernels::zstd::{self, Failure};
 use zlib_rs::{InflateConfig, ReturnCode};
 
 use crate::{Error, Result};
@@ -20,12 +19,6 @@ pub enum Codec {
     Lz4,
     Lzf,
     BloscLz,
-}
-
-enum Failure {
-    Damaged,
-    /// There is more than the output has room for.
-    Overflow,
 }
 
 impl Codec {
@@ -63,10 +56,7 @@ impl Codec {
         match self {
             Codec::Zlib => inflate(InflateConfig::default()),
             Codec::Gzip => inflate(InflateConfig { window_bits: GZIP_WINDOW_BITS }),
-            Codec::Zstd => FrameDecoder::new().decode_all(input, output).map_err(|error| {
-                let is_overflow = matches!(error, FrameDecoderError::TargetTooSmall);
-                if is_overflow { Failure::Overflow } else { Failure::Damaged }
-            }),
+            Codec::Zstd => zstd::decompress(input, output),
             Codec::Lz4 => {
                 deckle_kernels::decompress::lz4_block(input, output).ok_or(Failure::Damaged)
             }

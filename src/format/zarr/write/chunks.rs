@@ -34,11 +34,11 @@ pub async fn write(
         if metadata.shape.is_empty() {
             return files.add(Tile::new(array.load().await?, metadata)?, [0, 0]).await;
         }
-        let tile_rows = (Share::Block.bytes() / band_bytes).max(1) * height;
+        let tile_rows = (Share::Block.bytes() / band_bytes).max(1).saturating_mul(height);
         let (mut parts, mut row) = (Recut::new(array.parts()), 0);
         while let Some(values) = parts.next(Some(tile_rows)).await? {
             files.add(Tile::new(values, metadata)?, [row, 0]).await?;
-            row += tile_rows;
+            row = row.saturating_add(tile_rows);
         }
         return Ok(());
     }
