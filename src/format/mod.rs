@@ -31,6 +31,7 @@ mod zip;
 
 use crate::Result;
 use crate::tree::Node;
+pub use filled::check_filled;
 pub use folder_writer::FolderWriter;
 pub(crate) use hdf5::{attribute_forms, relabelled_as_utf8, was_variable_length};
 pub use inflate::Inflater;

@@ -47,7 +47,7 @@ test("the first 100 rows of a consolidated array take at most 5 requests", async
 test("of a shard, only the index and the needed chunks are fetched", async () => {
   server.requests.length = 0;
   const rows = await read(`${server.url}long-sharded.zarr`, "x", [11_000, 39_999], { axes: [0] });
-  assert.deepEqual(rows, [11_000, 39_999]);
+  assert.deepEqual(rows.flat(), [11_000, 39_999]);
   const lengths = server.requests.slice(1).map(({ range }) => {
     const [start, last] = range.match(/\d+/g).map(Number);
     return last + 1 - start;

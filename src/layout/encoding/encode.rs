@@ -7,6 +7,7 @@ use super::{
     COLUMN_ORDER, ENCODING, INDEX, ORDERED, OWN, VERSION, encoding_of, text_attribute, texts,
 };
 use crate::array::{DType, Dense, Object, Offsets, Values};
+use crate::format::check_filled;
 use crate::layout::nodes::find_below;
 use crate::layout::rewrite::like;
 use crate::source::task::{Pending, step};
@@ -253,6 +254,9 @@ pub async fn has_missing(array: &Array) -> Result<bool> {
     {
         return Ok(false);
     }
+    // The writer would refuse it too, but only after this look at every value.
+    let bytes = array.len().saturating_mul(array.form().least_row_bytes());
+    check_filled(array.form(), bytes).map_err(|error| array.blame(error))?;
     let mut parts = array.forward().parts();
     while let Some(part) = parts.next().await? {
         if valid(&part).is_some() {

@@ -40,6 +40,13 @@ def values(dtype, shape):
     return np.asarray(numbers).astype(dtype)
 
 
+def listed(read):
+    """deckle lists `NaT` as a missing value."""
+    if np.asarray(read).dtype.kind in "Mm" and np.isnat(read).any():
+        return plain(np.where(np.isnat(read), None, read.astype("i8")))
+    return plain(read)
+
+
 def add(group, name, dtype="f4", shape=(23, 7), chunks=(5, 3), written=..., **options):
     array = group.create_array(name, shape=shape, dtype=dtype, chunks=chunks, **options)
     if 0 not in shape:
@@ -50,7 +57,8 @@ def add_types(group):
     for number, dtype in enumerate([*NUMBERS, "U5", ">U5", "S2", RECORD, str]):
         add(group, f"types/{number}", dtype)
         add(group, f"scalars/{number}", dtype, (), ())
-    blobs = group.create_array("types/blobs", shape=5, dtype="bytes", chunks=2, fill_value=b"no")
+    binary = zarr.dtype.VariableLengthBytes()
+    blobs = group.create_array("types/blobs", shape=5, dtype=binary, chunks=2, fill_value=b"no")
     blobs[:2] = np.array([b"one", b"t\0o"], object)
     add(group, "empty/rows", shape=(0, 4))
     add(group, "empty/columns", shape=(4, 0))
@@ -175,7 +183,7 @@ for version, add_own in [(2, version_2), (3, version_3)]:
     add_own(root)
     members = zarr.consolidate_metadata(path).members(max_depth=None)
     expected[path.name] = {
-        name: {"shape": node.shape, "values": plain(node[...])}
+        name: {"shape": node.shape, "values": listed(node[...])}
         for name, node in members
         if isinstance(node, zarr.Array)
     }

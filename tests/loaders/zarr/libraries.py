@@ -75,7 +75,9 @@ def read_cells(path):
 
 
 def assert_same_cells(actual, expected):
-    for own, theirs in [(actual, expected), (actual.raw, expected.raw)]:
+    # anndata's own copy of no cells has no `raw`.
+    raws = [(actual.raw, expected.raw)] if len(expected) else []
+    for own, theirs in [(actual, expected), *raws]:
         pd.testing.assert_frame_equal(own.var, theirs.var)
         assert_same_matrix(own.X, theirs.X)
     pd.testing.assert_frame_equal(actual.obs, expected.obs)
