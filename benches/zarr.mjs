@@ -1,12 +1,14 @@
 // Times deckle and zarrita on the same Zarr stores, from a folder and over loopback HTTP.
 // Run `npm ci` in this folder and a release build first, and then `node benches/zarr.mjs`.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import FileSystemStore from "@zarrita/storage/fs";
 import { open, ready } from "deckle";
 import send from "send";
-import * as zarr from "zarrita";
-import { listen, python, tempDir } from "../tests/support/index.mjs";
+import { setUpPython } from "../scripts/setup/python.mjs";
+import { listen } from "../tests/support/server.mjs";
 
 const REPEATS = 5;
 const STORES = ["v2-blosc", "v3-zstd", "v3-sharded"];
@@ -32,15 +34,7 @@ const READERS = {
     return [values.data];
   },
 
-  async zarrita(place, rows) {
-    const store = place.startsWith("http")
-      ? new zarr.FetchStore(place)
-      : new FileSystemStore(place);
-    const array = await zarr.open(zarr.root(store).resolve("x"), { kind: "array" });
-    const selections = Array.isArray(rows) ? rows : [rows ? zarr.slice(rows.stop) : null];
-    const pieces = await Promise.all(selections.map((own) => zarr.get(array, [own, null])));
-    return pieces.map(({ data }) => /** @type {Float32Array} */ (data));
-  },
+  zarrita: (await import(new URL("peers/zarrita.mjs", import.meta.url).href)).read,
 };
 
 /** @param {Float32Array[]} pieces */
@@ -54,28 +48,33 @@ const joined = (pieces) =>
  */
 async function measure(place, rows) {
   const readers = Object.values(READERS);
-  const [answers, requests] = [[], []];
+  const answers = /** @type {Buffer[]} */ ([]);
+  const requests = /** @type {number[]} */ ([]);
   for (const read of readers) {
     served = 0;
     answers.push(joined(await read(place, rows)));
     requests.push(served);
   }
-  assert(answers[0].equals(answers[1]), `The readers disagree on ${place}.`);
+  assert(
+    answers.every((answer) => answers[0]?.equals(answer)),
+    `The readers disagree on ${place}.`,
+  );
 
   const times = readers.map(() => /** @type {number[]} */ ([]));
   for (let repeat = 0; repeat < REPEATS; repeat++) {
     for (const [number, read] of readers.entries()) {
       const start = performance.now();
       await read(place, rows);
-      times[number].push(performance.now() - start);
+      times[number]?.push(performance.now() - start);
     }
   }
-  const medians = times.map((own) => own.toSorted((a, b) => a - b)[REPEATS >> 1].toFixed(1));
+  const medians = times.map((own) => own.toSorted((a, b) => a - b)[REPEATS >> 1]?.toFixed(1));
   return [...medians, ...requests.map((count) => count || "")];
 }
 
-const folder = tempDir();
-python(join(import.meta.dirname, "zarr.py"), [folder]);
+const folder = mkdtempSync(join(tmpdir(), "deckle-zarr-"));
+process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+execFileSync(setUpPython(), [join(import.meta.dirname, "make_zarr.py"), folder]);
 let served = 0;
 const server = await listen((request, response) => {
   served++;
@@ -84,7 +83,9 @@ const server = await listen((request, response) => {
 await ready();
 
 console.log(`Each time is the median of ${REPEATS} runs, and includes opening the store.\n`);
-console.log("| Store | From | Read | deckle ms | zarrita ms | deckle requests | zarrita requests |");
+console.log(
+  "| Store | From | Read | deckle ms | zarrita ms | deckle requests | zarrita requests |",
+);
 console.log("|---|---|---|--:|--:|--:|--:|");
 for (const store of STORES) {
   for (const [from, base] of Object.entries({ folder: `${folder}/`, HTTP: server.url })) {

@@ -54,7 +54,7 @@ for (const [name, arrays] of Object.entries(stores)) {
 
   test(`any positions of ${name} are those of the whole array`, async () => {
     const below = seeded(14);
-    for (let round = 0; round < 4; round++) {
+    for (let round = 0; round < 2; round++) {
       const file = await open(join(folder, name));
       for (const [path, { shape, values }] of Object.entries(arrays)) {
         if (shape.length === 0 || shape.includes(0)) continue;

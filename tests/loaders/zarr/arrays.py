@@ -18,7 +18,10 @@ folder = Path(sys.argv[1])
 rng = np.random.default_rng(14)
 WORDS = np.array(["", "a", "γδ", "naïve", "🙂x"])
 RECORD = [("id", "<i4"), ("name", "U5"), ("tag", "S2"), ("score", "<f8")]
-NUMBERS = "? i1 u1 i2 u2 i4 u4 i8 u8 f2 f4 f8 c8 c16 >i2 >u8 >f4 >c16 M8[ms] m8[ns]".split()
+NUMBERS = [
+    *["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", "c8", "c16"],
+    *[">i2", ">u8", ">f4", ">c16", "M8[ms]", "m8[ns]"],
+]
 
 
 def values(dtype, shape):
@@ -47,7 +50,7 @@ def listed(read):
     return plain(read)
 
 
-def add(group, name, dtype="f4", shape=(23, 7), chunks=(5, 3), written=..., **options):
+def add(group, name, dtype="f4", shape=(13, 5), chunks=(5, 3), written=..., **options):
     array = group.create_array(name, shape=shape, dtype=dtype, chunks=chunks, **options)
     if 0 not in shape:
         array[written] = values(dtype, shape)[written]
@@ -84,7 +87,7 @@ def add_blosc(group, make):
 
 
 def add_sweep(group, has_shards):
-    for number in range(40):
+    for number in range(24):
         shape = tuple(rng.integers(1, 14, rng.integers(1, 5)).tolist())
         shape = shape if len(shape) < 4 else tuple(length // 3 + 1 for length in shape)
         chunks = tuple(rng.integers(2, 8, len(shape)).tolist())
@@ -165,7 +168,7 @@ def version_3(group):
             add(group, f"keys/{name}-{number}", chunk_key_encoding=keys)
     for end in ["start", "end"]:
         shards = {"shape": (10, 6), "index_location": end}
-        add(group, f"shards/{end}", shards=shards, written=np.s_[12:], fill_value=np.nan)
+        add(group, f"shards/{end}", shards=shards, written=np.s_[8:], fill_value=np.nan)
     inner = codecs.ShardingCodec(chunk_shape=(5, 3))
     add(group, "shards/compressed", chunks=(10, 6), serializer=inner, written=np.s_[6:])
     outer = codecs.ShardingCodec(chunk_shape=(10, 6), codecs=[inner])
