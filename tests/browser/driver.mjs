@@ -1,7 +1,7 @@
 // Drives the built page as a user would: by role and name, and never by the clock.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { after, afterEach, before } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { launchChromium } from "../support/browsers.mjs";
@@ -56,7 +56,38 @@ class Driver {
   }
 
   drop(files) {
-    return this.page.locator("input[type=file]").setInputFiles(files);
+    return this.page.locator("input[type=file]:not([webkitdirectory])").setInputFiles(files);
+  }
+
+  chooseFolder(path) {
+    return this.page.locator("input[webkitdirectory]").setInputFiles(path);
+  }
+
+  /** Drags files from the desktop to the middle of the page, with the browser's own events. */
+  async dragIn(...files) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    const dispatch = (type) =>
+      session.send("Input.dispatchDragEvent", { type, x: 700, y: 200, data });
+    const invitations = () => this.page.locator(".dropping").count();
+    await dispatch("dragEnter");
+    await dispatch("dragOver");
+    await becomes(invitations, 1);
+    await dispatch("drop");
+    await becomes(invitations, 0);
+    await session.detach();
+  }
+
+  /** The rows of a list in the sidebar. */
+  side(name) {
+    return this.page.getByRole("region", { name, exact: true }).getByRole("button");
+  }
+
+  /** Waits until a list in the sidebar has these rows. */
+  lists(name, expected) {
+    const read = async () =>
+      (await this.side(name).allInnerTexts()).map((text) => text.replace(/\s+/g, " "));
+    return becomes(read, expected);
   }
 
   grid(name = "Rows") {
@@ -146,6 +177,16 @@ export function written(name, code) {
   const path = join(tempDir(), name);
   python(`import sys, h5py, numpy as np\npath = sys.argv[1]\n${code}`, [path]);
   return path;
+}
+
+/** Writes a folder from the content of each file by its key, and gives its path. */
+export function folderOf(name, files) {
+  const folder = join(tempDir(), name);
+  for (const [key, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, key)), { recursive: true });
+    writeFileSync(join(folder, key), content);
+  }
+  return folder;
 }
 
 /** Writes a file, and gives its path. */

@@ -59,7 +59,7 @@ async function start(url, path) {
   page.setDefaultTimeout(PATIENCE);
   await page.setViewport({ width: 1440, height: 900 });
   await page.goto(url);
-  await (await find("input[type=file]")).uploadFile(path);
+  if (path) await (await find("input[type=file]")).uploadFile(path);
 }
 
 test("Firefox opens a file, selects groups, reaches their last item and exports them", async () => {
@@ -131,4 +131,18 @@ test("Firefox filters, sorts, splits, saves, goes back and follows a link", asyn
   await start(link, path);
   await becomes(rowCount, 50);
   await becomes(firstId, "99");
+});
+
+test("a folder's splits open from a listing, and from a directory handle", async () => {
+  await start(`${server.url}#v=1&file=weather&example=1`);
+  await becomes(rowCount, 810);
+  await click("Keep the rows of data/train-00001-of-00003.parquet");
+  await becomes(rowCount, 270);
+  await page.$eval("deckle-viewer", async (viewer) => {
+    const folder = await navigator.storage.getDirectory();
+    await viewer.table.exportTo(folder, { shardRows: 100 });
+    await viewer.open(folder);
+  });
+  await sees(/train-00002-of-00003\.parquet70/);
+  await becomes(async () => (await column("day"))[0], "2025-04-01");
 });

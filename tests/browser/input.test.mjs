@@ -28,38 +28,17 @@ test("a bad file, row or filter is explained, and what was open stays", async ()
   await app.shows("row", [239, 4, 2, 0]);
 });
 
-/** Drags files from the desktop to the middle of the page, with the browser's own events. */
-async function dragIn(...files) {
-  const session = await app.page.context().newCDPSession(app.page);
-  const data = { items: [], files, dragOperationsMask: 1 };
-  const dispatch = (type) =>
-    session.send("Input.dispatchDragEvent", { type, x: 700, y: 200, data });
-  const invitations = () => app.page.locator(".dropping").count();
-  await dispatch("dragEnter");
-  await dispatch("dragOver");
-  await becomes(invitations, 1);
-  await dispatch("drop");
-  await becomes(invitations, 0);
-  await session.detach();
-}
-
 test("files dragged in open, and end a dialog about the last one", async () => {
   await app.start();
-  await dragIn(example("reviews.csv"), example("groups.h5"));
+  await app.dragIn(example("reviews.csv"), example("groups.h5"));
   await app.hasRows(600);
   await app.choose("Current file", { label: "groups.h5" });
   await app.hasRows(240);
   await app.click("Copy as Python");
   await app.sees('path = "groups.h5"');
-  await dragIn(example("wave.pt"));
+  await app.dragIn(example("wave.pt"));
   await app.page.getByText("3,000 rows").waitFor();
   assert.equal(await app.page.getByRole("dialog").count(), 0);
-});
-
-test("a folder dragged in is explained", async () => {
-  await app.start();
-  await dragIn(dirname(example("groups.h5")));
-  await alerts(/examples is a folder/);
 });
 
 test("text options are offered only with the refusal of a text file", async () => {

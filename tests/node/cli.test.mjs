@@ -1,13 +1,15 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { after, before, describe, test } from "node:test";
+import { promisify } from "node:util";
 import { open } from "deckle";
 import { startCli } from "../support/cli.mjs";
+import { serveHub } from "../support/hub.mjs";
 import { fixture, listen, python, root, tempDir } from "../support/index.mjs";
 import { assertIsSample, SAMPLE } from "../support/ragged.mjs";
 
@@ -24,6 +26,12 @@ function textFile(name, content) {
   const path = join(tempDir(), name);
   writeFileSync(path, content);
   return path;
+}
+
+/** Unlike `fetch`, this sends a path and a Host header just as they are given. */
+async function askOf(server, path, options) {
+  const [response] = await once(request(server.url, { path, ...options }).end(), "response");
+  return { status: response.statusCode, headers: response.headers, body: await text(response) };
 }
 
 describe("deckle info", () => {
@@ -166,6 +174,7 @@ test("--help and --version succeed, and wrong usage exits with 2", () => {
     ["info", SAMPLE, "--memory=63"],
     ["--memory=64", SAMPLE],
     ["--separator=;"],
+    ["info", SAMPLE, "--shards=yes"],
   ]) {
     const { status, stderr } = deckle(...args);
     assert.deepEqual([status, stderr.includes("--help")], [2, true], String(args));
@@ -185,11 +194,7 @@ describe("deckle FILE...", () => {
   });
   after(() => server.close());
 
-  /** Unlike `fetch`, this sends a path and a Host header just as they are given. */
-  async function ask(path, options) {
-    const [response] = await once(request(server.url, { path, ...options }).end(), "response");
-    return { status: response.statusCode, headers: response.headers, body: await text(response) };
-  }
+  const ask = (path, options) => askOf(server, path, options);
 
   test("serves the page with the files named in it, and the page's own files", async () => {
     assert.equal(new URL(server.url).hostname, "127.0.0.1");
@@ -245,6 +250,117 @@ describe("deckle FILE...", () => {
       const { status, stderr } = deckle(...args);
       assert.equal(status, 1);
       assert.match(stderr, message);
+    }
+  });
+});
+
+describe("deckle info DIR", () => {
+  const WEATHER = join(root, "www/public/examples/weather");
+  const pathsIn = (...args) =>
+    JSON.parse(deckle("info", "--json", ...args).stdout).tables.map(({ path }) => path);
+
+  test("counts each table's shards, and names them in JSON", () => {
+    const { stdout } = deckle("info", WEATHER);
+    assert.match(stdout, /\n\/train: records, 810 rows in 3 shards\n/);
+    assert.match(stdout, /\n\/test: records, 270 rows in 1 shard\n/);
+    assert.deepEqual(JSON.parse(deckle("info", WEATHER, "--json").stdout).tables[1].shards, [
+      { name: "data/test-00000-of-00001.parquet", length: 270 },
+    ]);
+  });
+
+  test("takes --subset and --shards, and offers them in notes", () => {
+    assert.deepEqual(pathsIn(WEATHER, "--subset=test"), ["/"]);
+    assert.equal(pathsIn(WEATHER, "--shards=false").length, 4);
+    const folder = tempDir();
+    writeFileSync(join(folder, "cats.csv"), "lives\n9\n");
+    writeFileSync(join(folder, "dogs.csv"), "tricks\n3\n");
+    assert.match(deckle("info", folder).stdout, /the other way: --shards=true\n/);
+    assert.deepEqual(pathsIn(folder, "--shards=true"), ["/"]);
+  });
+
+  test("reads a private dataset on the Hub, and never prints its token", async (t) => {
+    const hub = await serveHub(WEATHER, { token: "hf_secret" });
+    t.after(hub.close);
+    const run = (HF_TOKEN) =>
+      promisify(execFile)(CLI, ["info", "hf://datasets/owner/name"], {
+        env: { ...process.env, HF_ENDPOINT: hub.url, HF_TOKEN },
+      });
+    assert.match((await run("hf_secret")).stdout, /810 rows in 3 shards/);
+    const { code, stderr } = await run("hf_wrong").catch((error) => error);
+    assert.deepEqual([code, /HF_TOKEN/.test(stderr), /hf_wrong/.test(stderr)], [1, true, false]);
+  });
+});
+
+describe("deckle DIR", () => {
+  const ODD = "part 2 #?%41é.csv";
+  const outer = tempDir();
+  const folder = join(outer, "data");
+  let server;
+  const ask = (path) => askOf(server, path);
+  const listing = async () => JSON.parse((await ask("/files/0.json")).body).sort();
+
+  before(async () => {
+    for (const inner of [".git", "inner"]) mkdirSync(join(folder, inner), { recursive: true });
+    const files = {
+      "inner/part 1.csv": "n\n1\n",
+      [`inner/${ODD}`]: "n\n2\n",
+      "inner/.zattrs": "{}",
+    };
+    for (const [key, content] of Object.entries(files)) writeFileSync(join(folder, key), content);
+    for (const key of [".env", ".git/config", "../private.txt"]) {
+      writeFileSync(join(folder, key), "private");
+    }
+    writeFileSync(join(outer, "blob"), "n\n3\n");
+    symlinkSync(join(outer, "blob"), join(folder, "inner/part 3.csv"));
+    symlinkSync(folder, join(folder, "inner/loop"));
+    server = await startCli(CLI, ["."], { cwd: folder });
+  });
+  after(() => server.close());
+
+  test("lists the folder apart from the page, and serves what it lists", async () => {
+    const { body } = await ask("/");
+    assert.match(body, /name&quot;:&quot;data&quot;/);
+    assert.doesNotMatch(body, /part 1/);
+    const files = await listing();
+    assert.deepEqual(files, [
+      "inner/.zattrs",
+      "inner/part 1.csv",
+      `inner/${ODD}`,
+      "inner/part 3.csv",
+    ]);
+    const file = await open({ url: `${server.url}files/0`, files });
+    assert.deepEqual(await file.table().rows(), [{ n: 1 }, { n: 2 }, { n: 3 }]);
+  });
+
+  test("serves nothing else", async () => {
+    const outside = [
+      "../private.txt",
+      "..%2fprivate.txt",
+      "%2e%2e/private.txt",
+      `${outer}/private.txt`,
+    ];
+    const inside = ["", "inner", ".env", ".git/config", "inner/loop/.env", "inner/../.env", "%"];
+    for (const key of [...outside, ...inside]) {
+      assert.equal((await ask(`/files/0/${key}`)).status, 404, key);
+    }
+  });
+
+  test("serves a new file once it has been listed", async () => {
+    writeFileSync(join(folder, "new.txt"), "new");
+    assert.equal((await ask("/files/0/new.txt")).status, 404);
+    assert.ok((await listing()).includes("new.txt"));
+    assert.equal((await ask("/files/0/new.txt")).body, "new");
+  });
+
+  test("a listed folder is checked as any other, and its keys stay below it", async () => {
+    const url = `${server.url}files/0/inner/`;
+    for (const [files, message] of [
+      [["part-00000-of-00002.csv"], /part-00001-of-00002/],
+      [["part 1.csv", "part 4.csv"], /part 4\.csv/],
+      [["../inner/part 1.csv"], /not below the folder/],
+      ["part 1.csv", /an array of paths/],
+    ]) {
+      await assert.rejects(open({ url, files }), message);
     }
   });
 });

@@ -1,6 +1,7 @@
 """Write the synthetic examples of the landing page into www/public/examples."""
 
 import csv
+import json
 import pickle
 import pickletools
 import zipfile
@@ -9,6 +10,8 @@ from typing import Any
 
 import h5py
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 from numpy.random import Generator
 from scene import Array, pointers_of, write_scene
 
@@ -171,6 +174,33 @@ def write_shapes(path: Path, rng: Generator) -> None:
     np.savez_compressed(path, label=names[kinds], embedding=embedding, image=images)
 
 
+def write_weather(path: Path, rng: Generator) -> None:
+    """A year of daily readings at three stations, of which the last quarter is for testing."""
+    stations = np.array(["harbour", "valley", "summit"])
+    day, station = np.divmod(np.arange(360 * len(stations)), len(stations))
+    season = -np.cos(2 * np.pi * (day - 20) / 365)
+    celsius = np.take([12, 10, 2], station) + 9 * season + rng.normal(0, 2.5, len(day))
+    rain = rng.gamma(1.2, 4, len(day)) * (rng.random(len(day)) < 0.35)
+    dry = rng.choice(["clear", "cloudy"], len(day))
+    readings = pa.table(
+        {
+            "day": np.datetime64("2025-01-01") + day,
+            "station": stations[station],
+            "celsius": celsius.round(1).astype(np.float32),
+            "rain_mm": rain.round(1).astype(np.float32),
+            "sky": np.where(rain > 0, np.where(celsius < 0, "snow", "rain"), dry),
+        }
+    )
+    keys = [f"data/train-{k:05}-of-00003.parquet" for k in range(3)]
+    keys.append("data/test-00000-of-00001.parquet")
+    (path / "data").mkdir(parents=True, exist_ok=True)
+    rows = len(readings) // len(keys)
+    for position, key in enumerate(keys):
+        pq.write_table(readings.slice(position * rows, rows), path / key)
+    # A static host lists no folders, so the page reads this.
+    path.with_suffix(".json").write_text(json.dumps(keys, indent=2) + "\n")
+
+
 WRITERS = {
     "scene.h5": write_scene,
     "groups.h5": write_groups,
@@ -178,6 +208,7 @@ WRITERS = {
     "wave.pt": write_wave,
     "reviews.csv": write_reviews,
     "shapes.npz": write_shapes,
+    "weather": write_weather,
 }
 
 if __name__ == "__main__":

@@ -18,11 +18,17 @@ export const TEXT_FLAGS = {
   "blank-rows": { type: "string" },
   orient: { type: "string" },
   "rows-key": { type: "string" },
+  shards: { type: "string" },
+  subset: { type: "string" },
 } as const;
 
 const ORIENTS = ["records", "values", "columns", "index", "split", "table"] as const;
 
-export const TEXT_USAGE = `How text is read (whatever is left out is told from the content):
+export const TEXT_USAGE = `How a folder is read:
+      --shards true|false     whether its files are the shards of a table, or each a dataset
+      --subset NAME           the one subset to open, of a dataset that has several
+
+How text is read (whatever is left out is told from the content):
       --separator C           the character between cells; \\t is a tab
       --header true|false|N   whether a row names the columns, or the number of that line, from 0
       --decimal .|,           the character before the decimals
@@ -70,6 +76,8 @@ export function fromFlags(flags: Flags): TextOptions {
     blankRows: choice("blank-rows", flags["blank-rows"], ["skip", "keep"]),
     orient: choice("orient", flags.orient, ORIENTS),
     rowsKey: flags["rows-key"],
+    shards: choice("shards", flags.shards, [true, false]),
+    subset: flags.subset,
   };
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }

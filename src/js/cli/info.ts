@@ -8,6 +8,7 @@ import {
   type Note,
   type OpenOptions,
   open,
+  type Shard,
   type TableEntry,
 } from "deckle";
 import { printable } from "../printable.js";
@@ -16,7 +17,7 @@ import { aligned, printableJson } from "./terminal.js";
 
 interface Report {
   format: Format;
-  tables: (TableEntry & { columns: readonly Column[] })[];
+  tables: (TableEntry & { columns: readonly Column[]; shards?: readonly Shard[] })[];
   notes: readonly Note[];
   findings: Finding[];
 }
@@ -45,7 +46,7 @@ async function inspect(
     const findings = await file.check({ values });
     const tables = [];
     for (const entry of file.tables) {
-      tables.push({ ...entry, columns: await columnsOf(file, entry, findings) });
+      tables.push({ ...entry, ...(await contentOf(file, entry, findings)) });
     }
     return { format: file.format, tables, notes: file.notes, findings };
   } finally {
@@ -54,15 +55,16 @@ async function inspect(
 }
 
 /** A table that will not open is a finding, and does not hide the others. */
-async function columnsOf(file: DeckleFile, { path }: TableEntry, findings: Finding[]) {
+async function contentOf(file: DeckleFile, { path }: TableEntry, findings: Finding[]) {
   try {
     const table = await file.table(path);
     await table.close();
-    return table.columns;
+    const { columns, shards } = table;
+    return shards.length > 0 ? { columns, shards } : { columns };
   } catch (error) {
     const finding = toFinding(error);
     if (!findings.some(({ message }) => message === finding.message)) findings.push(finding);
-    return [];
+    return { columns: [] };
   }
 }
 
@@ -74,10 +76,11 @@ function toFinding(error: unknown): Finding {
 function describe(input: string, { format, tables, notes, findings }: Report): string[] {
   return [
     printable(`${input}: ${format}, ${count(tables.length, "table")}`),
-    ...tables.flatMap(({ path, layout, length, columns }) => [
+    ...tables.flatMap(({ path, layout, length, columns, shards }) => [
       "",
       printable(`${typeof path === "string" ? path : JSON.stringify(path)}: `) +
-        `${layout}, ${count(length, "row")}`,
+        `${layout}, ${count(length, "row")}` +
+        (shards ? ` in ${count(shards.length, "shard")}` : ""),
       ...aligned(columns.map((column) => [column.name, column.kind, cellType(column)])),
     ]),
     "",

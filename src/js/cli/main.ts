@@ -10,6 +10,9 @@ const USAGE = `Usage:
   deckle [FILE...] [--port N]           serve the page on this machine, with the files open
   deckle info FILE [--json] [--values]  print a file's tables, columns, notes and findings
 
+A FILE may also be a folder, or a dataset on the Hugging Face Hub: hf://datasets/OWNER/NAME.
+\`info\` takes any URL too, and reads an access token for the Hub from HF_TOKEN.
+
 Options:
   -p, --port N     the port, or 0 for any (default: ${DEFAULT_PORT}, or any if that is taken)
       --json       print the report as JSON
@@ -43,7 +46,8 @@ function parse(): () => unknown {
 
   if (positionals[0] === "info") {
     const [, file, ...others] = positionals;
-    if (file === undefined || others.length > 0) throw new Error("`info` takes one file.");
+    if (file === undefined || others.length > 0)
+      throw new Error("`info` takes one file or folder.");
     if (port !== undefined) throw new Error("--port does not go with `info`.");
     if (memory !== undefined && !(Number(memory) >= 64)) {
       throw new Error(`--memory takes a number of megabytes, from 64, not "${memory}".`);
@@ -56,7 +60,7 @@ function parse(): () => unknown {
   if (json || values) throw new Error("--json and --values go with `deckle info FILE`.");
   if (memory !== undefined) throw new Error("--memory goes with `deckle info FILE`.");
   if (positionals.length === 0 && Object.keys(text).length > 0) {
-    throw new Error("The options for text go with a file.");
+    throw new Error("The options for text and folders go with a file or a folder.");
   }
   if (port !== undefined && !(/^\d+$/.test(port) && Number(port) <= 65535)) {
     throw new Error(`--port takes a number from 0 to 65535, not "${port}".`);
@@ -73,7 +77,9 @@ try {
   work = parse();
   await work();
 } catch (error) {
-  console.error(`deckle: ${printable((error as Error).message)}`);
+  console.error(
+    `deckle: ${printable((error as Error).message.replace("as `token`", "in HF_TOKEN"))}`,
+  );
   if (!work) console.error("Try `deckle --help`.");
   process.exitCode = work ? 1 : 2;
 }

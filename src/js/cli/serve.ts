@@ -1,6 +1,12 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer, type RequestListener, type Server } from "node:http";
+import {
+  createServer,
+  type IncomingMessage,
+  type RequestListener,
+  type Server,
+  type ServerResponse,
+} from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -8,6 +14,7 @@ import type { TextOptions } from "deckle";
 import escapeHtml from "escape-html";
 import send from "send";
 import { look } from "../source/path.js";
+import { ServedFolder } from "./folder.js";
 
 export const DEFAULT_PORT = 8417;
 
@@ -19,14 +26,20 @@ const PAGE = new URL("../www/dist/", import.meta.url);
  */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
-/** Serves the page and these files, and nothing else, to this machine. */
+/** `/files/0` is a file. If it is a folder, `/files/0.json` lists it and `/files/0/KEY` is in it. */
+const DATA_ROUTE = /^\/files\/(\d+)(?:(\.json)|\/(.*))?$/;
+
+const HUB_DATASET = /^(hf:\/\/|https:\/\/(huggingface|hf)\.co\/datasets\/)/i;
+
+/** A file's path or a folder. The page fetches a dataset on the Hub by itself. */
+type Served = string | ServedFolder | undefined;
+
+/** Serves the page and these files and folders, and nothing else, to this machine. */
 export async function serve(
   paths: string[],
   text: TextOptions,
   port: number | undefined,
 ): Promise<void> {
-  // A wrong path is better told here than in the page.
-  for (const path of paths) look(path);
   const server = createServer(respond(paths, text));
   try {
     await listen(server, port ?? DEFAULT_PORT);
@@ -48,11 +61,12 @@ function listen(server: Server, port: number): Promise<unknown> {
 }
 
 function respond(paths: string[], text: TextOptions): RequestListener {
-  const files = new Map(paths.map((path, k) => [`/files/${k}`, resolve(path)]));
-  const index = indexPage(paths, text);
-  return (request, response) => {
+  const served = paths.map(toServed);
+  const index = indexPage(paths, served, text);
+  return async (request, response) => {
     const route = request.url?.split("?")[0] ?? "";
-    const file = files.get(route);
+    const [, position, listing, key] = DATA_ROUTE.exec(route) ?? [];
+    const asked = served[Number(position)];
     response.setHeader("x-content-type-options", "nosniff");
     response.setHeader("cross-origin-resource-policy", "same-origin");
 
@@ -63,22 +77,45 @@ function respond(paths: string[], text: TextOptions): RequestListener {
     } else if (route === "/" || route === "/index.html") {
       const headers = { "content-type": "text/html; charset=utf-8", "cache-control": "no-store" };
       response.writeHead(200, headers).end(index);
-    } else if (file) {
-      // Whatever its suffix, a file is data and never a page.
-      response.setHeader("content-type", "application/octet-stream");
-      send(request, encodeURIComponent(file), { dotfiles: "allow" }).pipe(response);
+    } else if (asked instanceof ServedFolder) {
+      if (listing) await asked.sendListing(response);
+      else sendData(request, response, await asked.find(key ?? ""));
+    } else if (asked && !listing && key === undefined) {
+      sendData(request, response, asked);
     } else {
       send(request, route, { root: fileURLToPath(PAGE), index: false }).pipe(response);
     }
   };
 }
 
-/** The page, with the tag that tells it which files to open, and how. */
-function indexPage(paths: string[], text: TextOptions): string {
-  const html = readFileSync(new URL("index.html", PAGE), "utf8");
-  if (paths.length === 0) return html;
+/** A wrong path throws, since it is better told here than in the page. */
+function toServed(path: string): Served {
+  if (HUB_DATASET.test(path)) return undefined;
+  return look(path).isDirectory() ? new ServedFolder(path) : resolve(path);
+}
+
+function sendData(request: IncomingMessage, response: ServerResponse, file: string | undefined) {
+  if (file === undefined) return void response.writeHead(404).end();
+  // Whatever its suffix, a file is data and never a page.
+  response.setHeader("content-type", "application/octet-stream");
+  send(request, encodeURIComponent(file), { dotfiles: "allow", index: false })
+    .on("directory", () => response.writeHead(403).end())
+    .pipe(response);
+}
+
+/** The page, with the tags that tell it which files to open, and how. */
+function indexPage(paths: string[], served: Served[], text: TextOptions): string {
   const reading = Object.keys(text).length > 0 ? { text } : {};
-  const files = paths.map((path, k) => ({ name: basename(path), url: `files/${k}`, ...reading }));
-  const tag = `<meta name="deckle-files" content="${escapeHtml(JSON.stringify(files))}">`;
-  return html.replace("</head>", () => `${tag}\n</head>`);
+  const files = paths.map((path, k) => ({
+    ...(served[k] ? { name: basename(resolve(path)), url: `files/${k}` } : { url: path }),
+    ...(served[k] instanceof ServedFolder && { isListed: true }),
+    ...reading,
+  }));
+  const tag = (name: string, content: string | undefined) =>
+    content ? `<meta name="deckle-${name}" content="${escapeHtml(content)}">\n` : "";
+  const tags =
+    tag("files", files.length > 0 ? JSON.stringify(files) : "") +
+    tag("hub", process.env.HF_ENDPOINT);
+  const html = readFileSync(new URL("index.html", PAGE), "utf8");
+  return html.replace("</head>", () => `${tags}</head>`);
 }

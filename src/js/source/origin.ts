@@ -12,8 +12,14 @@ export type FileInput = Blob | ArrayBufferLike | ArrayBufferView | URL | string 
 /** A `FileSystemDirectoryHandle`, or the `FileSystemDirectoryEntry` of a dropped folder. */
 export type FolderInput = { readonly kind: "directory" } | { readonly isDirectory: boolean };
 
+/** A folder on a server, with the path of each file below it, such as `data/train.parquet`. */
+export interface ListedFolder {
+  readonly url: string | URL;
+  readonly files: readonly string[];
+}
+
 /** What `open` reads: a file, a folder, or files in their order, such as a `FileList`. */
-export type Input = FileInput | FolderInput | ArrayLike<FileInput>;
+export type Input = FileInput | FolderInput | ListedFolder | ArrayLike<FileInput>;
 
 /** The options of `open` that say how to reach a URL. */
 export interface Access {
@@ -31,8 +37,11 @@ export type FileOrigin = { name?: string } & (
   | HubDataset
 );
 
+export type ListedOrigin = Address & { name: string; keys: string[] };
+
 export type Origin =
   | FileOrigin
+  | ListedOrigin
   | { name: string; handle: FileSystemDirectoryHandle }
   | { name?: string; files: FileOrigin[]; isFolder: boolean };
 
@@ -52,6 +61,7 @@ export function toOrigin(
       isFolder: true,
     }));
   }
+  if (isListedFolder(input)) return toListedOrigin(input, access);
   if (!isList(input)) return toFileOrigin(input as FileInput, access);
   const inputs = listed(input);
   const paths = inputs.map((file) => (file as File | undefined)?.webkitRelativePath);
@@ -61,6 +71,26 @@ export function toOrigin(
     ...(isFolder && { name: paths[at] }),
   });
   return { files: inputs.map(origin), isFolder };
+}
+
+function isListedFolder(input: Input): input is ListedFolder {
+  return tagOf(input) === "Object" && "url" in (input as object) && "files" in (input as object);
+}
+
+function toListedOrigin({ url, files }: ListedFolder, access: Access): ListedOrigin {
+  const address = toRemote(String(url), access);
+  const isKey = (key: unknown) => typeof key === "string" && !key.includes("\0");
+  if (
+    "url" in address &&
+    /^https?:/.test(address.url) &&
+    Array.isArray(files) &&
+    files.every(isKey)
+  ) {
+    const name = lastName(new URL(address.url).pathname.replace(/\/$/, ""));
+    return { ...address, name, keys: [...files] };
+  }
+  const message = "{ url, files } takes a folder's HTTP address and an array of paths below it.";
+  throw new DeckleError("argument", message);
 }
 
 export function isList(input: Input): input is ArrayLike<FileInput> {

@@ -95,7 +95,7 @@ export class WorkerEngine implements Engine {
 }
 
 function toSent(origin: Origin): SentOrigin {
-  if ("handle" in origin) return origin;
+  if ("handle" in origin || "keys" in origin) return origin;
   return "files" in origin
     ? { ...origin, files: origin.files.map(toSentFile) }
     : toSentFile(origin);

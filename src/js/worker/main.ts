@@ -36,7 +36,7 @@ const page = createBirpc<PageSide, WorkerSide>(
 );
 
 function received(sent: SentOrigin): Origin {
-  if ("handle" in sent) return sent;
+  if ("handle" in sent || "keys" in sent) return sent;
   return "files" in sent ? { ...sent, files: sent.files.map(receivedFile) } : receivedFile(sent, 0);
 }
 

@@ -2,7 +2,7 @@
 import type { Call, FileInfo, Hints, TableInfo } from "../engine/engine.js";
 import { type Fault, toDeckleError } from "../error.js";
 import type { Output } from "../export/target.js";
-import type { FileOrigin, Origin } from "../source/origin.js";
+import type { FileOrigin, ListedOrigin, Origin } from "../source/origin.js";
 import type { RangeReader } from "../source/reader.js";
 import type { Progress } from "../types.js";
 
@@ -10,7 +10,10 @@ import type { Progress } from "../types.js";
 export type SentFile = Exclude<FileOrigin, RangeReader> | { readerSize: number };
 
 export type SentOrigin =
-  SentFile | Extract<Origin, { handle: unknown }> | { files: SentFile[]; isFolder: boolean };
+  | SentFile
+  | ListedOrigin
+  | Extract<Origin, { handle: unknown }>
+  | { files: SentFile[]; isFolder: boolean };
 
 export interface WorkerSide {
   open(ticket: number, origin: SentOrigin, hints: Hints): Promise<FileInfo>;

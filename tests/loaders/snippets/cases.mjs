@@ -1,9 +1,13 @@
 // Makes snippets as the page does, and has Python compare what they load with their tables.
-import { readFileSync, writeFileSync } from "node:fs";
+
+import { execFile } from "node:child_process";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { open } from "deckle";
 import { build } from "esbuild";
+import { setUpPython } from "../../../scripts/setup/python.mjs";
 import { python, root, tempDir, torch } from "../../support/index.mjs";
 import { comparable } from "../../support/plain.mjs";
 import { chainsFor } from "./chains.mjs";
@@ -33,6 +37,18 @@ function withoutNans(value) {
   return Object.fromEntries(Object.entries(value).map(([name, own]) => [name, withoutNans(own)]));
 }
 
+const RUN = join(root, "tests/loaders/snippets/run.py");
+
+/** The path of a file of cases, for run.py. */
+function listed(cases) {
+  const path = join(tempDir(), "cases.json");
+  writeFileSync(path, JSON.stringify(cases));
+  return path;
+}
+
+const titled = (cases, output) =>
+  JSON.parse(output).flatMap((fault, k) => (fault ? `${cases[k].title}\n${fault}` : []));
+
 /** The snippets of some files, which one Python process then runs. */
 export class Cases {
   made = [];
@@ -41,10 +57,17 @@ export class Cases {
   ops = new Set();
 
   /** Adds each table of a file, or the one at `at`, after each chain of steps that fits it. */
-  async add(path, { text = { dates: true }, at, declaration, chains = chainsFor } = {}) {
-    const file = await open(path, text);
-    const head = readFileSync(path).subarray(0, HEAD_BYTES);
-    const reading = { file, name: basename(path), head, text, declaration };
+  async add(path, { text = { dates: true }, at, declaration, chains = chainsFor, hub } = {}) {
+    const input = hub ? `hf://datasets/${hub.repository}/${hub.path}` : path;
+    const reopen = (options) => open(input, { ...options, hub: hub?.endpoint });
+    const [file, name, isFolder] = [
+      await reopen(text),
+      basename(path),
+      statSync(path).isDirectory(),
+    ];
+    const head = isFolder || hub ? [] : readFileSync(path).subarray(0, HEAD_BYTES);
+    const folder = isFolder ? { root: name, isArchived: false, reopen } : undefined;
+    const reading = { file, name, head, text, declaration, folder, hub };
     for (const place of at ? [at] : file.tables.slice(0, 3).map((entry) => entry.path)) {
       const base = await file.table(place, declaration);
       for (const steps of chains(base)) {
@@ -85,15 +108,18 @@ export class Cases {
     });
   }
 
+  /** The same as `faults`, for snippets that ask a server in this process. */
+  async faultsWhileServing(env) {
+    const options = { env: { ...process.env, ...env } };
+    const { stdout } = await promisify(execFile)(setUpPython(), [RUN, listed(this.made)], options);
+    return titled(this.made, stdout);
+  }
+
   /** What went wrong with each snippet that does not load its table. */
   faults() {
     return [python, torch].flatMap((run) => {
       const cases = this.made.filter(({ needsTorch }) => needsTorch === (run === torch));
-      if (!cases.length) return [];
-      const path = join(tempDir(), "cases.json");
-      writeFileSync(path, JSON.stringify(cases));
-      const faults = JSON.parse(run(join(root, "tests/loaders/snippets/run.py"), [path]));
-      return faults.flatMap((fault, k) => (fault ? `${cases[k].title}\n${fault}` : []));
+      return cases.length ? titled(cases, run(RUN, [listed(cases)])) : [];
     });
   }
 }

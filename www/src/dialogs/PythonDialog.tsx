@@ -1,11 +1,17 @@
-import type { CallOptions, Input, Table } from "deckle";
+import type { CallOptions, Input, Table, TextOptions } from "deckle";
 import { Copy, Download } from "lucide-preact";
+import type { Reading } from "../python/load/load";
 import { HEAD_BYTES, NoScript, pythonSnippet, type Snippet } from "../python/snippet";
+import { isFolder } from "../state/folders";
+import { USUAL_HUB } from "../state/hub";
+import type { Opened } from "../state/screen";
+import { isFileList, isManyFiles } from "../state/sources";
 import { type Store, useStore } from "../state/store";
 import { borrow } from "../state/tables";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Await } from "../ui/Pane";
+import { Prose } from "../ui/Prose";
 import { useAsync } from "../ui/useAsync";
 
 /** A file's first bytes. */
@@ -23,13 +29,34 @@ async function readHead(input: Input, { signal }: CallOptions): Promise<Uint8Arr
   return new Uint8Array(await blob.slice(0, HEAD_BYTES).arrayBuffer());
 }
 
+const ARCHIVE = /\.(zip|tar|tgz|gz|zst)$/i;
+
+async function readingOf(store: Store, opened: Opened, call: CallOptions): Promise<Reading> {
+  const { source, file, text } = opened;
+  const { name, input } = source;
+  const [place, endpoint] = [store.placeOnHub(source), store.hubOf(source)];
+  const hub = place && { ...place, endpoint: endpoint === USUAL_HUB ? undefined : endpoint };
+  const reading = { file, name, text, hub, head: new Uint8Array() };
+  if (!(await isFolder(opened, call))) {
+    return hub ? reading : { ...reading, head: await readHead(input, call) };
+  }
+  const folder = {
+    root: isFileList(input) ? "" : name,
+    isArchived: !isManyFiles(source) && (!source.remote || ARCHIVE.test(name)),
+    reopen: (options: TextOptions, call: CallOptions) => store.openOrigin(source, options, call),
+  };
+  return { ...reading, folder };
+}
+
 /** The snippet for the picked rows or for all those shown, or the reason that there is none. */
-async function describeSelection({ opened, shown, markedSteps }: Store, call: CallOptions) {
+async function describeSelection(store: Store, call: CallOptions) {
+  const { opened, shown, markedSteps } = store;
   if (!opened.value || !shown.value) throw new Error("No table is open.");
-  const { source, file, text } = opened.value;
   const { view, chain, base, table } = shown.value;
-  const head = await readHead(source.input, call);
-  const reading = { file, name: source.name, head, text, declaration: view.declaration };
+  const reading = {
+    ...(await readingOf(store, opened.value, call)),
+    declaration: view.declaration,
+  };
   const [picking] = markedSteps();
   const describe = (...last: Table[]) =>
     pythonSnippet(reading, [base, ...chain.slice(1), ...last], call);
@@ -82,8 +109,8 @@ export function PythonDialog() {
         {(snippet) =>
           snippet instanceof NoScript ? (
             <p role="alert">
-              No script would be sure to load these rows. {snippet.message} Download the rows, and
-              load that file instead.
+              No script would be sure to load these rows. <Prose text={snippet.message} /> Download
+              the rows, and load that file instead.
             </p>
           ) : (
             <Code {...snippet} />

@@ -15,7 +15,7 @@ export function TextOptionsDialog({ source }: { source: Source }) {
   const current = opened.value?.source === source ? opened.value : undefined;
   const [text, change] = useFields(current?.text ?? usualText(source));
   const { value: entries = [] } = useAsync(
-    async (call) => current?.file.list("/", call),
+    async (call) => current?.file.list(current.file.tables[0]?.path ?? "/", call),
     [current],
   );
   const isJson = /json/i.test(current?.file.format ?? TEXT_NAME.exec(source.name)?.[1] ?? "");
@@ -47,7 +47,6 @@ export function TextRemedy() {
   const { openDialog, refused } = useStore();
   const source = refused.value;
   if (!source || !TEXT_NAME.test(source.name)) return null;
-  return (
-    <Button onClick={() => openDialog(<TextOptionsDialog source={source} />)}>Text options</Button>
-  );
+  const offer = () => openDialog(<TextOptionsDialog source={source} />, { keepsError: true });
+  return <Button onClick={offer}>Text options</Button>;
 }

@@ -29,6 +29,10 @@ export class Destination {
     this.#work = work;
   }
 
+  get place(): string {
+    return `as ${this.name} (${formatBytes(this.size)})`;
+  }
+
   /** A stream that writes from the start again. Closing it saves nothing yet. */
   async rewound(): Promise<WritableStream<Uint8Array>> {
     this.#parts = [];

@@ -1,4 +1,4 @@
-/** Saves one table as a file, or several as a zip of files. */
+/** Saves one table as a file or a folder, or several as a zip of files. */
 import {
   type CallOptions,
   type ExportOptions,
@@ -9,8 +9,9 @@ import {
   type Table,
 } from "deckle";
 import type { Store } from "../state/store";
-import { formatBytes, plural } from "../text/format";
+import { plural } from "../text/format";
 import { Destination } from "./destination";
+import { FolderDestination } from "./folder";
 import { type ExportFormat, fileName, isAsSource, suffixOf } from "./names";
 
 export interface Order {
@@ -21,7 +22,13 @@ export interface Order {
   /** What to do to each one first. */
   steps: readonly Step[];
   target: ExportFormat;
+  /** Makes shards of this many rows. */
+  shardRows?: number;
+  /** Where the files of one table go, in place of a zip. */
+  folder?: FileSystemDirectoryHandle;
 }
+
+type Place = Destination | FolderDestination;
 
 interface Member {
   name: string;
@@ -51,16 +58,16 @@ function* exports(members: readonly Member[], options: ExportOptions) {
 }
 
 /** Gives the warnings, each once. */
-async function write(members: readonly Member[], to: Destination, options: ExportOptions) {
+async function write(members: readonly Member[], to: Place, options: ExportOptions) {
   const warnings = new Map<string, Finding>();
   const onWarning = (warning: Finding) => warnings.set(JSON.stringify(warning), warning);
-  const stream = await to.rewound();
-  if (members.length === 1) {
-    await members[0]?.table.exportTo(stream, { ...options, onWarning });
+  const target = await to.rewound();
+  if (members.length === 1 || !(target instanceof WritableStream)) {
+    await members[0]?.table.exportTo(target, { ...options, onWarning });
   } else {
     const { makeZip } = await import("client-zip");
     const zip = makeZip(exports(members, { ...options, onWarning }));
-    await zip.pipeTo(stream, { signal: options.signal });
+    await zip.pipeTo(target, { signal: options.signal });
   }
   return [...warnings.values()];
 }
@@ -83,7 +90,7 @@ function formulaQuestion(guarded: readonly Finding[]) {
 async function writeAsWanted(
   store: Store,
   members: readonly Member[],
-  to: Destination,
+  to: Place,
   options: ExportOptions & { format: Format },
   work: AbortController,
 ): Promise<Finding[]> {
@@ -97,16 +104,15 @@ async function writeAsWanted(
 }
 
 /** Saves what is ordered, and tells what the format could not hold. */
-export async function download(store: Store, { title, parts, steps, target }: Order) {
-  const suffix = suffixOf(store, target);
+export async function download(store: Store, order: Order) {
+  const { title, parts, steps, target, shardRows, folder } = order;
+  const suffix = shardRows ? ".zip" : suffixOf(store, target);
   const entries = Object.entries(parts);
   const work = new AbortController();
-  const to = new Destination(
-    store,
-    fileName(store, title, entries.length > 1 ? ".zip" : suffix),
-    work,
-  );
-  const options = { format: target.format, asSource: isAsSource(store, target) };
+  const to = folder
+    ? new FolderDestination(folder, fileName(store, title, target.format === "zarr" ? ".zarr" : ""))
+    : new Destination(store, fileName(store, title, entries.length > 1 ? ".zip" : suffix), work);
+  const options = { format: target.format, asSource: isAsSource(store, target), shardRows };
   const members: Member[] = [];
 
   async function run(call: CallOptions): Promise<Finding[]> {
@@ -133,7 +139,7 @@ export async function download(store: Store, { title, parts, steps, target }: Or
   if (!warnings) return;
 
   const rows = members.reduce((sum, { table }) => sum + table.length, 0);
-  const saved = `Saved ${plural(rows, "row")} as ${to.name} (${formatBytes(to.size)})`;
+  const saved = `Saved ${plural(rows, "row")} ${to.place}`;
   store.notice.value = {
     tone: warnings.length ? "warning" : "info",
     message: `${saved}${warnings.length ? `, with ${plural(warnings.length, "warning")}` : ""}.`,

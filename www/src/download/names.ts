@@ -13,15 +13,23 @@ function outgrowsSource({ opened, shown }: Store, { suffix }: ExportFormat): boo
   return !hasMatrix || view.steps.some(({ op }) => op === "keepLabels");
 }
 
+/** The files of a folder may each have a format of their own, which is their tables' first. */
+function sourceFormat({ opened, shown }: Store) {
+  const format = opened.value?.file.format;
+  return format === "folder" ? shown.value?.base.formats[0]?.format : format;
+}
+
 /** In the format that was opened, a download is the source with rows left out. */
 export const isAsSource = (store: Store, target: ExportFormat) =>
-  target.format === store.opened.value?.file.format && !outgrowsSource(store, target);
+  target.format === sourceFormat(store) && !outgrowsSource(store, target);
 
 /** The open file's name in two parts. A download is not compressed, so `.gz` is in neither. */
 function sourceName({ opened }: Store) {
   const name = opened.value?.source.name.replace(/\.(gz|zst|zip)$/i, "") ?? "";
   const [suffix = ""] = /\.[^.]+$/.exec(name) ?? [];
-  return { stem: name.slice(0, name.length - suffix.length), suffix };
+  // Shards that were dropped together are named by a pattern, such as `part-*.csv`.
+  const stem = name.slice(0, name.length - suffix.length).replace(/[-_.]?\*(-of)?/g, "");
+  return { stem: stem.replace(/^[-_]+/, "") || "data", suffix };
 }
 
 export function suffixOf(store: Store, target: ExportFormat): string {

@@ -1,5 +1,6 @@
 /** `<deckle-viewer>`: one store, drawn in a shadow root. api.d.ts documents the members. */
 import type { Input, Path, Step, Table } from "deckle";
+import { toAddress } from "../state/hub";
 import { originOf } from "../state/sources";
 import { createStore, type Store } from "../state/store";
 import type { DeckleViewer, ViewerOptions } from "./api";
@@ -75,7 +76,7 @@ export class ViewerElement extends (globalThis.HTMLElement ?? Object) implements
   async open(input: Input, options?: ViewerOptions): Promise<void> {
     this.#hasNewSrc = false;
     const isUrl = typeof input === "string";
-    await this.#control.open(originOf(isUrl ? new URL(input, this.baseURI) : input, options));
+    await this.#control.open(originOf(isUrl ? toAddress(input, this.baseURI) : input, options));
   }
 
   connectedCallback(): void {

@@ -2,7 +2,7 @@ import type { Input, OpenOptions, Path, Step, Table } from "deckle";
 
 /** `<deckle-viewer>`. It fires `change` whenever it shows another table, or none. */
 export interface DeckleViewer extends HTMLElement {
-  /** The URL of a file to open. Reflects the attribute. */
+  /** The URL of a file or a Zarr store, or an `hf://` address. Reflects the attribute. */
   src: string;
   /**
    * The rows on show, after all steps. The viewer closes this table when it shows another, so
@@ -14,7 +14,7 @@ export interface DeckleViewer extends HTMLElement {
   get steps(): readonly Step[];
   set steps(steps: readonly Step[] | null | undefined);
   /**
-   * Opens a file, and resolves when its rows are on show. It rejects if the file cannot be read,
+   * Opens a file or a folder, and resolves when its rows are on show. It rejects if the file cannot be read,
    * and with the code `aborted` if the user cancels or another file overtakes it.
    */
   open(input: Input, options?: ViewerOptions): Promise<void>;

@@ -4,23 +4,33 @@
  */
 import type { TextOptions } from "deckle";
 import type { Place } from "../state/history";
+import { toAddress } from "../state/hub";
 import { type Link, linkedAmong } from "../state/links";
-import { besidePage, type Source } from "../state/sources";
+import { besidePage, originOf, type Source } from "../state/sources";
 import type { Store } from "../state/store";
 import { readFragment, writeFragment } from "./fragment";
 
 /** Browsers refuse changes of the address that come too fast. */
 const RETRY_MS = 1000;
 
-/** The files that the command line serves beside the page. */
+/** A dataset on the Hub has no name, and is fetched from there. */
+interface Served {
+  name?: string;
+  url: string;
+  isListed?: boolean;
+  text?: TextOptions;
+}
+
+const told = (name: string) =>
+  document.querySelector<HTMLMetaElement>(`meta[name="deckle-${name}"]`)?.content;
+
+/** The files and folders that the command line serves beside the page. */
 function listServed({ addSource }: Store): Source[] {
-  const tag = document.querySelector<HTMLMetaElement>('meta[name="deckle-files"]');
-  const files: { name: string; url: string; text?: TextOptions }[] = JSON.parse(
-    tag?.content ?? "[]",
-  );
-  return files.map(({ name, url, text }) =>
-    addSource({ ...besidePage(name, url), text, served: true }),
-  );
+  const files: Served[] = JSON.parse(told("files") ?? "[]");
+  return files.map(({ name, url, isListed, text }) => {
+    const origin = name === undefined ? originOf(toAddress(url)) : besidePage(name, url);
+    return addSource({ ...origin, isListed, text, served: true });
+  });
 }
 
 function readLink({ notice }: Store): Link | null {
@@ -114,6 +124,7 @@ export function keepAddress(store: Store): void {
     history.pushState({ depth: ++depth }, "", link);
   }
 
+  store.usualHub.value = told("hub") ?? store.usualHub.value;
   const start = place.peek();
   let hasMoved = false;
   place.subscribe((here) => {

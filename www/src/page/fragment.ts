@@ -1,6 +1,7 @@
 /** A link, as the fragment of the page's address spells it. */
 import { parse } from "valibot";
 import type { Place } from "../state/history";
+import { toAddress } from "../state/hub";
 import type { Link } from "../state/links";
 import { EXAMPLES, exampleSource, urlOf } from "../state/sources";
 import { type Display, savedState } from "../state/view";
@@ -18,7 +19,7 @@ export function readFragment(fragment: string): Link | null {
     name: name ?? "",
     copy: Number(fields.get("copy") ?? 1),
     example: isExample ? exampleSource(name) : undefined,
-    url: url ? new URL(url) : undefined,
+    url: url ? toAddress(url) : undefined,
     state: state ? parse(savedState, JSON.parse(state)) : undefined,
   };
 }

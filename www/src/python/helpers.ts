@@ -42,7 +42,7 @@ def take(values, rows):
     return values[rows] if hasattr(values, "shape") else [values[row] for row in rows]
 
 def read(dataset, rows):
-    """Some rows of an HDF5 dataset. Neighbours are read together."""
+    """Some rows of an HDF5 or Zarr array. Neighbours are read together."""
     runs = np.split(rows, np.flatnonzero(np.diff(rows) != 1) + 1) if len(rows) else []
     return np.concatenate([dataset[:0], *(dataset[run[0] : run[-1] + 1] for run in runs)])
 

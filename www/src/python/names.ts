@@ -52,6 +52,9 @@ async function partCode(table: Table, name: string): Promise<string> {
   if (name === "size" && table.mainColumn !== null) {
     return `lengths(${columnCode(table.mainColumn)})`;
   }
+  if (name === "file" && table.shards.length) {
+    throw new NoScript("A row's `file` is not a column in Python. Filter by it instead.");
+  }
   const [, outer, inner] = /^(.*)\[([^[]*)\]$/s.exec(name) ?? /^(.*)[/.](.*)$/s.exec(name) ?? [];
   if (outer === undefined || inner === undefined) {
     throw new NoScript(`“${name}” comes from a column that an earlier step left out.`);

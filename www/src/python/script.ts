@@ -22,7 +22,8 @@ const MOST_PASTED = 5000;
 
 const STANDARD = `collections contextlib csv fractions gzip importlib json pickle re shutil tempfile
   unicodedata zipfile`.split(/\s+/);
-const LIBRARIES = "anndata h5py safetensors.numpy safetensors.torch scanpy scipy.sparse torch";
+const LIBRARIES = `anndata h5py huggingface_hub safetensors.numpy safetensors.torch scanpy
+  scipy.sparse torch zarr`.split(/\s+/);
 const ALIASES = { np: "numpy", pa: "pyarrow", pd: "pandas", pq: "pyarrow.parquet" };
 
 const STRINGS_AND_COMMENTS = /""".*?"""|"(?:[^"\\]|\\.)*"|#.*/g;
@@ -43,7 +44,7 @@ function importsFor(code: string): string {
   const isUsed = (module: string) => names.some((name) => name.startsWith(`${module}.`));
   const aliased = Object.entries(ALIASES).filter(([alias]) => isUsed(alias));
   const libraries = [
-    ...LIBRARIES.split(" ").filter(isUsed),
+    ...LIBRARIES.filter(isUsed),
     ...aliased.map(([alias, module]) => `${module} as ${alias}`),
   ];
   return [STANDARD.filter(isUsed), libraries.sort()]

@@ -1,10 +1,11 @@
 /** Python that loads the rows of a table as `subset`, in their order and with their values. */
 import { type CallOptions, type Label, type Table, toList } from "deckle";
-import { loadRows } from "./load";
+import { loadFolder, loadRows } from "./load";
 import { loadGenes } from "./load/anndata";
 import type { Load, Reading } from "./load/load";
-import { Script, type Snippet } from "./script";
-import { listOf, literal } from "./spelling";
+import { fileCode, isPackedName, UNPACKING } from "./place";
+import { NoScript, Script, type Snippet } from "./script";
+import { listOf } from "./spelling";
 import { type Link, lastStage, planFor, type Stage } from "./stages";
 import { COLUMNS, type Subset } from "./subset";
 
@@ -14,7 +15,8 @@ export { NoScript, type Snippet } from "./script";
 export const HEAD_BYTES = 128;
 
 /** Whether the file may be gzip, zstd or a zip around the real one. */
-function isWrapped({ head, file }: Reading): boolean {
+function isWrapped({ head, file, name }: Reading): boolean {
+  if (!head.length) return isPackedName(name);
   const start = String.fromCharCode(...head);
   if (["\x1f\x8b", "\x28\xb5\x2f\xfd"].some((magic) => start.startsWith(magic))) return true;
   if (start.startsWith("\x2a\x4d\x18", 1)) return true;
@@ -35,6 +37,14 @@ async function loadLabels(load: Load, { origin, start }: Stage, column: string):
   return COLUMNS;
 }
 
+function loadFile(load: Load, source: Stage): Promise<Subset> {
+  const { script, name, hub, rows } = load;
+  script.write(`path = ${fileCode(name, hub)}`, ...(isWrapped(load) ? UNPACKING : []));
+  script.define("rows", rows);
+  const step = source.origin?.step;
+  return step?.op === "labels" ? loadLabels(load, source, step.column) : loadRows(load);
+}
+
 /** `chain` is the table that the file gave, and then the table after each of its steps. */
 export async function pythonSnippet(
   reading: Reading,
@@ -48,17 +58,20 @@ export async function pythonSnippet(
   const { source, rows, edits } = await planFor(lastStage(chain[0], links), call);
 
   const script = new Script();
-  script.write(`path = ${literal(reading.name)}`);
-  if (isWrapped(reading)) {
-    script.write("folder = tempfile.TemporaryDirectory()", "path = unpacked(path, folder.name)");
-  }
-  script.define("rows", rows);
   const showsEntries = links.some(({ step }) => step.op === "items");
-  const load = { ...reading, script, table: source.start, rows, showsEntries, call };
-  const step = source.origin?.step;
-  let subset = await (step?.op === "labels"
-    ? loadLabels(load, source, step.column)
-    : loadRows(load));
+  const { file, folder } = reading;
+  const load = {
+    ...reading,
+    script,
+    table: source.start,
+    rows,
+    showsEntries,
+    call,
+    format: file.format,
+  };
+  if (folder && source.origin)
+    throw new NoScript("These rows are not those of the folder's files.");
+  let subset = await (folder ? loadFolder(load, folder) : loadFile(load, source));
   for (const edit of edits) subset = await edit(script, subset);
   return script.finish();
 }

@@ -1,5 +1,6 @@
 import { Question } from "../dialogs/Question";
 import { TextRemedy } from "../dialogs/TextOptionsDialog";
+import { TokenDialog, wantingToken } from "../dialogs/TokenDialog";
 import { Sidebar } from "../sidebar/Sidebar";
 import { useStore } from "../state/store";
 import { Workspace } from "../table/Workspace";
@@ -11,12 +12,20 @@ import { onShortcut } from "./shortcuts";
 import { TopBar } from "./TopBar";
 import { useDrop } from "./useDrop";
 
+/** The dialog that matters most just now, or else the messages. */
+function Foreground() {
+  const store = useStore();
+  const [locked, link] = [wantingToken(store), store.waitingLink.value];
+  if (locked) return <TokenDialog source={locked} />;
+  if (link?.url && !link.isDeclined) return <LinkPrompt link={link} url={link.url} />;
+  return store.dialog.value ?? <Messages remedy={<TextRemedy />} />;
+}
+
 export function App() {
   const store = useStore();
-  const { root, ownsPage, isDark, textScale, dialog, opened, waitingLink, setInUse } = store;
+  const { root, ownsPage, isDark, textScale, opened, setInUse } = store;
   const { isOver, handlers } = useDrop();
   const current = opened.value;
-  const link = waitingLink.value;
   // A host page has a main part of its own.
   const Main = ownsPage.value ? "main" : "div";
   return (
@@ -45,11 +54,7 @@ export function App() {
           <Landing />
         </Main>
       )}
-      {link?.url && !link.isDeclined ? (
-        <LinkPrompt link={link} url={link.url} />
-      ) : (
-        (dialog.value ?? <Messages remedy={<TextRemedy />} />)
-      )}
+      <Foreground />
       <Question />
     </div>
   );

@@ -1,5 +1,13 @@
 import { formats } from "deckle";
-import { Boxes, Images, MessageSquareText, PersonStanding, Rows3, Waves } from "lucide-preact";
+import {
+  Boxes,
+  FolderTree,
+  Images,
+  MessageSquareText,
+  PersonStanding,
+  Rows3,
+  Waves,
+} from "lucide-preact";
 import { EXAMPLES, exampleSource } from "../state/sources";
 import { useStore } from "../state/store";
 import { Button } from "../ui/controls";
@@ -13,9 +21,12 @@ const ICONS = {
   "wave.pt": Waves,
   "reviews.csv": MessageSquareText,
   "shapes.npz": Images,
+  weather: FolderTree,
 };
 
-const TITLES = Object.values(formats).map(({ title }) => title);
+const TITLES = Object.values(formats)
+  .filter((format) => format !== formats.folder)
+  .map(({ title }) => title);
 
 function DropZone() {
   const { sources, waitingLink } = useStore();
@@ -26,11 +37,14 @@ function DropZone() {
   return (
     <section class="drop-zone" aria-label="Open a file">
       <p class="drop-title">
-        {link && !link.url ? `Drop ${link.name} to restore this view` : "Drop a file here"}
+        {link && !link.url
+          ? `Drop ${link.name} to restore this view`
+          : "Drop a file or a folder here"}
       </p>
       <p class="muted">{TITLES.join(" · ")}</p>
       <div class="row">
         <FileButton text="Choose a file" look="primary" />
+        <FileButton text="Choose a folder" look="plain" picksFolder />
         <span class="muted">or</span>
         <UrlForm />
       </div>

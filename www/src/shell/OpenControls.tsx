@@ -1,21 +1,35 @@
-import { FolderOpen } from "lucide-preact";
+import { FileUp, FolderOpen } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { toAddress } from "../state/hub";
 import { originOf } from "../state/sources";
 import { useStore } from "../state/store";
 import { Button, onSubmit } from "../ui/controls";
 
-export function FileButton({ text, look }: { text: string; look: "primary" | "quiet" }) {
-  const { openFiles } = useStore();
+interface PickerProps {
+  text: string;
+  look: "primary" | "plain" | "quiet";
+  picksFolder?: boolean;
+}
+
+export function FileButton({ text, look, picksFolder }: PickerProps) {
+  const { openFiles, notice } = useStore();
+  const Icon = picksFolder ? FolderOpen : FileUp;
+  function open(files: File[]): void {
+    if (!picksFolder) void openFiles(files);
+    else if (files.length) void openFiles([], [files]);
+    else notice.value = { tone: "error", message: "That folder has no files." };
+  }
   return (
     <label class={`button ${look}`} title={text}>
-      <FolderOpen size={15} aria-hidden />
+      <Icon size={15} aria-hidden />
       <span>{text}</span>
       <input
         type="file"
         class="unseen"
         multiple
+        {...(picksFolder && { webkitdirectory: true })}
         onChange={({ currentTarget: input }) => {
-          void openFiles(input.files ?? []);
+          open([...(input.files ?? [])]);
           // Or choosing the same file again would go unnoticed.
           input.value = "";
         }}
@@ -28,7 +42,7 @@ export function UrlForm({ onOpen }: { onOpen?(): void }) {
   const { openLinked } = useStore();
   const [text, setText] = useState("");
   const submit = () => {
-    void openLinked(originOf(new URL(text)));
+    void openLinked(originOf(toAddress(text)));
     onOpen?.();
   };
   return (
@@ -37,7 +51,7 @@ export function UrlForm({ onOpen }: { onOpen?(): void }) {
         type="url"
         required
         aria-label="File URL"
-        placeholder="https://example.org/cells.h5ad"
+        placeholder="https://… or hf://datasets/owner/name"
         value={text}
         onInput={(event) => setText(event.currentTarget.value)}
       />

@@ -84,6 +84,7 @@ export function TopBar() {
         <>
           <Search key={current.file} file={current.file} />
           <FileButton text="Open file" look="quiet" />
+          <FileButton text="Open folder" look="quiet" picksFolder />
           <Popover icon={Link} label="Open from the web">
             {(close) => <UrlForm onOpen={close} />}
           </Popover>

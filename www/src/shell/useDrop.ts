@@ -1,17 +1,15 @@
 import { useState } from "preact/hooks";
 import { type Store, useStore } from "../state/store";
 
-function openDropped(
-  { closeDialog, openFiles, notice }: Store,
-  { items, files }: DataTransfer,
-): void {
+function openDropped({ closeDialog, openFiles }: Store, { items }: DataTransfer): void {
   closeDialog();
-  const folder = Array.from(items, (item) => item.webkitGetAsEntry()).find(
-    (entry) => entry?.isDirectory,
-  );
-  if (!folder) void openFiles(files);
-  else
-    notice.value = { tone: "error", message: `${folder.name} is a folder. Drop the files in it.` };
+  const [files, folders] = [[] as File[], [] as FileSystemEntry[]];
+  for (const item of items) {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    if (entry?.isDirectory) folders.push(entry);
+    else if (file) files.push(file);
+  }
+  void openFiles(files, folders);
 }
 
 /** The handlers that take a drop of files, and whether files hang over their element. */

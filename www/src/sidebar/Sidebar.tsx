@@ -1,18 +1,16 @@
-import { type DeckleFile, layouts } from "deckle";
-import { Table2 } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import type { DeckleFile } from "deckle";
+import { useEffect } from "preact/hooks";
 import { LONE_ARRAY, ROOT } from "../state/nodes";
 import { useStore } from "../state/store";
-import { formatCount } from "../text/format";
-import { formatPath, samePath } from "../text/names";
+import { samePath } from "../text/names";
 import { Pane } from "../ui/Pane";
 import { NodeDetails } from "./NodeDetails";
+import { Shards } from "./Shards";
+import { Tables } from "./Tables";
 import { Tree } from "./Tree";
 
 export function Sidebar({ file }: { file: DeckleFile }) {
-  const { sidebarToggled, isRoomy, shown, chosenNode, show } = useStore();
-  const [limit, setLimit] = useState(50);
-  const current = shown.value?.view.declaration ? undefined : shown.value?.table.path;
+  const { sidebarToggled, isRoomy, shown, chosenNode } = useStore();
   const [main] = file.tables;
   const isLoneArray =
     main && samePath(main.path, "/") && ["array", "label-tensor"].includes(main.layout);
@@ -23,28 +21,8 @@ export function Sidebar({ file }: { file: DeckleFile }) {
 
   return (
     <nav class={`sidebar ${sidebarToggled.value ? "toggled" : ""}`} aria-label="File">
-      <div class="sidebar-list tables" hidden={!file.tables.length}>
-        <h2 class="caption">Tables</h2>
-        {file.tables.slice(0, limit).map(({ path, layout, length }, k) => (
-          <button
-            key={k}
-            type="button"
-            class="side-row"
-            title={layouts[layout].title}
-            aria-current={current !== undefined && samePath(current, path)}
-            onClick={() => show({ path, steps: [] })}
-          >
-            <Table2 size={13} aria-hidden />
-            <span class="clip">{formatPath(path).slice(1) || layouts[layout].title}</span>
-            <span class="muted">{formatCount(length)}</span>
-          </button>
-        ))}
-        {file.tables.length > limit && (
-          <button type="button" class="side-row muted" onClick={() => setLimit(limit * 4)}>
-            {formatCount(file.tables.length - limit)} more…
-          </button>
-        )}
-      </div>
+      <Tables file={file} />
+      {shown.value && <Shards {...shown.value} />}
       <div class="sidebar-list">
         <h2 class="caption" hidden={isLoneArray}>
           <button

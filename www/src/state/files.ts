@@ -22,8 +22,8 @@ export function createFiles() {
     return source;
   }
 
-  function unlistSource(source: Source): void {
-    sources.value = sources.value.filter((other) => other !== source);
+  function unlistSource(...unwanted: Source[]): void {
+    sources.value = sources.value.filter((other) => !unwanted.includes(other));
   }
 
   /** The fields of each form as they were last set for a file, by the form's name. */

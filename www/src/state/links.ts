@@ -1,10 +1,14 @@
 /** Opens files at the views that links hold for them. Only the page reads and writes an address. */
 import { signal } from "@preact/signals";
+import type { Input } from "deckle";
+import { plural } from "../text/format";
 import { sameText } from "../text/options";
 import type { Files } from "./files";
+import type { Address } from "./hub";
 import type { Screen } from "./screen";
+import { asShards } from "./series";
 import type { Session } from "./session";
-import { type Origin, type Source, urlOf } from "./sources";
+import { type Origin, originOf, type Source, urlOf } from "./sources";
 import type { Tasks } from "./tasks";
 import type { SavedState } from "./view";
 
@@ -13,7 +17,7 @@ export interface Link {
   /** Which of the files of that name, if there were several. */
   copy?: number;
   /** A file that is fetched only with the user's leave. */
-  url?: URL;
+  url?: Address;
   /** A file that is served beside the page. */
   example?: Origin;
   state?: SavedState;
@@ -24,7 +28,7 @@ export interface Link {
 /** The file that a link means, among some. */
 export function linkedAmong(sources: readonly Source[], link: Link | null): Source | undefined {
   if (!link) return undefined;
-  const url = link.url?.href ?? (link.example && urlOf(link.example));
+  const url = link.url?.toString() ?? (link.example && urlOf(link.example));
   if (url) return sources.find((source) => urlOf(source) === url);
   const namesakes = sources.filter(({ name }) => name === link.name);
   return namesakes.find(({ copy }) => copy === (link.copy ?? 1)) ?? namesakes[0];
@@ -46,9 +50,25 @@ export function createLinks(parts: Tasks & Files & Screen & Session) {
     return succeeded;
   }
 
-  /** Lists the files, and opens the one that a link waits for, or else the first that can be read. */
-  async function openFiles(files: Iterable<File>): Promise<void> {
-    const added = Array.from(files, (input) => addSource({ name: input.name, input }));
+  /** Opens what was dropped or chosen. Files that are plainly shards are offered as one dataset. */
+  async function openFiles(files: readonly File[], folders: readonly Input[] = []): Promise<void> {
+    const joined = folders.length ? undefined : asShards(files);
+    if (joined && joined.name === waitingLink.value?.name) return void (await openLinked(joined));
+    const added = [...folders, ...files].map((input) => addSource(originOf(input)));
+    await openFirst(added);
+    if (!joined || notice.value || !added.some((own) => own === opened.value?.source)) return;
+    const accept = async () => {
+      if (await openLinked(joined)) parts.unlistSource(...added);
+    };
+    notice.value = {
+      tone: "info",
+      message: `These ${plural(files.length, "file")} are named like the shards of one dataset.`,
+      offer: { label: "Open them as one", accept },
+    };
+  }
+
+  /** Opens the one that a link waits for, or else the first that can be read. */
+  async function openFirst(added: readonly Source[]): Promise<void> {
     const wanted = linkedAmong(added, waitingLink.value);
     const refusals: string[] = [];
     for (const source of new Set(wanted ? [wanted, ...added] : added)) {

@@ -1,8 +1,9 @@
 /** Every way to go to another file or view. One that fails or is cancelled changes nothing. */
 import { batch, computed, signal } from "@preact/signals";
-import { type CallOptions, open } from "deckle";
+import type { CallOptions } from "deckle";
 import { samePath } from "../text/names";
 import { sameText } from "../text/options";
+import type { Access } from "./access";
 import { type Apply, buildChain, closeChain, type Shown } from "./chain";
 import type { Files } from "./files";
 import type { History, Place } from "./history";
@@ -40,7 +41,7 @@ function verbOf({ steps }: View): string {
 const sameColumns = (a: Shown | null, b: Shown | null) =>
   a && b && a.table.layout === b.table.layout && samePath(a.table.path, b.table.path);
 
-export function createSession(parts: Tasks & Surface & Files & History & Screen) {
+export function createSession(parts: Tasks & Surface & Files & History & Screen & Access) {
   const { notice, runTask, opened, shown, display, cursor, place, sources, leftAs } = parts;
   const lastRefusal = signal<{ source: Source; told: Notice } | null>(null);
   /** The file that the notice on show says would not open. Other text options may yet read it. */
@@ -101,9 +102,8 @@ export function createSession(parts: Tasks & Surface & Files & History & Screen)
     };
 
     const text = saved?.text ?? usualText(source);
-    const { input, name, headers } = source;
-    const file = await run(`Opening ${name}`, (call) =>
-      open(input, { name, headers, ...text, ...call }),
+    const file = await run(`Opening ${source.name}`, (call) =>
+      parts.openOrigin(source, text, call),
     );
     if (!file) {
       if (!stage.signal.aborted) refuse(source);

@@ -1,5 +1,6 @@
-/** Where a file comes from. */
+/** Where a file or a folder comes from. */
 import type { Input, OpenOptions, TextOptions } from "deckle";
+import { type Address, hubPlace, unescaped } from "./hub";
 
 export interface Origin {
   name: string;
@@ -8,9 +9,14 @@ export interface Origin {
   remote?: boolean;
   /** Set for a file that the command line serves. */
   served?: boolean;
+  /** Set for a folder that is served beside the page, with a listing. */
+  isListed?: boolean;
   /** How it is to be read, if that was said. */
   text?: TextOptions;
   headers?: OpenOptions["headers"];
+  /** These two come only from a host's code. */
+  token?: string;
+  hub?: string;
 }
 
 /** A file in a viewer's list. The object is its identity, since names repeat. */
@@ -21,12 +27,15 @@ export interface Source extends Origin {
 
 export const titleOf = ({ name, copy }: Source) => (copy > 1 ? `${name} (${copy})` : name);
 
-export const urlOf = ({ input }: Origin) => (input instanceof URL ? input.href : undefined);
+const isAddress = (input: Input): input is Address =>
+  input instanceof URL || typeof input === "string";
+
+export const urlOf = ({ input }: Origin) => (isAddress(input) ? `${input}` : undefined);
 
 /** The options for a file that is opened afresh, as against one in a link. */
 export const usualText = (source: Source): TextOptions => ({ dates: true, ...source.text });
 
-/** The examples that ship with the page, by file name. */
+/** The examples that ship with the page, by name. One without a suffix is a folder. */
 export const EXAMPLES = {
   "scene.h5": ["Superpoint scene", "A street as a hierarchy of points and superpoints"],
   "groups.h5": ["Ragged groups", "Particle tracks as pointers beside their hits"],
@@ -34,6 +43,7 @@ export const EXAMPLES = {
   "wave.pt": ["LabelTensor", "Samples of a field, with columns x, y, t and u"],
   "reviews.csv": ["Labelled text", "Unbalanced labels to sample and split"],
   "shapes.npz": ["Images and labels", "Arrays of equal length, with an embedding"],
+  weather: ["A folder of shards", "Parquet shards with train and test splits, as on the Hub"],
 } as const;
 
 export const besidePage = (name: string, url: string): Origin => ({
@@ -41,20 +51,41 @@ export const besidePage = (name: string, url: string): Origin => ({
   input: new URL(url, document.baseURI),
 });
 
-export const exampleSource = (name: string) => besidePage(name, `examples/${name}`);
+export const exampleSource = (name: string): Origin => ({
+  ...besidePage(name, `examples/${name}`),
+  isListed: !name.includes("."),
+});
 
-function nameInUrl({ pathname, host, protocol }: URL): string | undefined {
-  const name = (protocol.startsWith("http") && pathname.split("/").at(-1)) || host;
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    return name;
+/** The name of the folder that these files were chosen with, if they were. */
+const folderOf = (files: ArrayLike<unknown>) =>
+  (files[0] as Partial<File> | undefined)?.webkitRelativePath?.split("/")[0];
+
+/** Whether an input is files that were given one by one, which have no folder of their own. */
+export const isFileList = (input: Input) =>
+  (Array.isArray(input) || input instanceof FileList) && !folderOf(input);
+
+/** Whether it is known to be a folder or a list before it is opened. */
+export const isManyFiles = ({ input, isListed }: Origin) =>
+  Boolean(isListed) ||
+  Array.isArray(input) ||
+  input instanceof FileList ||
+  ["kind", "isDirectory", "files"].some((member) => member in Object(input));
+
+function nameOf(input: Input, hub: string | undefined): string | undefined {
+  const lastOf = (path: string) => path.split("/").findLast(Boolean);
+  const place = hubPlace(input, hub);
+  if (place) return lastOf(place.path) ?? lastOf(place.repository);
+  if (input instanceof URL) {
+    return unescaped((input.protocol.startsWith("http") && lastOf(input.pathname)) || input.host);
   }
+  if (Array.isArray(input) || input instanceof FileList) return folderOf(input);
+  const { name, url = "" } = Object(input);
+  return name ?? lastOf(`${url}`.replace(/[?#].*/s, ""));
 }
 
-/** A file that the user or a host page gave, with the options that it is to be opened with. */
-export function originOf(input: Input, { name, headers, ...text }: OpenOptions = {}): Origin {
-  const remote = input instanceof URL;
-  const ownName = remote ? nameInUrl(input) : (input as Partial<File>)?.name;
-  return { name: name ?? (ownName || "data"), input, remote, headers, text };
+/** What the user or a host page gave, with the options that it is to be opened with. */
+export function originOf(input: Input, options: OpenOptions = {}): Origin {
+  const { name, headers, token, hub, ...text } = options;
+  const remote = isAddress(input) || "url" in Object(input);
+  return { name: name ?? (nameOf(input, hub) || "data"), input, remote, headers, token, hub, text };
 }

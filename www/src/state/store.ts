@@ -1,6 +1,7 @@
 /** All the state of one viewer. Nothing in the page is kept outside a store or a component. */
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
+import { createAccess } from "./access";
 import { createFiles } from "./files";
 import { createHistory } from "./history";
 import { createLinks } from "./links";
@@ -18,7 +19,7 @@ export function createStore() {
   const files = createFiles();
   const history = createHistory();
   const screen = createScreen();
-  const parts = { ...tasks, ...surface, ...files, ...history, ...screen };
+  const parts = { ...tasks, ...surface, ...files, ...history, ...screen, ...createAccess() };
   const session = createSession(parts);
   return {
     ...parts,

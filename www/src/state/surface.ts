@@ -39,7 +39,9 @@ export function createSurface({ notice }: Tasks) {
 
   const isRoomy = () => (root.current?.clientWidth ?? 0) >= ROOMY;
 
-  function openDialog(content: VNode): void {
+  /** A dialog shows the messages, among which an earlier error would pass for its own. */
+  function openDialog(content: VNode, { keepsError = false } = {}): void {
+    if (notice.value?.tone === "error" && !keepsError) notice.value = null;
     dialog.value = content;
   }
 

@@ -13,6 +13,8 @@ export interface Notice {
   message: string;
   warnings?: Finding[];
   details?: string[];
+  /** A button that it offers. */
+  offer?: { label: string; accept(): void };
   /** What was thrown. */
   cause?: unknown;
 }
@@ -25,7 +27,7 @@ const HEADERS_ADVICE = /Pass (credentials in the `headers` option|an Authorizati
 export function messageOf(error: unknown): string {
   const message = error instanceof Error ? error.message : `${error}`;
   const advice = "Use a link that is public or freshly signed, or download the file and drop it.";
-  return message.replace(HEADERS_ADVICE, advice);
+  return message.replace(HEADERS_ADVICE, advice).replace(" as `token`", "");
 }
 
 export function createTasks() {

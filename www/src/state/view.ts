@@ -62,6 +62,8 @@ const text = v.object({
   blankRows: v.optional(v.picklist(["skip", "keep"])),
   orient: v.optional(v.picklist(["records", "values", "columns", "index", "split", "table"])),
   rowsKey: v.optional(v.string()),
+  shards: v.optional(v.boolean()),
+  subset: v.optional(v.string()),
 });
 
 export const savedState = v.object({ view: v.optional(view), display, text });

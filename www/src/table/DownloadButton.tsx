@@ -1,8 +1,9 @@
 import { formats, type Table } from "deckle";
 import { ChevronDown, Download } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { download, withoutHidden } from "../download/download";
-import { type ExportFormat, suffixOf } from "../download/names";
+import { FolderDialog } from "../dialogs/FolderDialog";
+import { download, type Order, withoutHidden } from "../download/download";
+import { suffixOf } from "../download/names";
 import { countRuns } from "../state/rows";
 import { useStore } from "../state/store";
 import { formatCount } from "../text/format";
@@ -12,16 +13,16 @@ import { Popover } from "../ui/Popover";
 /** Saves the picked rows, or all those shown, in the file's own format or one from the menu. */
 export function DownloadButton({ table }: { table: Table }) {
   const store = useStore();
-  const { display, marked, markedSteps } = store;
+  const { display, marked, markedSteps, openDialog } = store;
   const [onlyShown, setOnlyShown] = useState(false);
   const runs = marked.value;
   const { hidden } = display.value;
   const [usual] = table.formats;
   const picked = runs.length ? `${formatCount(countRuns(runs))} selected` : "";
 
-  function save(target: ExportFormat): Promise<void> {
+  function save(how: Pick<Order, "target" | "shardRows" | "folder">): Promise<void> {
     const steps = [...markedSteps(), ...(onlyShown ? withoutHidden(table, hidden) : [])];
-    return download(store, { title: "subset", parts: { subset: table }, steps, target });
+    return download(store, { title: "subset", parts: { subset: table }, steps, ...how });
   }
 
   return (
@@ -32,7 +33,7 @@ export function DownloadButton({ table }: { table: Table }) {
         aria-label={`Download ${picked}`.trim()}
         disabled={!usual}
         title={usual && `Save as ${suffixOf(store, usual)}`}
-        onClick={() => usual && save(usual)}
+        onClick={() => usual && save({ target: usual })}
       >
         {picked || "Download"}
       </Button>
@@ -45,13 +46,25 @@ export function DownloadButton({ table }: { table: Table }) {
                 type="button"
                 onClick={() => {
                   close();
-                  void save(target);
+                  void save({ target });
                 }}
               >
                 {formats[target.format].title}{" "}
                 <span class="muted mono">{suffixOf(store, target)}</span>
               </button>
             ))}
+            {usual && (
+              <button
+                type="button"
+                onClick={() => {
+                  close();
+                  const rows = runs.length ? countRuns(runs) : table.length;
+                  openDialog(<FolderDialog table={table} rows={rows} save={save} />);
+                }}
+              >
+                Shards or a folder…
+              </button>
+            )}
             {hidden.length > 0 && (
               <Checkbox
                 label="Leave out hidden columns"

@@ -21,7 +21,7 @@ function NoTable({ file }: { file: DeckleFile }) {
   return (
     <div class="placeholder">
       <h1>No table is open</h1>
-      <p>Pick an array in the tree, or say how the file's arrays form groups.</p>
+      <p>Pick a part or an array at the side, or say how the file's arrays form groups.</p>
       <Notes />
       <Button onClick={() => openDialog(<DeclareDialog file={file} path="/" />)}>
         Declare a layout

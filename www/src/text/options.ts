@@ -51,6 +51,8 @@ const PHRASES: {
   blankRows: (rows) => `blank rows ${rows === "keep" ? "kept" : "skipped"}`,
   orient: (orient) => ORIENTS[orient],
   rowsKey: (key) => `the rows under “${key}”`,
+  shards: (shards) => (shards ? "the files as one table" : "each file by itself"),
+  subset: (name) => `only “${name}”`,
 };
 
 const NAMES = Object.keys(PHRASES) as (keyof TextOptions)[];

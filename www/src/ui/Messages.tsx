@@ -12,13 +12,13 @@ const ICONS = { error: CircleAlert, warning: TriangleAlert, info: CircleCheck };
 
 function NoticeCard({ shown, remedy }: { shown: Notice; remedy?: ComponentChildren }) {
   const { notice } = useStore();
-  const { tone, message, warnings = [], details } = shown;
+  const { tone, message, warnings = [], details, offer } = shown;
   const Icon = ICONS[tone];
   const dismiss = () => {
     notice.value = null;
   };
   useEffect(() => {
-    if (tone !== "info" || details?.length) return;
+    if (tone !== "info" || details?.length || offer) return;
     const timer = setTimeout(dismiss, 6000);
     return () => clearTimeout(timer);
   }, [shown]);
@@ -41,6 +41,7 @@ function NoticeCard({ shown, remedy }: { shown: Notice; remedy?: ComponentChildr
             {detail}
           </p>
         ))}
+        {offer && <Button onClick={offer.accept}>{offer.label}</Button>}
         {remedy}
       </div>
       <Button icon={X} label="Dismiss" onClick={dismiss} />

@@ -58,6 +58,7 @@ async function readingCode({ file, call }: Load, { path, layout }: Table): Promi
     const genome = group && group !== "matrix" ? `, genome=${literal(group)}` : "";
     return `scanpy.read_10x_h5(path${genome}, gex_only=False)`;
   }
+  if (file.format === "zarr") return "anndata.read_zarr(path)";
   if (!group) return "anndata.read_h5ad(path)";
   return `anndata.io.read_elem(h5py.File(path)[${literal(formatPath(path))}])`;
 }

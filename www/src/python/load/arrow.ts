@@ -1,6 +1,7 @@
 /** Parquet and Arrow as a pyarrow table. pandas would round the large integers beside a null. */
 import type { Column } from "deckle";
 import { columnCode } from "../names";
+import { NoScript } from "../script";
 import { listOf, literal } from "../spelling";
 import { COLUMNS, type Subset } from "../subset";
 import type { Load } from "./load";
@@ -34,27 +35,40 @@ function rangeIndex(metadata: unknown, first: Column | undefined): RangeIndex | 
   }
 }
 
-export async function loadArrow({ script, file, table, call }: Load): Promise<Subset> {
+/** Makes `table` of the file at `path`, with the columns that deckle shows. */
+async function reading({ file, table, format, readEach, call }: Load): Promise<string[]> {
   const { columns } = table;
   const names = columns.map(({ name }) => name);
   // As nanoseconds, Spark's times would wrap around after the year 2261.
   const hasMicroseconds = columns.some(({ dtype }) => dtype === "datetime64[us]");
   const unit = hasMicroseconds ? ', coerce_int96_timestamp_unit="us"' : "";
-  if (file.format === "parquet") script.write(`table = pq.ParquetFile(path${unit}).read()`);
-  else script.write(...READING_IPC);
+  const lines =
+    format === "parquet" ? [`table = pq.ParquetFile(path${unit}).read()`] : [...READING_IPC];
 
-  const index = rangeIndex((await file.attributes("/", call)).pandas, columns[0]);
+  const index = rangeIndex((await file.attributes(table.path, call)).pandas, columns[0]);
+  if (index && readEach) throw new NoScript("Each shard has a pandas index that is not stored.");
   if (index) {
     const values = `${Number(index.start)} + ${Number(index.step)} * np.arange(len(table))`;
-    script.write(
+    lines.push(
       `if table.num_columns < ${names.length}:`,
       `    table = table.add_column(0, ${literal(names[0] ?? "")}, [${values}])`,
     );
   }
+  // Shards are joined by their columns' names, and never by their order.
+  if (readEach) return [...lines, `table = table.select(${listOf(names)})`];
   // A name that stands twice has a number the second time.
   if (names.some((name) => /\.\d+$|^Unnamed: /.test(name))) {
-    script.write(`table = table.rename_columns(${listOf(names)})`);
+    lines.push(`table = table.rename_columns(${listOf(names)})`);
   }
+  return lines;
+}
+
+export async function loadArrow(load: Load): Promise<Subset> {
+  const { script, table, readEach } = load;
+  const { columns } = table;
+  const lines = await reading(load);
+  const joined = 'pa.concat_tables(parts, promote_options="permissive")';
+  script.write(...(readEach?.("table", lines, joined) ?? lines));
   script.write(
     "try:",
     "    subset = table.take(rows)",

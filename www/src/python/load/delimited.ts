@@ -1,5 +1,5 @@
 /** CSV and TSV as a pandas frame. pandas guesses nothing: it is told each name, type and word. */
-import type { Column, DType, Table } from "deckle";
+import type { Column, DType, Table, TextOptions } from "deckle";
 import { borrow } from "../../state/tables";
 import { isTime } from "../../text/dtypes";
 import { quoteName } from "../../text/names";
@@ -8,7 +8,7 @@ import { indented, listOf, literal, packed } from "../spelling";
 import { FRAME, type Subset } from "../subset";
 import { cutting, type Dialect, linesAbove, quoteOf } from "./cells";
 import type { Load } from "./load";
-import { codecOf, definingMissing, parsing, readingText, saidMissing } from "./text";
+import { checkingDates, codecOf, definingMissing, parsing, readingText, saidMissing } from "./text";
 
 /** So many columns are looked through in one pass over the file. */
 const COLUMNS_AT_ONCE = 32;
@@ -124,38 +124,43 @@ function readingWithPandas({ table }: Load, dialect: Dialect): string[] {
   ];
 }
 
+function readingByHand({ table }: Load, dialect: Dialect, text: TextOptions): string[] {
+  return [
+    "",
+    "# pandas would read this file in another way, so it is cut into cells here.",
+    ...readingText(dialect.encoding),
+    ...cutting(dialect, table.columns.length, text),
+    `names = ${listOf(table.columns.map(({ name }) => name))}`,
+    'frame = pd.DataFrame(lines, columns=names, dtype="string")',
+  ];
+}
+
 export async function loadDelimited(load: Load): Promise<Subset> {
-  const { script, file, table, call } = load;
-  const dialect = await file.attributes("/", call);
+  const { script, file, table, readEach, call } = load;
+  const dialect = await file.attributes(table.path, call);
   const text = { ...load.text, decimal: dialect.decimal === "," ? "," : "." } as const;
-  const [count, { gaps, hasZeros }] = await borrow(file.table("/", call), async (whole) => [
+  const [count, { gaps, hasZeros }] = await borrow(file.table(table.path, call), async (whole) => [
     whole.length,
     await survey(load, whole),
   ]);
   const isUsual = suitsPandas(load, dialect) && !hasZeros && count > 0;
 
   script.write(definingMissing(text));
-  if (isUsual) {
-    script.write(...readingWithPandas(load, dialect));
-  } else {
-    script.write(
-      "",
-      "# pandas would read this file in another way, so it is cut into cells here.",
-      ...readingText(dialect.encoding),
-      ...cutting(dialect, table.columns.length, text),
-      `names = ${listOf(table.columns.map(({ name }) => name))}`,
-      'frame = pd.DataFrame(lines, columns=names, dtype="string")',
-    );
-  }
+  const lines = isUsual ? readingWithPandas(load, dialect) : readingByHand(load, dialect, text);
+  const counting = `assert len(frame) == ${count}, "deckle counted other rows"`;
   script.write(
-    `assert len(frame) == ${count}, "deckle counted other rows"`,
+    ...(readEach?.("frame", lines, "pd.concat(parts, ignore_index=True)") ?? [...lines, counting]),
     "subset = frame.iloc[rows].copy()",
   );
   for (const column of table.columns) {
     const { name, dtype } = column;
     if (dtype === "str" || (isUsual && !isTime(dtype))) continue;
-    const values = parsing(column, columnCode(name), `frame[${literal(name)}]`, text);
-    script.write(`${columnCode(name)} = pd.array(${values}, "${pandasType(dtype)}")`);
+    const all = `frame[${literal(name)}]`;
+    const values = parsing(column, columnCode(name), all, text);
+    script.write(
+      readEach !== undefined && checkingDates(column, all, "frame", text),
+      `${columnCode(name)} = pd.array(${values}, "${pandasType(dtype)}")`,
+    );
   }
   for (const own of gaps) markGaps(load, own);
   return FRAME;

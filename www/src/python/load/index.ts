@@ -4,16 +4,16 @@ import { borrow } from "../../state/tables";
 import { isNumber } from "../../text/dtypes";
 import { segmentsOf } from "../../text/names";
 import { NoScript } from "../script";
+import { literal } from "../spelling";
 import { lone, type Subset } from "../subset";
 import { loadCells } from "./anndata";
 import { loadArrays } from "./arrays";
 import { loadArrow } from "./arrow";
 import { loadDelimited } from "./delimited";
 import { loadJson } from "./json";
-import type { Load } from "./load";
+import type { Folder, Load, Loader } from "./load";
+import { loadShards } from "./shards";
 import { loadLevel } from "./superpoint";
-
-type Loader = (load: Load) => Promise<Subset>;
 
 /** The formats that hold one table, rather than a tree of arrays. */
 const TABULAR: Partial<Record<Format, Loader>> = {
@@ -56,6 +56,28 @@ async function loadMatrix({ script, file, showsEntries, call }: Load): Promise<S
   return lone("X", "scipy.sparse.csr_array(subset)");
 }
 
+/** Unlike a file's loader, this defines `rows` itself, and the paths that it reads. */
+export async function loadFolder(load: Load, folder: Folder): Promise<Subset> {
+  const { script, file, table, name } = load;
+  if (folder.isArchived)
+    throw new NoScript("They are in an archive, which is best unpacked first.");
+  if (file.format === "zarr" && !table.shards.length && folder.root) {
+    if (load.hub) throw new NoScript("A Zarr store is read only from this computer.");
+    script.write(`path = ${literal(name)}`);
+    script.define("rows", load.rows);
+    return loadRows(load);
+  }
+  const own = table.formats[0]?.format;
+  const format = own === "datasets" ? "arrow" : own;
+  const loader = format && TABULAR[format];
+  if (loader && table.shards.length && table.layout === "records") {
+    return loadShards(load, folder, format, loader);
+  }
+  throw new NoScript(
+    "Of a folder, only Zarr and whole tables of Parquet, Arrow, CSV or JSON shards get a script.",
+  );
+}
+
 export async function loadRows(load: Load): Promise<Subset> {
   const { script, file, table } = load;
   const isRoot = !segmentsOf(table.path).length;
@@ -66,7 +88,8 @@ export async function loadRows(load: Load): Promise<Subset> {
     case "anndata":
     case "10x":
       if (file.format === "hdf5") return loadCells(load);
-      throw new NoScript("anndata reads these cells only from an HDF5 file.");
+      if (file.format === "zarr" && table.layout === "anndata" && isRoot) return loadCells(load);
+      throw new NoScript("anndata reads these cells only from an HDF5 file or a whole Zarr store.");
     case "superpoint":
       if (file.format === "hdf5") return loadLevel(load);
       throw new NoScript("A hierarchy is read only from an HDF5 file.");

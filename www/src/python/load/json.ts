@@ -5,7 +5,7 @@ import { isInteger, isTime } from "../../text/dtypes";
 import { listOf, literal } from "../spelling";
 import type { Subset } from "../subset";
 import type { Load } from "./load";
-import { definingMissing, parsing, readingText, saidMissing } from "./text";
+import { checkingDates, definingMissing, parsing, readingText, saidMissing } from "./text";
 
 const RECORDS: Subset = {
   toColumns: ({ columns }) => [
@@ -51,9 +51,9 @@ function labelling(first: Column | undefined): string[] {
 }
 
 /** Makes `records` of `text`, wherever deckle found them in it. */
-function finding({ file, table }: Load, { orient, rowsKey }: Record<string, Plain>): string[] {
+function finding({ format, table }: Load, { orient, rowsKey }: Record<string, Plain>): string[] {
   const names = table.columns.map(({ name }) => name);
-  if (file.format === "jsonl") return ["records = json_values(text)"];
+  if (format === "jsonl") return ["records = json_values(text)"];
   if (orient !== undefined) {
     const lines = [...rearranging(orient, names), ...labelling(table.columns[0])];
     return ["document = json.loads(text, strict=False)", ...lines];
@@ -76,15 +76,16 @@ function hasTimes(values: Values): boolean {
 }
 
 export async function loadJson(load: Load): Promise<Subset> {
-  const { script, file, table, call } = load;
+  const { script, file, table, readEach, call } = load;
   const text = { ...load.text, thousands: undefined, decimal: undefined };
-  const found = await file.attributes("/", call);
+  const found = await file.attributes(table.path, call);
   const other = recordCode(table.columns.map(({ name }) => name));
   const said = saidMissing(text);
+  const lines = [...readingText(found.encoding), ...finding(load, found)];
+  const counting = `assert len(records) == ${file.tables[0]?.length}, "deckle counted other rows"`;
+  const joined = "[record for part in parts for record in part]";
   script.write(
-    ...readingText(found.encoding),
-    ...finding(load, found),
-    `assert len(records) == ${file.tables[0]?.length}, "deckle counted other rows"`,
+    ...(readEach?.("records", lines, joined) ?? [...lines, counting]),
     `subset = [dict(row) if isinstance(row, dict) else ${other} for row in take(records, rows)]`,
     said !== undefined && `subset = [without(record, ${listOf(said)}) for record in subset]`,
   );
@@ -97,6 +98,7 @@ export async function loadJson(load: Load): Promise<Subset> {
     const name = literal(column.name);
     const all = `row.get(${name}) if isinstance(row, dict) else row for row in records`;
     script.write(
+      readEach !== undefined && checkingDates(column, all, "records", text),
       `values = ${parsing(column, `field(subset, ${name})`, all, text)}`,
       "for record, value in zip(subset, values):",
       `    record[${name}] = value`,

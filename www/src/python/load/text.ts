@@ -31,6 +31,17 @@ export const saidMissing = ({ missing }: TextOptions) => missing?.map((word) => 
 export const definingMissing = (text: TextOptions) =>
   `missing = ${listOf(["", ...(saidMissing(text) ?? USUAL_MISSING), ...NANS])}`;
 
+/** deckle tells the order of day and month in each shard, and `parsing` in all of them at once. */
+export function checkingDates(
+  { dtype }: Column,
+  all: string,
+  part: string,
+  { dates }: TextOptions,
+) {
+  if (!isTime(dtype) || typeof dates === "string") return false;
+  return `assert len({is_day_first(${all}) for ${part} in parts}) == 1, "the shards' dates differ"`;
+}
+
 /** The Python for the values of some cells of a column. Dates take their order from `all` of it. */
 export function parsing({ dtype }: Column, cells: string, all: string, text: TextOptions): string {
   const { dates, thousands, decimal } = text;

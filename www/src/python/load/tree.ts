@@ -21,6 +21,9 @@ const readingEach = (call: string) => [
   "root = saved if len(saved) > 1 else saved[0]",
 ];
 
+const isPlain = ({ kind, dtype = "object" }: Partial<Entry> = {}) =>
+  kind === "dense" && (isNumber(dtype) || dtype === "bool");
+
 export class Tree {
   readonly #load: Load;
   readonly #listings = new Map<string, Promise<Map<string, Entry>>>();
@@ -60,6 +63,12 @@ export class Tree {
           "    import hdf5plugin  # for Blosc, zstd and LZ4",
           "root = h5py.File(path)",
         );
+      case "zarr":
+        if (!entries.every((own, k) => !paths[k]?.length || isPlain(own))) {
+          throw new NoScript("Only arrays of numbers are read from a Zarr store.");
+        }
+        this.#isIndexed = true;
+        return script.write('root = zarr.open(path, mode="r")');
       case "safetensors": {
         this.#isIndexed = true;
         const all = [...(await this.list([])).values()];
@@ -69,10 +78,7 @@ export class Tree {
         );
       }
       case "npz":
-        this.#isIndexed = paths.every((keys, k) => {
-          const { kind, dtype = "object" } = entries[k] ?? {};
-          return keys.length === 1 && kind === "dense" && (isNumber(dtype) || dtype === "bool");
-        });
+        this.#isIndexed = paths.every((keys, k) => keys.length === 1 && isPlain(entries[k]));
         if (this.#isIndexed) {
           return script.write("root = np.load(path)  # arrays of objects need allow_pickle=True");
         }
@@ -104,6 +110,7 @@ export class Tree {
   /** The function that takes rows of the array at a path, whose values have this form. */
   async reader(keys: Keys, { kind, dtype }: Pick<Form, "kind" | "dtype">): Promise<string> {
     const { file, call } = this.#load;
+    if (file.format === "zarr") return "read";
     if (file.format !== "hdf5") return "take";
     const attributes = await file.attributes(keys, call);
     const encoding = attributes["encoding-type"] ?? attributes.h5sparse_format ?? "array";
