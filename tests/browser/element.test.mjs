@@ -145,7 +145,7 @@ test("properties that were set before it was defined give one change, to the row
   await set({ table: "/pointers" });
   await app.hasRows(241);
   await set({ src: "" });
-  await app.sees("Drop a file here");
+  await app.sees("Drop a file or a folder here");
   await hasWorkers(0);
 });
 

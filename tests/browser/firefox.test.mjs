@@ -126,7 +126,7 @@ test("Firefox filters, sorts, splits, saves, goes back and follows a link", asyn
   await page.evaluate(() => history.back());
   await becomes(rowCount, 50);
   await page.evaluate(() => history.go(-4));
-  await sees(/Drop a file here/);
+  await sees(/Drop a file or a folder here/);
 
   await start(link, path);
   await becomes(rowCount, 50);
@@ -143,6 +143,6 @@ test("a folder's splits open from a listing, and from a directory handle", async
     await viewer.table.exportTo(folder, { shardRows: 100 });
     await viewer.open(folder);
   });
-  await sees(/train-00002-of-00003\.parquet70/);
+  await sees(/train-0000270/);
   await becomes(async () => (await column("day"))[0], "2025-04-01");
 });

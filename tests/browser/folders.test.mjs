@@ -11,7 +11,7 @@ const app = useApp();
 
 const WEATHER = example("weather");
 const SPLITS = ["train 810", "test 270"];
-const shard = (number) => `data/train-0000${number}-of-00003.parquet`;
+const SECOND = "data/train-00001-of-00003.parquet";
 const press = (list, text) => app.side(list).filter({ hasText: text }).click();
 
 async function reload() {
@@ -24,15 +24,15 @@ test("the example has splits and shards, and its link keeps one shard's rows", a
   await app.lists("Tables", SPLITS);
   await app.lists(
     "Shards",
-    [0, 1, 2].map((number) => `${shard(number)} 270`),
+    [0, 1, 2].map((number) => `train-0000${number} 270`),
   );
-  await press("Shards", shard(2));
+  await press("Shards", "train-00002");
   await app.shows("day", ["2025-06-30"]);
-  await press("Shards", shard(1));
+  await press("Shards", "train-00001");
   await app.shows("day", ["2025-04-01"]);
   await reload();
   await app.shows("day", ["2025-04-01"]);
-  await press("Shards", shard(1));
+  await press("Shards", "train-00001");
   await app.hasRows(810);
   await press("Tables", "test");
   await app.shows("day", ["2025-09-28"]);
@@ -53,13 +53,13 @@ test("a chosen folder opens, and its snippet loads the rows shown", async () => 
 test("a dropped folder opens, and a damaged split leaves the other usable", async () => {
   const folder = join(tempDir(), "cut");
   cpSync(WEATHER, folder, { recursive: true });
-  truncateSync(join(folder, shard(1)), 900);
+  truncateSync(join(folder, SECOND), 900);
   await app.start();
   await app.dragIn(folder, example("reviews.csv"));
   await app.lists("Tables", ["test 270", "train damaged"]);
   await app.hasRows(270);
   await press("Tables", "train");
-  await app.page.getByRole("alert").getByText(shard(1)).waitFor();
+  await app.page.getByRole("alert").getByText(SECOND).waitFor();
   await app.choose("Current file", { label: "reviews.csv" });
   await app.hasRows(600);
   await app.choose("Current file", { label: "cut" });
@@ -92,7 +92,7 @@ test("a note's button joins unlike files, and a column called file hides no shar
   await app.click("Read with the files as one table");
   await app.hasRows(3);
   assert.match(decodeURIComponent(app.page.url()), /"shards":true/);
-  await press("Shards", "dogs.csv");
+  await press("Shards", "dogs");
   await app.shows("tricks", [3, 4]);
 });
 

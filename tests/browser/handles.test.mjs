@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, beforeEach, test } from "node:test";
 import { pythonJson, root, serveFolder } from "../support/index.mjs";
-import { becomes, example, useApp } from "./driver.mjs";
+import { becomes, example, useApp, written } from "./driver.mjs";
 
 const app = useApp();
 let host;
@@ -32,7 +32,7 @@ beforeEach(async () => {
   await app.page.evaluate(prepare);
 });
 
-const written = () => app.page.evaluate(() => keysIn(disk));
+const onDisk = () => app.page.evaluate(() => keysIn(disk));
 const shardNames = (count, prefix = "") =>
   Array.from({ length: count }, (_, k) => `${prefix}train-0000${k}-of-0000${count}.parquet`);
 
@@ -63,9 +63,9 @@ const exportTraining = (options) =>
 
 test("exportTo fills a handle, which the viewer then opens", async () => {
   assert.equal(await exportTraining({ shardRows: 500 }), undefined);
-  assert.deepEqual(await written(), shardNames(2));
+  assert.deepEqual(await onDisk(), shardNames(2));
   await app.page.locator("deckle-viewer").evaluate((viewer) => viewer.open(disk));
-  await app.lists("Shards", [`${shardNames(2)[0]} 500`, `${shardNames(2)[1]} 310`]);
+  await app.lists("Shards", ["train-00000 500", "train-00001 310"]);
   await app.enter("Select rows", "809");
   await app.shows("day", ["2025-09-27"]);
 });
@@ -77,14 +77,14 @@ test("exportTo replaces no file, and takes back what it wrote before it met one"
     await new Blob(["mine"]).stream().pipeTo(stream);
   }, taken);
   assert.equal(await exportTraining({ shardRows: 500 }), "argument");
-  assert.deepEqual(await written(), [taken]);
+  assert.deepEqual(await onDisk(), [taken]);
   const read = async (name) => (await (await disk.getFileHandle(name)).getFile()).text();
   assert.equal(await app.page.evaluate(read, taken), "mine");
 });
 
 test("an aborted export leaves nothing", async () => {
   assert.equal(await exportTraining({ shardRows: 100, abortsAfter: 2 }), "aborted");
-  assert.deepEqual(await written(), []);
+  assert.deepEqual(await onDisk(), []);
 });
 
 async function askForShards(rows) {
@@ -101,22 +101,33 @@ test("the page saves shards into a new folder within the chosen one", async () =
     await app.click("Save into a folder");
     await app.sees(`/${name}.`);
     expected.push(`${name}/`, ...shardNames(2, `${name}/`));
-    await becomes(written, expected.toSorted());
+    await becomes(onDisk, expected.toSorted());
   }
 });
 
-test("the page downloads shards as a zip, which load_from_disk opens once unpacked", async () => {
+test("the page downloads shards of a chosen size as a zip", async () => {
   await app.chooseFolder(example("weather"));
   await askForShards("0");
   await app.sees("Rows in a shard must be a whole number, from 1.");
   await app.page.getByLabel("Rows in a shard").fill("400");
-  await app.choose("Format", { label: "Hugging Face dataset" });
   await app.sees("810 rows in 3 shards.");
-  const script = `import datasets, json, shutil, sys
-shutil.unpack_archive(sys.argv[1], sys.argv[1] + ".d", "zip")
-rows = datasets.load_from_disk(sys.argv[1] + ".d")
-print(json.dumps([len(rows), len(rows.cache_files), str(rows[809]["day"])]))`;
+  const script = `import json, sys, zipfile, pyarrow.parquet as pq
+archive = zipfile.ZipFile(sys.argv[1])
+print(json.dumps([[name, len(pq.read_table(archive.open(name)))] for name in archive.namelist()]))`;
   const path = await app.download("Download as a zip");
   assert.match(path, /weather-subset\.zip$/);
-  assert.deepEqual(pythonJson(script, [path]), [810, 3, "2025-09-27"]);
+  const expected = shardNames(3).map((name, k) => [name, [400, 400, 10][k]]);
+  assert.deepEqual(pythonJson(script, [path]), expected);
+});
+
+test("a format that is a folder downloads as a zip, which its own loader opens", async () => {
+  const saving = `import datasets
+datasets.Dataset.from_dict({"n": range(9)}).save_to_disk(path, num_shards=2)`;
+  await app.chooseFolder(written("saved", saving));
+  await app.enter("Filter", "n % 4 == 0");
+  await app.hasRows(3);
+  const script = `import datasets, json, shutil, sys
+shutil.unpack_archive(sys.argv[1], sys.argv[1] + ".d")
+print(json.dumps(list(datasets.load_from_disk(sys.argv[1] + ".d")["n"])))`;
+  assert.deepEqual(pythonJson(script, [await app.download("Download")]), [0, 4, 8]);
 });

@@ -35,7 +35,7 @@ test("Back undoes each step and then reaches the landing page, and Forward redoe
     await app.hasRows(rows);
   }
   await app.page.goBack();
-  await app.sees("Drop a file here");
+  await app.sees("Drop a file or a folder here");
   assert.equal(await fragment(), "");
   for (const rows of [20, 15, 5]) {
     await app.page.goForward();
@@ -77,7 +77,7 @@ test("Back and Forward still work after a reload", async () => {
   await app.page.goBack();
   await app.hasRows(600);
   await app.page.goBack();
-  await app.sees("Drop a file here");
+  await app.sees("Drop a file or a folder here");
   await app.page.goForward();
   await app.hasRows(600);
 });
@@ -89,13 +89,13 @@ test("Back from a link reaches the landing page and then leaves, even after a re
   await app.start(null, await fragment());
   await app.hasRows(539);
   await app.page.goBack();
-  await app.sees("Drop a file here");
+  await app.sees("Drop a file or a folder here");
   await app.page.goForward();
   await app.hasRows(539);
   await app.page.reload();
   await app.hasRows(539);
   await app.page.goBack();
-  await app.sees("Drop a file here");
+  await app.sees("Drop a file or a folder here");
   await app.page.goBack();
   assert.equal(app.page.url(), "about:blank");
 });

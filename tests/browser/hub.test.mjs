@@ -20,12 +20,12 @@ let other;
 before(async () => {
   hub = await serveHub(example("weather"), { token: TOKEN, pageSize: 100 });
   other = await serveHub(example("weather"));
+});
+beforeEach(async () => {
   await app.page.context().route(`${HUB}/**`, async (route) => {
     const url = route.request().url().replace(HUB, hub.url);
     await route.fulfill({ response: await route.fetch({ url, maxRedirects: 0 }) });
   });
-});
-beforeEach(() => {
   hub.requests.length = other.requests.length = 0;
 });
 after(() => {
@@ -89,6 +89,18 @@ test("a link cannot say where the token goes", async () => {
   await app.sees("HTTP 401");
   assert.equal(await asking().count(), 0);
   assert.deepEqual([...new Set(other.requests.map((own) => own.authorization))], [undefined]);
+});
+
+test("a gated dataset, which anyone may list, asks for a token too", async (t) => {
+  const intercept = ({ url, headers }, response) =>
+    url.includes("/resolve/") && !headers.authorization && response.writeHead(401).end();
+  const gated = await serveHub(example("weather"), { intercept });
+  t.after(gated.close);
+  await app.start();
+  const opening = (viewer, [address, hub]) => void viewer.open(address, { hub }).catch(() => {});
+  await app.page.locator("deckle-viewer").evaluate(opening, [ADDRESS, gated.url]);
+  await giveToken(TOKEN);
+  await app.hasRows(810);
 });
 
 test("a host's token and Hub are used, and stay out of the address", async () => {

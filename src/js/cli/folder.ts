@@ -1,3 +1,4 @@
+import { stat } from "node:fs/promises";
 import type { ServerResponse } from "node:http";
 import { join, resolve } from "node:path";
 import { messageOf } from "../error.js";
@@ -30,9 +31,12 @@ export class ServedFolder {
   async find(escaped: string): Promise<string | undefined> {
     try {
       const key = decodeURIComponent(escaped);
-      return (await (this.#keys ?? this.#list())).has(key) ? join(this.#root, key) : undefined;
+      if (!(await (this.#keys ?? this.#list())).has(key)) return undefined;
+      const path = join(this.#root, key);
+      // Opening a pipe would wait for a writer.
+      return (await stat(path)).isFile() ? path : undefined;
     } catch {
-      // A bad escape names no file, and the listing reports its own failure.
+      // A bad escape or a broken link names no file, and the listing reports its own failure.
       return undefined;
     }
   }

@@ -98,9 +98,7 @@ function sendData(request: IncomingMessage, response: ServerResponse, file: stri
   if (file === undefined) return void response.writeHead(404).end();
   // Whatever its suffix, a file is data and never a page.
   response.setHeader("content-type", "application/octet-stream");
-  send(request, encodeURIComponent(file), { dotfiles: "allow", index: false })
-    .on("directory", () => response.writeHead(403).end())
-    .pipe(response);
+  send(request, encodeURIComponent(file), { dotfiles: "allow" }).pipe(response);
 }
 
 /** The page, with the tags that tell it which files to open, and how. */

@@ -1,4 +1,4 @@
-import type { Step, Table } from "deckle";
+import type { Shard, Step, Table } from "deckle";
 import { File } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import type { Shown } from "../state/chain";
@@ -7,16 +7,34 @@ import { formatCount, plural } from "../text/format";
 import { literal } from "../text/names";
 import { Paged } from "./Paged";
 
+/** There is little room, so a label leaves out what all the names have. */
+const ENDING = /(-of-\d+)?\.[a-z]\w*(\.gz|\.zst)?$/i;
+
+function sharedFolder(shards: readonly Shard[]): string {
+  let folder = shards[0]?.name.replace(/[^/]*$/, "") ?? "";
+  for (const { name } of shards) {
+    while (!name.startsWith(folder)) folder = folder.replace(/[^/]*\/$/, "");
+  }
+  return folder;
+}
+
 /** Each shard, with the step that keeps its rows. A column called `file` hides the shards' names. */
 function withSteps({ shards, columns }: Table) {
   const isHidden = columns.some(({ name }) => /(^|\/)file$/.test(name));
+  const shared = sharedFolder(shards).length;
   let end = 0;
   return shards.map(({ name, length }) => {
     end += length;
     const step: Step = isHidden
       ? { op: "select", rows: `${end - length}:${end}` }
       : { op: "filter", expression: `file == ${literal(name)}` };
-    return { name, length, step, key: JSON.stringify(step) };
+    return {
+      name,
+      label: name.slice(shared).replace(ENDING, ""),
+      length,
+      step,
+      key: JSON.stringify(step),
+    };
   });
 }
 
@@ -42,7 +60,7 @@ export function Shards({ base, view }: Shown) {
     <section class="sidebar-list tables" aria-label="Shards">
       <h2 class="caption">{plural(shards.length, "shard")}</h2>
       <Paged key={base} items={shards}>
-        {({ name, length, step }) => (
+        {({ name, label, length, step }) => (
           <button
             key={name}
             type="button"
@@ -52,9 +70,7 @@ export function Shards({ base, view }: Shown) {
             onClick={() => choose(step)}
           >
             <File size={13} aria-hidden />
-            <span class="clip from-start">
-              <bdi>{name}</bdi>
-            </span>
+            <span class="clip">{label}</span>
             <span class="muted">{formatCount(length)}</span>
           </button>
         )}

@@ -14,17 +14,17 @@ const placesAbove = (path: Path) =>
 /** The splits, subsets and files of a folder that have no table yet: damaged ones, and unopened ones. */
 async function otherParts(opened: Opened, call: CallOptions): Promise<Entry[]> {
   const { file } = opened;
-  if (file.tables.some(({ path }) => samePath(path, "/")) || !(await isFolder(opened, call))) {
-    return [];
-  }
+  const isOnePart = file.format === "zarr" || file.tables.some(({ path }) => samePath(path, "/"));
+  if (isOnePart || !(await isFolder(opened, call))) return [];
   const waiting = file.notes
     .filter(({ code }) => code === "unopened-files")
     .map(({ path }) => path);
   const aboveTables = file.tables.flatMap(({ path }) => placesAbove(path));
   const known = new Set([...aboveTables, ...file.tables.map(({ path }) => formatPath(path))]);
   const isUnopened = ({ kind, path }: Entry) => kind === "group" && !known.has(formatPath(path));
+  const subsets = aboveTables.filter((path) => segmentsOf(path).length === 1);
   const parts: Entry[][] = [];
-  for (const place of new Set(["/", ...waiting, ...placesAbove(file.tables[0]?.path ?? "/")])) {
+  for (const place of new Set(["/", ...subsets, ...waiting])) {
     const entries = await file.list(place, call);
     const mayWait = waiting.includes(place);
     parts.push(entries.filter((own) => own.kind === "error" || (mayWait && isUnopened(own))));
