@@ -5,10 +5,15 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { open, ready } from "deckle";
 import send from "send";
 import { setUpPython } from "../scripts/setup/python.mjs";
 import { listen } from "../tests/support/server.mjs";
+
+/** @param {string} path of a module that is there only once it has been built or installed */
+const load = (path) => import(new URL(path, import.meta.url).href);
+
+/** @type {typeof import("deckle")} */
+const { open, ready } = await load("../dist/node.js");
 
 const REPEATS = 5;
 const STORES = ["v2-blosc", "v3-zstd", "v3-sharded"];
@@ -34,7 +39,7 @@ const READERS = {
     return [values.data];
   },
 
-  zarrita: (await import(new URL("peers/zarrita.mjs", import.meta.url).href)).read,
+  zarrita: (await load("peers/zarrita.mjs")).read,
 };
 
 /** @param {Float32Array[]} pieces */
