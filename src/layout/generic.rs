@@ -87,7 +87,7 @@ async fn nested(records: &Array, warnings: &mut Vec<Finding>) -> Result<Node> {
             warnings.push(Finding::new(
                 "renamed",
                 &name,
-                format!("HDF5 cannot hold this name, so the column is \"{safe}\"."),
+                format!("The format cannot hold this name, so the column is \"{safe}\"."),
             ));
         }
         children.push((safe, column(&name, &array, warnings).await?));

@@ -62,7 +62,7 @@ impl Codec {
                 let mut decoder = brotli_decompressor::Decompressor::new(compressed, 0);
                 decoder.read_exact(into).ok().map(|()| into.len())
             }
-            Codec::Zstd => ruzstd::decoding::FrameDecoder::new().decode_all(compressed, into).ok(),
+            Codec::Zstd => deckle_kernels::zstd::decompress(compressed, into).ok(),
             Codec::Lz4Block => lz4_block(compressed, into),
             Codec::Lz4Frame => lz4_frame(compressed, into),
             Codec::Lz4Hadoop => hadoop_blocks(compressed, into)
