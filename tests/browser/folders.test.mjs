@@ -4,8 +4,8 @@ import { cpSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { startCli } from "../support/cli.mjs";
-import { pythonJson, root, tempDir } from "../support/index.mjs";
-import { becomes, example, folderOf, useApp } from "./driver.mjs";
+import { pythonJson, root, serveFolder, tempDir } from "../support/index.mjs";
+import { becomes, example, folderOf, OPEN_TO_ALL, useApp, written } from "./driver.mjs";
 
 const app = useApp();
 
@@ -129,4 +129,24 @@ test("the example in Select rows fits its box in a window of 1280 pixels", async
     return box.scrollWidth - box.clientWidth;
   });
   assert.equal(overflow, 0);
+});
+
+test("a Zarr store opens from its URL and by its link, and from the command line", async (t) => {
+  const saving = (version) => `import zarr
+zarr.create_array(path, data=np.arange(9) * 2, chunks=(4,), zarr_format=${version})`;
+  const store = written("evens.zarr", saving(3));
+  const host = await serveFolder(dirname(store), OPEN_TO_ALL);
+  const cli = await startCli(join(root, "dist/cli.js"), [written("evens.zarr", saving(2))]);
+  t.after(host.close);
+  t.after(cli.close);
+  const evens = [0, 2, 4, 6, 8, 10, 12, 14, 16];
+  await app.start();
+  await app.enter("File URL", `${host.url}evens.zarr/`);
+  await app.shows("values", evens);
+  await reload();
+  await app.click("Fetch and open");
+  await app.shows("values", evens);
+  await app.page.goto(cli.url);
+  await app.shows("values", evens);
+  assert.match(await app.download("Download"), /evens-subset\.zarr\.zip$/);
 });

@@ -39,7 +39,7 @@ test("shards that Python would join in another way get no snippet", async () => 
   assert.deepEqual(cases.made, []);
   assert.deepEqual(cases.refusals, [
     "absent: Some shards lack columns that others have.",
-    "arrays: Of a folder, only Zarr and whole tables of Parquet, Arrow, CSV or JSON shards get a script.",
+    "arrays: Of a folder, only local Zarr stores and whole tables of Parquet, Arrow, CSV or JSON shards get a script.",
     "dialects: The shard “2.csv” is not written as the others are.",
     "indexed: Each shard has a pandas index that is not stored.",
     "feather: A row's `file` is not a column in Python. Filter by it instead.",
@@ -66,4 +66,12 @@ test("a dataset on the Hub loads through huggingface_hub, and so does one of its
   assert.equal(cases.made.length, 5);
   const env = { HF_HOME: tempDir(), HF_ENDPOINT: server.url, HF_HUB_DISABLE_TELEMETRY: "1" };
   assert.deepEqual(await cases.faultsWhileServing(env), []);
+});
+
+test("the arrays and the cells of a Zarr store load", async () => {
+  const cases = new Cases();
+  for (const folder of foldersIn("zarr")) await cases.add(folder, { at: "/" });
+  await cases.add(join(made, "zarr/arrays3.zarr"), { at: "/x" });
+  assert.deepEqual(cases.refusals, []);
+  assert.equal(cases.faults().join("\n"), "");
 });

@@ -65,7 +65,7 @@ export class Cases {
       basename(path),
       statSync(path).isDirectory(),
     ];
-    const head = isFolder || hub ? [] : readFileSync(path).subarray(0, HEAD_BYTES);
+    const head = isFolder || hub ? new Uint8Array() : readFileSync(path).subarray(0, HEAD_BYTES);
     const folder = isFolder ? { root: name, isArchived: false, reopen } : undefined;
     const reading = { file, name, head, text, declaration, folder, hub };
     for (const place of at ? [at] : file.tables.slice(0, 3).map((entry) => entry.path)) {

@@ -43,6 +43,8 @@ for number, rows in zip([1, 2, 10], pieces, strict=True):
     part.reset_index(drop=True).to_feather(made(f"loading/feather/{number}.feather"))
     days.to_json(made(f"loading/lines/{number}.jsonl"), orient="records", lines=True)
     days.to_json(made(f"loading/json/{number}.json"), orient="records")
+    codes = frame[rows].assign(code="01234" if number == 2 else "56789")
+    codes.to_csv(made(f"loading/codes/{number}.csv"), index=False)
     wider = part.astype({"id": float})[part.columns[::-1]] if number == 2 else part
     wider.to_parquet(made(f"loading/widened/{number}.parquet"), index=False)
 

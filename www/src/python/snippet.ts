@@ -2,9 +2,9 @@
 import { type CallOptions, type Label, type Table, toList } from "deckle";
 import { loadFolder, loadRows } from "./load";
 import { loadGenes } from "./load/anndata";
-import type { Load, Reading } from "./load/load";
+import type { Folder, Load, Reading } from "./load/load";
 import { fileCode, isPackedName, UNPACKING } from "./place";
-import { NoScript, Script, type Snippet } from "./script";
+import { Script, type Snippet } from "./script";
 import { listOf } from "./spelling";
 import { type Link, lastStage, planFor, type Stage } from "./stages";
 import { COLUMNS, type Subset } from "./subset";
@@ -36,6 +36,10 @@ async function loadLabels(load: Load, { origin, start }: Stage, column: string):
   script.write(`subset = {"label": ${listOf(shown)}}`);
   return COLUMNS;
 }
+
+/** Python opens a Zarr store by its path, as it does a file. */
+const isStore = ({ file, table, hub }: Load, { root, isArchived }: Folder) =>
+  file.format === "zarr" && !table.shards.length && root !== "" && !isArchived && !hub;
 
 function loadFile(load: Load, source: Stage): Promise<Subset> {
   const { script, name, hub, rows } = load;
@@ -69,9 +73,9 @@ export async function pythonSnippet(
     call,
     format: file.format,
   };
-  if (folder && source.origin)
-    throw new NoScript("These rows are not those of the folder's files.");
-  let subset = await (folder ? loadFolder(load, folder) : loadFile(load, source));
+  let subset = await (folder && !isStore(load, folder)
+    ? loadFolder(load, folder, source)
+    : loadFile(load, source));
   for (const edit of edits) subset = await edit(script, subset);
   return script.finish();
 }

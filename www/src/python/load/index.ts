@@ -4,7 +4,7 @@ import { borrow } from "../../state/tables";
 import { isNumber } from "../../text/dtypes";
 import { segmentsOf } from "../../text/names";
 import { NoScript } from "../script";
-import { literal } from "../spelling";
+import type { Stage } from "../stages";
 import { lone, type Subset } from "../subset";
 import { loadCells } from "./anndata";
 import { loadArrays } from "./arrays";
@@ -57,24 +57,18 @@ async function loadMatrix({ script, file, showsEntries, call }: Load): Promise<S
 }
 
 /** Unlike a file's loader, this defines `rows` itself, and the paths that it reads. */
-export async function loadFolder(load: Load, folder: Folder): Promise<Subset> {
-  const { script, file, table, name } = load;
+export async function loadFolder(load: Load, folder: Folder, { origin }: Stage): Promise<Subset> {
+  const { table } = load;
   if (folder.isArchived)
     throw new NoScript("They are in an archive, which is best unpacked first.");
-  if (file.format === "zarr" && !table.shards.length && folder.root) {
-    if (load.hub) throw new NoScript("A Zarr store is read only from this computer.");
-    script.write(`path = ${literal(name)}`);
-    script.define("rows", load.rows);
-    return loadRows(load);
-  }
   const own = table.formats[0]?.format;
   const format = own === "datasets" ? "arrow" : own;
   const loader = format && TABULAR[format];
-  if (loader && table.shards.length && table.layout === "records") {
+  if (loader && table.shards.length && table.layout === "records" && !origin) {
     return loadShards(load, folder, format, loader);
   }
   throw new NoScript(
-    "Of a folder, only Zarr and whole tables of Parquet, Arrow, CSV or JSON shards get a script.",
+    "Of a folder, only local Zarr stores and whole tables of Parquet, Arrow, CSV or JSON shards get a script.",
   );
 }
 

@@ -76,20 +76,29 @@ async function inspect({ text, table, call }: Load, folder: Folder, shards: read
   }
 }
 
-/** deckle guesses each text's dialect and types anew, and the script reads them all in one way. */
-async function refuseUnlike(load: Load, format: Format, members: readonly Member[]) {
-  const { file, table, call } = load;
-  const dialect = JSON.stringify(await file.attributes(table.path, call));
+/** Whether a shard's cells give the table's values when they are read with the table's types. */
+function hasCellsOf({ columns }: Table, member: Member): boolean {
   const fits = ({ name, dtype }: Column, own: Column | undefined) =>
-    own?.name === name && (own.dtype === dtype || (isInteger(own.dtype) && dtype === "float64"));
-  const hasColumns = ({ columns }: Member) =>
-    columns.length === table.columns.length &&
-    table.columns.every((one, k) => fits(one, columns[k]));
+    own?.name === name &&
+    (own.dtype === dtype || dtype === "str" || (isInteger(own.dtype) && dtype === "float64"));
+  return (
+    member.columns.length === columns.length &&
+    columns.every((column, k) => fits(column, member.columns[k]))
+  );
+}
+
+/** JSON keeps its own types in Python, so a shard's numbers cannot become the table's text. */
+function hasValuesOf({ columns }: Table, member: Member): boolean {
+  const texts = new Set(columns.filter(({ dtype }) => dtype === "str").map(({ name }) => name));
+  return member.columns.every(({ name, dtype }) => dtype === "str" || !texts.has(name));
+}
+
+/** deckle guesses each text's dialect and types anew, and the script reads them all in one way. */
+async function refuseUnlike({ file, table, format, call }: Load, members: readonly Member[]) {
+  const dialect = JSON.stringify(await file.attributes(table.path, call));
+  const fits = formats[format].isDelimited ? hasCellsOf : hasValuesOf;
   const odd = members.find(
-    (own) =>
-      own.format !== format ||
-      own.dialect !== dialect ||
-      (formats[format].isDelimited && !hasColumns(own)),
+    (own) => own.format !== format || own.dialect !== dialect || !fits(table, own),
   );
   if (odd) throw new NoScript(`The shard “${odd.name}” is not written as the others are.`);
 }
@@ -166,7 +175,7 @@ export async function loadShards(load: Load, folder: Folder, format: Format, loa
     table.extract(names.filter(isStored), call),
     async (stored: Table) => {
       const own = { ...load, table: stored, format, readEach };
-      if (isText) await refuseUnlike(own, format, members);
+      if (isText) await refuseUnlike(own, members);
       return loader(own);
     },
   );

@@ -10,6 +10,9 @@ export type Keys = readonly string[];
 /** The encodings of a column that is a group of datasets. */
 const IN_PARTS = /^(ragged|nullable|dataframe|csr|csc)/;
 
+/** The layouts whose columns are the arrays just as they are stored. */
+const STORED_LAYOUTS = ["array", "records", "declared", "ragged"];
+
 const CAUTION = "  # runs code from the file";
 
 /** Values that were saved one after another are a list, as in deckle. */
@@ -53,7 +56,7 @@ export class Tree {
 
   /** Writes the Python that makes `root`, in which the arrays at these paths will be read. */
   async open(paths: readonly Keys[]): Promise<void> {
-    const { script, file } = this.#load;
+    const { script, file, table } = this.#load;
     const entries = await Promise.all(paths.map((keys) => this.entry(keys)));
     switch (file.format) {
       case "hdf5":
@@ -64,8 +67,11 @@ export class Tree {
           "root = h5py.File(path)",
         );
       case "zarr":
-        if (!entries.every((own, k) => !paths[k]?.length || isPlain(own))) {
-          throw new NoScript("Only arrays of numbers are read from a Zarr store.");
+        if (
+          !STORED_LAYOUTS.includes(table.layout) ||
+          !entries.every((own, k) => !paths[k]?.length || isPlain(own))
+        ) {
+          throw new NoScript("Only plain arrays of numbers are read from a Zarr store.");
         }
         this.#isIndexed = true;
         return script.write('root = zarr.open(path, mode="r")');
