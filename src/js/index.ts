@@ -4,7 +4,7 @@ export { formats, layouts } from "./catalogue.js";
 export { DeckleError, type ErrorCode } from "./error.js";
 export { open } from "./open.js";
 export { ready } from "./ready.js";
-export type { FileInput, FolderInput, Input } from "./source/origin.js";
+export type { FileInput, FolderInput, Input, ListedFolder } from "./source/origin.js";
 export type { RangeReader } from "./source/reader.js";
 export * from "./systems/index.js";
 export { toList } from "./to-list.js";

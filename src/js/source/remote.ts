@@ -2,7 +2,7 @@
 import { DeckleError } from "../error.js";
 import type { CallOptions } from "../types.js";
 import { bufferSource } from "./buffer.js";
-import { Refusal } from "./http.js";
+import { Refusal, Unanswered } from "./http.js";
 import type { Source } from "./source.js";
 import { loneStore, type Opener, type Store } from "./store.js";
 import { type Address, type Keeper, memberSource, urlSource } from "./url.js";
@@ -81,9 +81,10 @@ async function zarrStore(address: Address, { signal }: CallOptions): Promise<Sto
   const known = new Map<string, Source | Opener>();
   const live = signal ?? new AbortController().signal;
   for (const key of ZARR_ROOTS) {
-    // A bucket that may not be listed refuses an absent key, and a site may answer it with a page.
+    // A bucket that may not be listed refuses an absent key, a site may answer it with a page, and
+    // a browser hides a 404 that has no CORS headers.
     const source = await opener(key)(Infinity, live).catch((error) =>
-      isRefusal(error) ? undefined : Promise.reject(error),
+      isRefusal(error) || error instanceof Unanswered ? undefined : Promise.reject(error),
     );
     const bytes = source?.size ? await source.supplier?.().fetch(0, source.size, live) : undefined;
     const isJson = bytes && /^\s*\{/.test(new TextDecoder().decode(bytes.subarray(0, 64)));
