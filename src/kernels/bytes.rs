@@ -1,4 +1,4 @@
-//! Searches among bytes. `memchr` is inlined into its caller, and in a crate that is built for size
+//! Loops over bytes. `memchr` is inlined into its caller, and in a crate that is built for size
 //! it would make a call for every vector.
 
 /// The position of the first byte that is either of two.
@@ -17,4 +17,10 @@ pub fn find_any(first: u8, second: u8, third: u8, bytes: &[u8]) -> Option<usize>
 #[inline(never)]
 pub fn count(byte: u8, bytes: &[u8]) -> usize {
     memchr::memchr_iter(byte, bytes).count()
+}
+
+/// Adds zeros until there are `len` bytes. Built for size, `resize` writes them one at a time.
+#[inline(never)]
+pub fn grow(bytes: &mut Vec<u8>, len: usize) {
+    bytes.resize(bytes.len().max(len), 0);
 }

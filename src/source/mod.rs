@@ -13,6 +13,8 @@ pub mod task;
 use std::ops::Range;
 use std::sync::Arc;
 
+use deckle_kernels::bytes::grow;
+
 use crate::{Result, limits};
 use cache::BlockCache;
 pub use deferred::Deferred;
@@ -152,12 +154,12 @@ impl Source {
             }
             let len = length(&span) as usize;
             if batch.len() > 1 {
-                scratch.resize(scratch.len().max(len), 0);
+                grow(&mut scratch, len);
                 self.backend.read_at(span.start, &mut scratch[..len])?;
                 pick(batch, &scratch, &mut bytes);
                 continue;
             }
-            bytes.resize(before + len, 0);
+            grow(&mut bytes, before + len);
             match ranges.len() {
                 1 => self.fill(span.start, &mut bytes)?,
                 _ => self.backend.read_at(span.start, &mut bytes[before..])?,

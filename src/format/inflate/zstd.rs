@@ -54,7 +54,7 @@ impl Frames {
                 let (before, to_skip) = (output.len(), self.given.saturating_sub(self.taken));
                 let count = decoder.can_collect().min(len - before);
                 let count = if to_skip > 0 { count.min(to_skip as usize) } else { count };
-                output.resize(before + count, 0);
+                deckle_kernels::bytes::grow(output, before + count);
                 decoder.read_exact(&mut output[before..])?;
                 output.truncate(if to_skip > 0 { before } else { before + count });
                 self.taken += count as u64;

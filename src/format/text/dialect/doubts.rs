@@ -1,5 +1,7 @@
 //! Notes on the other dialects that fit a file's head about as well.
 
+use deckle_kernels::bytes;
+
 use super::sample::{Row, Sample, SampledCell};
 use super::separator::{Rival, SEPARATORS, is_prose};
 use crate::format::options::{Header, Quote};
@@ -107,7 +109,7 @@ fn note_remark(taken: u64, other: u64, notes: &mut Notes) {
 fn has_swallowed_rows(header: &Row, sample: &Sample) -> bool {
     let Delimited { separator, line_end, .. } = sample.syntax;
     let joins = |cell: &SampledCell| {
-        let count = |byte: u8| memchr::memchr_iter(byte, cell.text).count();
+        let count = |byte: u8| bytes::count(byte, cell.text);
         count(line_end) > 0 && count(separator) == count(line_end) * (header.cells.len() - 1)
     };
     header.cells.len() > 1 && header.cells.iter().any(joins)
@@ -123,7 +125,7 @@ fn note_swallowed_rows(line: u64, notes: &mut Notes) {
 /// What a spreadsheet saves after it has opened a table with the wrong separator.
 fn is_table_in_quotes(sample: &Sample) -> bool {
     let is_even = |separator: u8| {
-        let count = |cell: &SampledCell| memchr::memchr_iter(separator, cell.text).count();
+        let count = |cell: &SampledCell| bytes::count(separator, cell.text);
         let first = count(&sample.rows[0].cells[0]);
         first > 0 && sample.entries().all(|cell| cell.is_quoted && count(cell) == first)
     };
