@@ -97,6 +97,19 @@ def safetensors(path):
     deserialize(Path(path).read_bytes())
 
 
+def zarr(path):
+    import anndata
+    import zarr
+
+    anndata.read_zarr(zarr.storage.ZipStore(path))
+
+
+def webdataset(path):
+    import webdataset
+
+    list(webdataset.WebDataset(path, shardshuffle=False).decode())
+
+
 def complaint(loader, path):
     try:
         globals()[loader](path)

@@ -140,7 +140,7 @@ test("what is not read is named", async () => {
     written(`with zipfile.ZipFile(path, "w") as zip:
     for name in ${JSON.stringify(names)}: zip.writestr(name, "a,b\\n1,2\\n")`);
   await assert.rejects(open(zip("xl/workbook.xml", "b")), { code: "format", message: /Excel/ });
-  await assert.rejects(open(zip("a.csv", "b.csv")), { code: "format", message: /Unzip/ });
+  assert.equal(await withFile(zip("a.csv", "b.csv"), (file) => file.tables[0].length), 2);
   assert.equal(await withFile(zip("folder/", "folder/a.csv"), (file) => file.format), "csv");
   await assert.rejects(open(bytes("\x80\x04cjoblib.numpy_pickle\nNumpyArrayWrapper\n")), /joblib/);
 
