@@ -176,7 +176,7 @@ impl View {
         };
         let stored = self.table.columns().iter().filter(is_stored);
         Ok(Provenance {
-            node: self.dataset.node(&self.found.path).await?,
+            node: step(|| self.dataset.node_and_place(&self.found.path)).await?.0,
             shards: shards.map(|shard| shard.root().clone()).collect(),
             rows: self.table.has_source_rows().then(|| self.table.rows().clone()),
             stored_columns: stored.map(|column| column.name.clone()).collect(),
@@ -247,7 +247,8 @@ impl View {
         }
         let (source, target) = (&self.dataset.format().spec().abilities, &format.spec().abilities);
         if source.attributes == AttributeRole::Authored {
-            let lost = || lost_attributes(&self.dataset.root().get(&self.found.path)?, &self.table);
+            let node = || self.dataset.node_and_place(&self.found.path);
+            let lost = || lost_attributes(&node()?.0, &self.table);
             warnings.extend(step(lost).await?);
         }
         let mut root = generic_tree(&self.table, target.structure, warnings).await?;

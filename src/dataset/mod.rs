@@ -195,14 +195,15 @@ impl Dataset {
 
     async fn own_table(&self, path: Option<&Path>, declaration: &Declaration) -> Result<View> {
         let is_root = path.is_none_or(|path| path.segments().is_empty());
-        let node = step(|| self.root().get(&path.cloned().unwrap_or_default())).await?;
+        let wanted = path.cloned().unwrap_or_default();
+        let (node, place) = step(|| self.node_and_place(&wanted)).await?;
         if !declaration.is_empty() {
             let (layout, table) = layout::declared(self.root(), &node, declaration).await?;
             return Ok(View::new(self, Found { path: node.path, layout }, table));
         }
         let Discovery { tables, broken, .. } = self.discovery();
         let takes_first = path.is_none() && broken.iter().all(|(path, _)| *path != node.path);
-        let known = tables.iter().find(|found| takes_first || found.path == node.path);
+        let known = tables.iter().find(|found| takes_first || found.path == place);
         let found = match known {
             Some(found) => Some(found.clone()),
             None => layout::recognise(self.root(), &node)
@@ -221,6 +222,18 @@ impl Dataset {
             table = sharding.complete(table)?;
         }
         Ok(View::new(self, found, table))
+    }
+
+    /// A table's node, and the table's path. A listed table that is not stored under its own name,
+    /// as `/train` is not where it stands for `x_train` and `y_train`, has its parent's node.
+    fn node_and_place(&self, table: &Path) -> Result<(Node, Path)> {
+        let is_listed = || self.discovery().tables.iter().any(|found| found.path == *table);
+        match self.root().get(table) {
+            Err(error) if error.code() == crate::Code::NotFound && is_listed() => {
+                Ok((self.root().get(&table.parent())?, table.clone()))
+            }
+            node => node.map(|node| (node.clone(), node.path)),
+        }
     }
 
     /// Likely layouts of a group that follows no known convention.
