@@ -1,10 +1,11 @@
 //! All that is known of an open file or folder.
 
-use super::folder::{Part, Sharding};
+use super::folder::{Part, Sharding, Surroundings};
 use crate::Result;
 use crate::budget::Budget;
 use crate::format::{Format, Note, Opened};
-use crate::layout::{Discovery, Found};
+use crate::layout::senses::Features;
+use crate::layout::{Discovery, Found, is_checkpoint};
 use crate::tree::{Node, Path};
 
 /// Its own paths start at its own root, wherever it lies.
@@ -15,11 +16,16 @@ pub struct Contents {
     /// Those of its parts too, the main one first.
     pub tables: Vec<FoundTable>,
     pub notes: Vec<Note>,
+    /// Those of its parts too.
+    pub checkpoints: Vec<Path>,
     /// Where it lies within what the caller opened.
     pub place: Path,
     /// A folder that has any has nothing in its `root`.
     pub parts: Vec<Part>,
     pub sharding: Option<Sharding>,
+    pub surroundings: Option<Surroundings>,
+    /// What another file of its folder says of its columns.
+    pub features_beside: Features,
     pub budget: Budget,
 }
 
@@ -40,6 +46,9 @@ impl Contents {
             place: place.clone(),
             parts: Vec::new(),
             sharding: None,
+            checkpoints: Vec::new(),
+            surroundings: None,
+            features_beside: Features::new(),
             budget: Budget::current(),
         }
     }
@@ -54,6 +63,14 @@ impl Contents {
             len: layout.count(),
         };
         let tables = discovery.tables.iter().map(table).collect();
-        Ok(Contents { root, discovery, tables, notes, ..Contents::empty(format, place) })
+        let checkpoints = Vec::from_iter(is_checkpoint(&root).await?.then(Path::default));
+        Ok(Contents {
+            root,
+            discovery,
+            tables,
+            notes,
+            checkpoints,
+            ..Contents::empty(format, place)
+        })
     }
 }

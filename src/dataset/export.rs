@@ -207,13 +207,15 @@ impl View {
         warnings.extend(
             faults.iter().map(unreadable).filter(|lost| reported.insert(lost.path.clone())),
         );
-        match own {
+        let keeps_layout = own.is_some();
+        let root = match own {
             Some(root) if format.spec().abilities.structure == Structure::Groups => {
-                as_datasets(&root, warnings).await
+                as_datasets(&root, warnings).await?
             }
-            Some(root) => Ok(root),
-            None => view.plain_tree(format, warnings).await,
-        }
+            Some(root) => root,
+            None => view.plain_tree(format, warnings).await?,
+        };
+        view.with_senses_kept(root, format, keeps_layout, warnings).await
     }
 
     /// The view without the columns of which no row can be read, unless it has no others.

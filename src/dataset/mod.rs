@@ -4,6 +4,8 @@ mod check;
 mod contents;
 mod export;
 mod folder;
+mod inventory;
+mod senses;
 mod steps;
 mod systems;
 mod view;
@@ -199,7 +201,11 @@ impl Dataset {
         let (node, place) = step(|| self.node_and_place(&wanted)).await?;
         if !declaration.is_empty() {
             let (layout, table) = layout::declared(self.root(), &node, declaration).await?;
-            return Ok(View::new(self, Found { path: node.path, layout }, table));
+            return Ok(View::new(
+                self,
+                Found { path: node.path, layout },
+                self.with_senses(table).await?,
+            ));
         }
         let Discovery { tables, broken, .. } = self.discovery();
         let takes_first = path.is_none() && broken.iter().all(|(path, _)| *path != node.path);
@@ -217,7 +223,11 @@ impl Dataset {
             )
             .at(&node.path));
         };
-        let mut table = found.layout.table().await?;
+        let mut table = self.with_senses(found.layout.table().await?).await?;
+        let names = table.find("file_name").filter(|_| found.layout.spec().name == "coco");
+        if let Some((around, names)) = self.0.surroundings.as_ref().zip(names.cloned()) {
+            table = table.with_unlisted("image", around.pictures(names.array));
+        }
         if let Some(sharding) = self.sharding_of(&found) {
             table = sharding.complete(table)?;
         }

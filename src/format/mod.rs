@@ -39,7 +39,7 @@ pub use list::Format;
 pub use open::{Unwrapped, open_files, store_format, unwrap};
 pub use options::{BlankRows, Dates, Header, Note, OpenOptions, Orient, Quote};
 pub use sharding::{class_names, common_storage, is_padded_digits, joined_storage, stated_forms};
-pub use sink::{Directory, Provenance, Sink};
+pub use sink::{Directory, MEANINGS_KEY, Provenance, Sink};
 pub use spec::{
     Abilities, AttributeRole, FormatSpec, Medium, Opened, Opener, Signature, Structure,
 };

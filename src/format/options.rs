@@ -158,6 +158,11 @@ pub struct Note {
 }
 
 impl Note {
+    /// Says which of many files it is about.
+    pub(crate) fn in_file(&self, name: &str) -> Note {
+        Note { message: format!("In \"{name}\": {}", self.message), ..self.clone() }
+    }
+
     pub(crate) fn new(code: &'static str, path: &dyn Display, message: String) -> Note {
         Note { code, path: path.to_string(), message, options: None }
     }

@@ -6,6 +6,9 @@ use crate::Finding;
 use crate::array::Rows;
 use crate::tree::Node;
 
+/// The attribute of a root that tells what its columns stand for, as JSON with a feature for each.
+pub const MEANINGS_KEY: &str = "deckle.meanings";
+
 /// Where an export goes.
 pub struct Sink<'a> {
     pub out: &'a mut (dyn Write + Send),

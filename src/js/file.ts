@@ -11,12 +11,14 @@ export class DeckleFile implements api.DeckleFile {
   readonly format: api.Format;
   readonly tables: readonly api.TableEntry[];
   readonly notes: readonly api.Note[];
+  readonly checkpoints: readonly api.Path[];
   readonly #connection: Connection;
 
-  constructor(connection: Connection, { format, tables, notes }: FileInfo) {
+  constructor(connection: Connection, { format, tables, notes, checkpoints }: FileInfo) {
     this.format = format;
     this.tables = tables;
     this.notes = notes;
+    this.checkpoints = checkpoints;
     this.#connection = connection;
     Object.freeze(this);
   }
@@ -38,7 +40,11 @@ export class DeckleFile implements api.DeckleFile {
   }
 
   table(path?: api.Path, options?: api.Declaration & api.CallOptions) {
-    return pending(this.#table(path, options));
+    return pending(this.#table("table", path, options));
+  }
+
+  inventory(path: api.Path = "/", options?: api.CallOptions) {
+    return pending(this.#table("inventory", path, options));
   }
 
   suggest(path: api.Path = "/", options?: api.CallOptions): Promise<api.Declaration[]> {
@@ -62,9 +68,9 @@ export class DeckleFile implements api.DeckleFile {
     return this.#connection.run({ method, args }, hooks);
   }
 
-  async #table(path: api.Path | undefined, options: api.CallOptions | undefined) {
+  async #table(method: string, path: api.Path | undefined, options: api.CallOptions | undefined) {
     const [hooks, declaration] = splitOptions(options);
-    const call = { method: "table", args: snapshot([path, declaration]) };
+    const call = { method, args: snapshot([path, declaration]) };
     const [info] = await this.#connection.derive(call, hooks);
     return new Table(this.#connection, info as TableInfo);
   }

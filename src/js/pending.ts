@@ -11,6 +11,7 @@ const CHAINS: {
   extract: true,
   keepLabels: true,
   labels: true,
+  withMeaning: true,
   groupBy: true,
   items: true,
   children: true,

@@ -1,5 +1,5 @@
 // How a table was made. The wasm checks and applies steps; this only writes them down.
-import type { SampleOptions, SplitOptions, Step } from "./types.js";
+import type { Meaning, SampleOptions, SplitOptions, Step } from "./types.js";
 import type { Index, Label, Slice } from "./values.js";
 
 /** The steps for each method of the wasm that makes tables, given arguments that it accepted. */
@@ -11,6 +11,7 @@ const SPELLINGS = {
   extract: ([names]: [string | string[]]) => [{ op: "extract", columns: [names].flat() }],
   keepLabels: ([column, labels]: [string, Label[]]) => [{ op: "keepLabels", column, labels }],
   labels: ([column]: [string]) => [{ op: "labels", column }],
+  withMeaning: ([column, meaning]: [string, Meaning?]) => [{ op: "withMeaning", column, meaning }],
   groupBy: ([column]: [string]) => [{ op: "groupBy", column }],
   items: ([column, labels]: [string?, boolean?]) => [
     { op: "items", column, labels: labels || undefined },
@@ -62,8 +63,8 @@ export class Trail {
   }
 }
 
-/** The step as JSON would give it back. */
-function frozen(step: Step): Step {
+/** A step, or a part of one, as JSON would give it back. */
+function frozen<T extends object>(step: T): T {
   const given = Object.entries(step).filter(([, value]) => value !== undefined && value !== null);
   const fields = given.map(([name, value]) => [name, plain(value)]);
   return Object.freeze(Object.fromEntries(fields));
@@ -71,6 +72,7 @@ function frozen(step: Step): Step {
 
 function plain(value: unknown): unknown {
   if (Array.isArray(value)) return Object.freeze(value.map(plain));
+  if (typeof value === "object" && value !== null) return frozen(value);
   if (typeof value !== "bigint") return value;
   return Number.isSafeInteger(Number(value)) ? Number(value) : `${value}`;
 }

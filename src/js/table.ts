@@ -87,6 +87,10 @@ export class Table implements api.Table {
     return this.#derive("labels", options, () => [column]);
   }
 
+  withMeaning(column: string, meaning: api.Meaning | null, options?: api.CallOptions) {
+    return this.#derive("withMeaning", options, () => [column, meaning]);
+  }
+
   groupBy(column: string, options?: api.CallOptions) {
     return this.#derive("groupBy", options, () => [column]);
   }
@@ -226,6 +230,7 @@ function withLength(column: api.Column, length: number): api.Column {
 function copyOf<F extends api.Form>(form: F): F {
   const copy = { ...form, shape: [...form.shape] };
   if (form.items) copy.items = copyOf(form.items);
+  if (form.meaning) copy.meaning = snapshot(form.meaning);
   if (form.axes) {
     copy.axes = form.axes.map(({ name, labels }) => ({ name, labels: labels?.slice() ?? null }));
   }

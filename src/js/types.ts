@@ -102,6 +102,16 @@ export interface OpenOptions extends CallOptions, TextOptions {
   wasm?: { core?: WasmSource; arrow?: WasmSource };
 }
 
+/** What values stand for. They are read as they are stored all the same. */
+export type Meaning = Readonly<
+  /** `names[k]` is the name of the number `k`, and is empty if that names no class. */
+  | { kind: "class"; names: readonly string[] }
+  /** Numbers have a `shape`: height and width, with any channels last ("hwc") or first ("chw"). Without it, a value is a file. */
+  | { kind: "image"; shape?: readonly number[]; order?: "hwc" | "chw" }
+  | { kind: "audio" }
+  | { kind: "chat" }
+>;
+
 /** The type and shape of values, known before any is read. */
 export interface Form {
   kind: Values["kind"];
@@ -114,6 +124,8 @@ export interface Form {
   zone?: string;
   /** The members of an HDF5 enum. Its values are their numbers. */
   members?: { name: string; value: number | bigint }[];
+  /** It comes from the file's metadata, its layout or a cell's first bytes, or from `withMeaning`. */
+  meaning?: Meaning;
 }
 
 /** A table's column. Its shape starts with the table's length. */
@@ -279,6 +291,7 @@ export type Step = Readonly<
   | { op: "extract"; columns: readonly string[] }
   | { op: "keepLabels"; column: string; labels: readonly Label[] }
   | { op: "labels"; column: string }
+  | { op: "withMeaning"; column: string; meaning?: Meaning }
   | { op: "groupBy"; column: string }
   | { op: "items"; column?: string; labels?: boolean }
   | { op: "children" }
@@ -319,6 +332,8 @@ export interface TableMethods {
   keepLabels(column: string, labels: readonly Label[], options?: CallOptions): PendingTable;
   /** A row for each label of a column, with the label first: in AnnData, the genes of `var`. */
   labels(column: string, options?: CallOptions): PendingTable;
+  /** The table in which a column has this meaning or, with `null`, none. */
+  withMeaning(column: string, meaning: Meaning | null, options?: CallOptions): PendingTable;
   /** A row for each value of a column, in order of first appearance, with the rest ragged. */
   groupBy(column: string, options?: CallOptions): PendingTable;
   /**
@@ -385,6 +400,8 @@ export interface DeckleFile extends AsyncDisposable {
   readonly tables: readonly TableEntry[];
   /** What was guessed in reading the file. A clean file has no notes. */
   readonly notes: readonly Note[];
+  /** The paths at which it holds a model's parameters, each of which is best seen as its `inventory`. */
+  readonly checkpoints: readonly Path[];
   /** The children of a group, or the fields of a record. */
   list(path?: Path, options?: CallOptions): Promise<Entry[]>;
   /** A node's attributes. */
@@ -395,6 +412,11 @@ export interface DeckleFile extends AsyncDisposable {
   read(path?: Path, index?: Index | null, options?: ReadOptions): Promise<Values>;
   /** The table at a path, or the main one. */
   table(path?: Path, options?: Declaration & CallOptions): PendingTable;
+  /**
+   * A row for each array below a path: `name`, `dtype`, `shape`, `count` and `bytes`, and `min`,
+   * `max`, `mean`, `std` and `nans`, for which an array is read when they are first asked for.
+   */
+  inventory(path?: Path, options?: CallOptions): PendingTable;
   /** Likely layouts of a group that follows no known convention, to pass to `table`. */
   suggest(path?: Path, options?: CallOptions): Promise<Declaration[]>;
   /** Each broken invariant. `values` also scans the data for NaN and infinities. */

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::encoding::{COLUMN_ORDER, describes_encoding, encode};
 use super::labels::{self, LABELS};
 use crate::array::{Axis, Object, Values};
-use crate::format::Structure;
+use crate::format::{MEANINGS_KEY, Structure};
 use crate::table::{Column, Table};
 use crate::tree::{Array, Content, Form, Node, Path, warn_of_meanings};
 use crate::{Finding, Result};
@@ -37,7 +37,7 @@ pub fn lost_attributes(node: &Node, table: &Table) -> Result<Vec<Finding>> {
     let mut warnings = Vec::new();
     for node in once(node.clone()).chain(table.columns().iter().filter_map(stored)) {
         let names: Vec<String> = (node.attributes()?.into_iter())
-            .filter(|(name, _)| name != LABELS && !describes_encoding(name))
+            .filter(|(name, _)| name != LABELS && name != MEANINGS_KEY && !describes_encoding(name))
             .map(|(name, _)| format!("\"{name}\""))
             .collect();
         if !names.is_empty() {

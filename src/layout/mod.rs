@@ -11,6 +11,7 @@ mod foreign;
 mod generic;
 mod guess;
 mod humandata;
+mod inventory;
 pub mod label_tensor;
 mod labels;
 mod nodes;
@@ -18,6 +19,7 @@ mod ragged;
 mod records;
 mod rewrite;
 mod scipy;
+pub mod senses;
 mod spec;
 mod superpoint;
 mod walk;
@@ -36,6 +38,7 @@ pub use discover::Discovery;
 pub use encoding::{as_datasets, decode, decoded};
 pub use generic::{generic_tree, lost_attributes};
 pub use guess::warning as guess_warning;
+pub use inventory::{Inventory, is_checkpoint};
 pub use ragged::numbered_columns;
 pub use rewrite::unreadable;
 pub use spec::LayoutSpec;
@@ -57,6 +60,7 @@ pub const LAYOUTS: &[&LayoutSpec] = &[
     &ITEMS,
     &GROUPS,
     &LABELS,
+    &inventory::INVENTORY,
 ];
 
 /// No file stores these, which a table's `items`, `group_by` and `labels` make.

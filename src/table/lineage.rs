@@ -19,6 +19,8 @@ pub enum Lineage {
     Groups(Rc<Grouping>),
     /// A label of one of another table's columns.
     Labels,
+    /// One of the arrays of a file.
+    Arrays,
 }
 
 /// The rows that share each value of a column.
@@ -55,7 +57,7 @@ impl Lineage {
 
     fn before(&self) -> Option<&Lineage> {
         match self {
-            Lineage::Source | Lineage::Labels => None,
+            Lineage::Source | Lineage::Labels | Lineage::Arrays => None,
             Lineage::Items(items) => Some(&items.owners.level),
             Lineage::Members(_, grouped) => Some(&grouped.level),
             Lineage::Groups(groups) => Some(&groups.members.level),
@@ -85,7 +87,7 @@ impl Table {
     pub(super) fn numbers(&self) -> Pending<'_, Rows> {
         Box::pin(async {
             let items = match &self.level {
-                Lineage::Source | Lineage::Labels | Lineage::Groups(_) => {
+                Lineage::Source | Lineage::Labels | Lineage::Arrays | Lineage::Groups(_) => {
                     return Ok(self.rows.clone());
                 }
                 Lineage::Members(places, grouped) => {
@@ -110,7 +112,7 @@ impl Table {
     fn whole(&self) -> Pending<'_, Table> {
         Box::pin(async {
             match &self.level {
-                Lineage::Source | Lineage::Labels | Lineage::Groups(_) => {
+                Lineage::Source | Lineage::Labels | Lineage::Arrays | Lineage::Groups(_) => {
                     let any = self.columns.first().or(self.main.as_ref());
                     let rows = Rows::all(any.map_or(0, |column| column.array.len()));
                     Ok(Table { rows, ..self.clone() })

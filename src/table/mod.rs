@@ -12,6 +12,7 @@ mod lineage;
 mod names;
 mod parts;
 mod row_list;
+mod senses;
 mod sort;
 mod split;
 mod stats;
@@ -31,6 +32,7 @@ use column_list::ColumnList;
 use lineage::Lineage;
 pub(crate) use row_list::RowList;
 pub use split::{SampleOptions, SplitOptions};
+pub(crate) use stats::lazy_figures;
 pub use stats::{Histogram, Sizes, Stats, Summary};
 
 /// Columns of equal length, and the rows chosen from them. Cloning is cheap.
@@ -41,8 +43,8 @@ pub struct Table {
     rows: Rows,
     /// The ragged column that `size` and `items` refer to. It outlives an `extract` that leaves no other.
     main: Option<Column>,
-    /// For a table of shards, the name of each row's file.
-    files: Option<Array>,
+    /// Columns that are not listed but can be named, such as each row's `file` in a table of shards.
+    unlisted: Vec<(&'static str, Array)>,
     level: Lineage,
     /// The file and the place in it, for the layer that exports. Derived tables inherit it.
     home: Option<Rc<dyn Any>>,
@@ -62,7 +64,7 @@ impl Table {
             columns: columns.into(),
             rows: Rows::all(len),
             main,
-            files: None,
+            unlisted: Vec::new(),
             level: Lineage::Source,
             home: None,
             budget: Budget::current(),
@@ -74,9 +76,15 @@ impl Table {
         Table { main: self.find(name).cloned().or(self.main.clone()), ..self }
     }
 
-    /// Lets the name `file` stand for a column that is not listed.
-    pub(crate) fn with_files(self, files: Array) -> Table {
-        Table { files: Some(files), ..self }
+    /// Lets a name stand for a column that is not listed.
+    pub(crate) fn with_unlisted(mut self, name: &'static str, array: Array) -> Table {
+        self.unlisted.push((name, array));
+        self
+    }
+
+    /// Says that each row is one of the file's arrays.
+    pub(crate) fn of_arrays(self) -> Table {
+        Table { level: Lineage::Arrays, ..self }
     }
 
     pub(crate) fn with_home(self, home: impl Any) -> Table {
@@ -107,13 +115,14 @@ impl Table {
         matches!(self.level, Lineage::Source)
     }
 
-    /// `"items"`, `"groups"` or `"labels"`, for rows that no layout stores.
+    /// The name of the layout of rows that no file stores.
     pub(crate) fn derived_layout(&self) -> Option<&'static str> {
         match self.level {
             Lineage::Source => None,
             Lineage::Items(_) | Lineage::Members(..) => Some("items"),
             Lineage::Groups(_) => Some("groups"),
             Lineage::Labels => Some("labels"),
+            Lineage::Arrays => Some("inventory"),
         }
     }
 

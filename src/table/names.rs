@@ -84,26 +84,25 @@ impl Table {
         self.lookup(name).unwrap_or_else(|| {
             let names = self.columns.iter().map(|column| column.name.clone());
             let size = self.main.is_some().then(|| "size".to_owned());
-            let file = self.files.is_some().then(|| "file".to_owned());
+            let unlisted = self.unlisted.iter().map(|(name, _)| name.to_string());
             Err(unknown_name(
                 "column",
                 name,
                 &mut names
                     .chain(size)
-                    .chain(file)
+                    .chain(unlisted)
                     .chain(self.columns.iter().flat_map(Column::inner_names)),
             ))
         })
     }
 
-    /// A real column wins over a label, and a label over `size` and `file`.
+    /// A real column wins over a label, and a label over `size` and the unlisted columns.
     pub(super) fn lookup(&self, name: &str) -> Option<Result<Column>> {
         let real = || self.find(name).or_else(|| self.columns.ending_in(name)).cloned().map(Ok);
         let implied = || {
             let array = match name {
                 "size" => self.main.as_ref()?.array.sizes(),
-                "file" => self.files.clone()?,
-                _ => return None,
+                _ => self.unlisted.iter().find(|(own, _)| *own == name)?.1.clone(),
             };
             Some(Ok(Column { name: name.to_owned(), array, origin: Derivation::Computed }))
         };

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::field_index::FieldIndex;
-use super::{Meaning, Stored};
+use super::{Meaning, Sense, Stored};
 use crate::Result;
 use crate::array::{
     Axis, Categorical, DType, Dense, Labels, Offsets, Ragged, Record, Runs, Sparse, Values, volume,
@@ -18,6 +18,7 @@ pub struct Form {
     /// Empty, or one for each axis.
     pub axes: Vec<Axis>,
     pub(crate) meaning: Option<Meaning>,
+    pub(crate) sense: Option<Sense>,
     pub(crate) stored: Stored,
     pub(crate) field_index: FieldIndex<Form>,
 }
@@ -40,7 +41,7 @@ impl Form {
     pub(crate) fn new(shape: Vec<u64>, content: Content) -> Form {
         let fields = if let Content::Record(fields) = &content { Some(fields) } else { None };
         let (field_index, stored) = (FieldIndex::of(fields), Stored::default());
-        Form { shape, content, axes: Vec::new(), meaning: None, stored, field_index }
+        Form { shape, content, axes: Vec::new(), meaning: None, sense: None, stored, field_index }
     }
 
     pub(crate) fn dense(dtype: DType, shape: Vec<u64>) -> Form {
@@ -136,6 +137,7 @@ impl Form {
             content: self.content.clone(),
             axes: self.axes.get(axes..).unwrap_or_default().to_vec(),
             meaning: self.meaning.clone(),
+            sense: self.sense.clone(),
             stored: self.stored.clone(),
             field_index: self.field_index.clone(),
         }
@@ -149,6 +151,7 @@ impl Form {
             content: self.content.clone(),
             axes: [&unnamed[..], &self.axes].concat(),
             meaning: self.meaning.clone(),
+            sense: self.sense.clone(),
             stored: self.stored.clone(),
             field_index: self.field_index.clone(),
         }
@@ -197,6 +200,9 @@ impl Form {
                 form.content = Content::Ragged(item.taken(axis - 2, count, positions).into())
             }
             _ => form.shape[axis] = count,
+        }
+        if axis > 0 {
+            form.sense.take_if(|sense| matches!(sense, Sense::Image(_)));
         }
         if let Some(labels) = self.labels(axis) {
             form.axes[axis].labels = Some(labels.take(&positions()));

@@ -202,7 +202,13 @@ impl Array {
 
     /// The spans and items under a ragged array, before any selection of its rows.
     pub(crate) fn groups(&self) -> Option<Groups> {
-        self.lazy.groups()
+        let Groups { spans, items } = self.lazy.groups()?;
+        Some(match &self.form().content {
+            Content::Ragged(item) if item.has_sense() || items.form().has_sense() => {
+                Groups { spans, items: items.with_senses_of(item) }
+            }
+            _ => Groups { spans, items },
+        })
     }
 
     /// The item count of each row of a ragged array, as int64. Missing rows stay missing.

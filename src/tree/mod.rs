@@ -21,6 +21,7 @@ mod panels;
 mod path;
 mod remembered;
 mod scan;
+mod sense;
 mod shuffle;
 mod sparse;
 mod stored;
@@ -36,6 +37,7 @@ pub use node::{Attributes, Group, Item, Node};
 pub use origin::{Container, Origin};
 pub use path::Path;
 pub use scan::Parts;
+pub use sense::{Pixels, Sense};
 pub use sparse::matrix_form;
 pub use stored::Stored;
 

@@ -60,7 +60,8 @@ impl Array {
     pub(crate) fn field(&self, position: usize) -> Array {
         let form = self.form().fields()[position].1.repeated(&self.form().shape);
         if let Some(field) = self.lazy.field(position) {
-            return field.take(&self.rows);
+            let field = field.take(&self.rows);
+            return if form.has_sense() { field.with_senses_of(&form) } else { field };
         }
         self.map(form, move |values| field_of(values, position))
     }

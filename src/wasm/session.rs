@@ -187,6 +187,20 @@ impl Session {
         })
     }
 
+    pub fn inventory(&self, path: JsValue) -> Job {
+        let session = self.clone();
+        self.on_file(async move |file| {
+            Ok(session.keep(file.inventory(&from_js::path(&path)?).await?, None).await)
+        })
+    }
+
+    #[wasm_bindgen(js_name = withMeaning)]
+    pub fn with_meaning(&self, id: u32, name: JsValue, meaning: JsValue) -> Job {
+        self.derive_view(id, async move |view| {
+            view.with_meaning(&column(&name)?, &from_js::loose(&meaning)?)
+        })
+    }
+
     pub fn apply(&self, id: u32, steps: JsValue) -> Job {
         self.derive_view(id, async move |view| {
             let steps = from_js::list(&steps, "The steps")?.iter().map(from_js::loose).collect();

@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::*;
 use super::strings;
 use crate::array::{Axis, DType, Dense, Label, Object, Offsets, Rows, Strings, Values};
 use crate::source::pace::{HEAVY_ITEM, Pace};
-use crate::tree::{Content, Form, Meaning, Path};
+use crate::tree::{Content, Form, Meaning, Path, Sense};
 use crate::{Error, Result, limits};
 
 impl From<Error> for JsValue {
@@ -138,7 +138,24 @@ pub fn form_entries(form: &Form) -> Vec<(&'static str, JsValue)> {
     let mut entries = heading(form, form);
     entries.extend(form.items(0).map(|items| ("items", object(&form_entries(&items)))));
     entries.extend(meaning_entries(form));
+    entries.extend(sense(form).map(|sense| ("meaning", object(&sense))));
     entries
+}
+
+/// A list of classes has their meaning, as its items have.
+fn sense(form: &Form) -> Option<Vec<(&'static str, JsValue)>> {
+    let kind = |name: &str| ("kind", name.into());
+    Some(match &form.sense {
+        None | Some(Sense::Class(_)) => {
+            vec![kind("class"), ("names", strings::all(&form.classes()?.iter().collect()))]
+        }
+        Some(Sense::Image(Some(pixels))) => {
+            vec![kind("image"), ("shape", shape(&pixels.shape)), ("order", pixels.order().into())]
+        }
+        Some(Sense::Image(None)) => vec![kind("image")],
+        Some(Sense::Audio) => vec![kind("audio")],
+        Some(Sense::Chat) => vec![kind("chat")],
+    })
 }
 
 /// What a file's own type says beyond the dtype.

@@ -31,7 +31,7 @@ pub fn may_hold_table(key: &str) -> bool {
 /// Whether a file makes the folder that it lies in one dataset.
 pub fn is_marker(key: &str) -> bool {
     let name = base_name(key);
-    (MARKERS.contains(&name) || suffix(name) == "mtx")
+    (MARKERS.contains(&name) || suffix(name) == "mtx" || name.ends_with(".safetensors.index.json"))
         && !is_skipped(&key[..key.len() - name.len()])
 }
 

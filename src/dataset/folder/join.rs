@@ -109,8 +109,7 @@ fn shared_notes(shards: &[Shard]) -> Vec<Note> {
     let (mut notes, mut seen) = (Vec::new(), HashSet::default());
     for Shard { name, contents, .. } in shards {
         for note in contents.notes.iter().filter(|note| seen.insert((note.code, &note.path))) {
-            notes
-                .push(Note { message: format!("In \"{name}\": {}", note.message), ..note.clone() });
+            notes.push(note.in_file(name));
         }
     }
     if let Some(Shard { name, contents, .. }) =

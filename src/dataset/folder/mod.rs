@@ -6,6 +6,7 @@
 mod by_card;
 mod by_names;
 mod card;
+mod checkpoint;
 mod columns;
 mod files;
 mod join;
@@ -13,6 +14,7 @@ mod likeness;
 mod open;
 mod partitions;
 mod parts;
+mod pictures;
 mod plan;
 mod planner;
 mod save;
@@ -26,4 +28,5 @@ mod tree;
 
 pub(super) use open::Opening;
 pub(super) use parts::Part;
+pub(super) use pictures::Surroundings;
 pub(super) use shard::Sharding;

@@ -7,10 +7,12 @@ use std::rc::Rc;
 use super::parts::Cost;
 use super::plan::{Evidence, Level, Plan};
 use super::planner::Planner;
-use super::saved;
+use super::{Surroundings, saved};
 use crate::dataset::contents::Contents;
+use crate::format::file_names::base_name;
 use crate::format::file_names::listed;
 use crate::format::{self, Format, Inflater, Note, OpenOptions, Unwrapped};
+use crate::layout::senses::{self, Features};
 use crate::source::task::{Pending, step};
 use crate::source::{Source, Store, StoreKind, Subfolder};
 use crate::tree::Path;
@@ -24,12 +26,19 @@ pub struct Opening {
     pub(super) place: Path,
     /// What may still be spent on parts that nobody has asked for.
     pub(super) allowance: Rc<Cell<Cost>>,
+    /// All of the folder or the archive that it lies in.
+    pub(super) folder: Option<Subfolder>,
 }
 
 impl Opening {
     pub fn new(options: &OpenOptions) -> Opening {
         let allowance = Rc::new(Cell::new(Cost::ALLOWED));
-        Opening { options: Rc::new(options.clone()), place: Path::default(), allowance }
+        Opening {
+            options: Rc::new(options.clone()),
+            place: Path::default(),
+            allowance,
+            folder: None,
+        }
     }
 
     pub async fn store(&self, store: Rc<dyn Store>) -> Result<Contents> {
@@ -59,7 +68,28 @@ impl Opening {
         };
         let open =
             async { self.unwrapped(format::unwrap(source, &options, inflater).await?).await };
-        open.await.map_err(|error| error.in_file(&files.whole_key(key)))
+        let mut contents = open.await.map_err(|error| error.in_file(&files.whole_key(key)))?;
+        let around =
+            self.folder.clone().map(|folder| Surroundings { folder, key: files.whole_key(key) });
+        contents.surroundings = contents.surroundings.or(around);
+        if contents.format == Format::Pickle
+            && step(|| senses::is_cifar_batch(&contents.root)).await?
+        {
+            contents.features_beside = self.cifar_classes(files, key).await?;
+        }
+        Ok(contents)
+    }
+
+    /// What the file beside one of CIFAR's batches calls its classes.
+    async fn cifar_classes(&self, files: &Subfolder, batch: &str) -> Result<Features> {
+        let folder = &batch[..batch.len() - base_name(batch).len()];
+        let keys = ["batches.meta", "meta"].map(|name| [folder, name].concat());
+        let Some(key) = keys.iter().find(|key| files.has(key)) else { return Ok(Features::new()) };
+        let read = async {
+            let meta = Box::pin(self.source(step(|| files.required(key)).await?)).await?;
+            senses::cifar_class_names(&meta.root).await
+        };
+        read.await.map_err(|error| error.in_file(&files.whole_key(key)))
     }
 
     async fn unwrapped(&self, unwrapped: Unwrapped) -> Result<Contents> {
@@ -82,7 +112,9 @@ impl Opening {
             let depth = limits::FOLDER_DEPTH;
             bail!(Limit, "\"{key}\" lies deeper than the limit of {depth} folders.");
         }
-        let mut contents = self.plan(Plan::Folder(files, Level::Dataset)).await?;
+        let mut contents = Opening { folder: Some(files.clone()), ..self.clone() }
+            .plan(Plan::Folder(files, Level::Dataset))
+            .await?;
         contents.notes.extend(self.unused_dtypes(&contents));
         Ok(contents)
     }
@@ -106,6 +138,7 @@ impl Opening {
                 Plan::File(file) => self.file(&file, file.keys()[0], Inflater::default()).await,
                 Plan::Shards(files, evidence) => self.shards(&files, &files.keys(), evidence).await,
                 Plan::Saved(files) => self.saved(&files).await,
+                Plan::Checkpoint(files, index) => self.checkpoint(&files, &index).await,
                 Plan::Parts(parts) => self.parts(&parts).await,
                 Plan::Broken(fault) => Err(fault),
             }

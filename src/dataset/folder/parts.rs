@@ -126,13 +126,14 @@ fn files_to_open(files: &Subfolder) -> Vec<(Subfolder, String)> {
 }
 
 fn folder_of(parts: Vec<Part>, place: &Path) -> Contents {
-    let (mut tables, mut notes) = (Vec::new(), Vec::new());
+    let (mut tables, mut notes, mut checkpoints) = (Vec::new(), Vec::new(), Vec::new());
     for (part, Dataset(contents)) in
         parts.iter().filter_map(|part| Some((part, part.opened.get()?)))
     {
         let own = Path::default().join(part.name());
         let table =
             |table: &FoundTable| FoundTable { path: own.followed_by(&table.path), ..*table };
+        checkpoints.extend(contents.checkpoints.iter().map(|path| own.followed_by(path)));
         tables.extend(contents.tables.iter().map(table));
         notes.extend(
             contents.notes.iter().map(|note| Note { path: own.around(&note.path), ..note.clone() }),
@@ -150,7 +151,13 @@ fn folder_of(parts: Vec<Part>, place: &Path) -> Contents {
     let splits = parts.iter().filter(|part| part.planned.role == Role::Split);
     let mut formats = splits.filter_map(|part| part.opened.get()).map(Dataset::format);
     let format = formats.next().filter(|first| formats.all(|other| other == *first));
-    Contents { tables, notes, parts, ..Contents::empty(format.unwrap_or(Format::Folder), place) }
+    Contents {
+        tables,
+        notes,
+        checkpoints,
+        parts,
+        ..Contents::empty(format.unwrap_or(Format::Folder), place)
+    }
 }
 
 impl Part {
@@ -238,6 +245,18 @@ impl Dataset {
             Entry { path: self.0.place.join(part.name()), kind }
         };
         self.0.parts.iter().map(entry).collect()
+    }
+
+    /// Each part that is of a format that deckle reads, by its name, or why it cannot be opened.
+    pub(in crate::dataset) async fn all_parts(&self) -> Vec<(&str, Result<Dataset>)> {
+        let mut opened = Vec::new();
+        for part in self.0.parts.iter().filter(|part| part.planned.role != Role::Document) {
+            match part.dataset().await {
+                Err(fault) if fault.code() == Code::Format => {}
+                outcome => opened.push((part.name(), outcome)),
+            }
+        }
+        opened
     }
 
     /// The findings of the parts that are open or, with `values`, of all.

@@ -18,6 +18,8 @@ pub enum Plan {
     Shards(Subfolder, Evidence),
     /// A split that `save_to_disk` wrote.
     Saved(Subfolder),
+    /// The shards of a model, with the key of their index.
+    Checkpoint(Subfolder, String),
     Parts(Rc<[PlannedPart]>),
     Broken(Error),
 }
@@ -68,9 +70,12 @@ impl Plan {
     pub fn for_each_folder(&self, visit: &mut dyn FnMut(&Subfolder)) {
         use Plan::*;
         match self {
-            Folder(files, _) | Whole(files) | File(files) | Shards(files, _) | Saved(files) => {
-                visit(files)
-            }
+            Folder(files, _)
+            | Whole(files)
+            | File(files)
+            | Shards(files, _)
+            | Saved(files)
+            | Checkpoint(files, _) => visit(files),
             Parts(parts) => parts.iter().for_each(|part| part.plan.for_each_folder(visit)),
             Broken(_) => {}
         }

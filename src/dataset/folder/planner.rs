@@ -6,7 +6,7 @@ use super::card::Subset;
 use super::files::{data, in_order, is_marker, may_be_sidecar, may_hold_table};
 use super::plan::{Evidence, Level, Plan, PlannedPart, Role};
 use super::series::is_series;
-use super::{by_card, by_names, card, partitions, saved, splits, tree};
+use super::{by_card, by_names, card, checkpoint, partitions, saved, splits, tree};
 use crate::Result;
 use crate::format::file_names::{listed, suffix};
 use crate::format::{self, Format, Note, OpenOptions};
@@ -63,6 +63,10 @@ impl Planner<'_> {
         }
         if saved::is_split(files) {
             return Ok(Some(Plan::Saved(files.clone())));
+        }
+        if let Some(index) = checkpoint::index(files).filter(|_| self.options.shards != Some(false))
+        {
+            return Ok(Some(Plan::Checkpoint(files.clone(), index)));
         }
         let format = format::store_format(files);
         let may_have_splits =

@@ -178,7 +178,7 @@ impl Sharding {
     /// Lets the table's rows tell their `file`.
     pub fn complete(&self, table: Table) -> Result<Table> {
         let names = partitions::categories(Dense::from_text(self.shards.names()))?;
-        let table = table.with_files(self.shards.constant(names));
+        let table = table.with_unlisted("file", self.shards.constant(names));
         Ok(self.main_column.iter().fold(table, |table, name| table.with_main(name)))
     }
 }

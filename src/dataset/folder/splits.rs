@@ -25,6 +25,10 @@ pub fn named_in(name: &str) -> Option<&'static str> {
     if name.contains('=') {
         return None;
     }
+    // CIFAR-10 has these beside its `test_batch`.
+    if name.starts_with("data_batch_") {
+        return Some("train");
+    }
     let words = || name.split(|letter: char| !letter.is_alphabetic());
     let is_named =
         |own: &[&str]| words().any(|word| own.iter().any(|own| word.eq_ignore_ascii_case(own)));

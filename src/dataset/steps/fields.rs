@@ -114,3 +114,11 @@ impl Field for Vec<Label> {
         items.into_iter().map(label).collect()
     }
 }
+
+impl Field for Object {
+    const EXPECTED: &'static str = "an object";
+
+    fn from_object(value: Object) -> Option<Object> {
+        Some(value).filter(|value| matches!(value, Object::Dict(_)))
+    }
+}

@@ -11,7 +11,7 @@ use crate::{Code, Error, Result};
 use fields::Fields;
 
 const OPS: &str = "select, pick, filter, sort, extract, keepLabels, labels, groupBy, items, \
-                   children, parents, split, sample";
+                   children, parents, split, sample, withMeaning";
 
 enum Step {
     /// Rows by the numbers that they have in the file.
@@ -42,6 +42,10 @@ enum Step {
     Sample {
         column: String,
         options: SampleOptions,
+    },
+    WithMeaning {
+        column: String,
+        meaning: Object,
     },
 }
 
@@ -97,6 +101,10 @@ impl Step {
                     seed: Some(fields.required("seed")?),
                 },
             },
+            "withMeaning" => Step::WithMeaning {
+                column: fields.required("column")?,
+                meaning: fields.optional("meaning")?.unwrap_or(Object::None),
+            },
             other => bail!(Argument, "There is no op \"{other}\". There are: {OPS}."),
         };
         fields.finish()?;
@@ -113,6 +121,7 @@ impl Step {
             Step::Extract(columns) => table.extract(columns)?,
             Step::KeepLabels { column, labels } => table.keep_labels(column, labels)?,
             Step::Labels(column) => return view.labels(column).await,
+            Step::WithMeaning { column, meaning } => return view.with_meaning(column, meaning),
             Step::GroupBy(column) => table.group_by(column).await?,
             Step::Items { column, with_labels: false } => table.items(column.as_deref()).await?,
             Step::Items { column, .. } => table.labelled_items(column.as_deref()).await?,

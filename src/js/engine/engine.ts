@@ -15,7 +15,7 @@ export interface Hooks extends CallOptions {
 }
 
 export type Hints = TextOptions & { name?: string };
-export type FileInfo = Pick<DeckleFile, "format" | "tables" | "notes">;
+export type FileInfo = Pick<DeckleFile, "format" | "tables" | "notes" | "checkpoints">;
 export interface TableInfo
   extends Pick<Table, "path" | "layout" | "length" | "mainColumn" | "levels" | "formats"> {
   id: number;

@@ -3,6 +3,7 @@
 use super::syntax::{Checked, Comparison, Construct, Expression, Function};
 use super::typed::{Operation, Reach, Type, Typed};
 use super::typing;
+use crate::array::{Object, unknown_name};
 use crate::table::Table;
 use crate::tree::{Array, Content};
 
@@ -60,7 +61,15 @@ impl Binder<'_> {
                 let literals =
                     literals.iter().map(|one| Typed::constant(one.clone(), span.clone()));
                 let list = self.bind_all(items(list))?.into_iter().chain(literals);
-                typing::among(value, list, is_wanted, span.clone())
+                let list: Vec<Typed> =
+                    list.map(|item| self.numbered(item, &value)).collect::<Checked<_>>()?;
+                typing::among(value, list.into_iter(), is_wanted, span.clone())
+            }
+            (Function::In | Function::Compare(Comparison::Equal | Comparison::Unequal), _) => {
+                let (left, right) = (self.bind(&operands[0])?, self.bind(&operands[1])?);
+                let left = self.numbered(left, &right)?;
+                let right = self.numbered(right, &left)?;
+                typing::call(function, vec![left, right], span)
             }
             (Function::Inside, corners) => {
                 let point = [self.bind(&operands[0])?, self.bind(&operands[1])?];
@@ -83,6 +92,26 @@ impl Binder<'_> {
 
     fn bind_all(&mut self, expressions: &[Expression]) -> Checked<Vec<Typed>> {
         expressions.iter().map(|expression| self.bind(expression)).collect()
+    }
+
+    /// The name of a class as its number, where it is compared with a column of classes.
+    fn numbered(&self, operand: Typed, other: &Typed) -> Checked<Typed> {
+        let (Operation::Constant(Object::Text(name)), &Operation::Input(input)) =
+            (&operand.operation, &other.operation)
+        else {
+            return Ok(operand);
+        };
+        let Some(names) = self.inputs[input].1.form().classes() else { return Ok(operand) };
+        let mut numbers =
+            (0..).zip(names.iter()).filter(|(_, own)| *own == name && !own.is_empty());
+        match (numbers.next(), numbers.next()) {
+            (Some((number, _)), None) => Ok(Typed::constant(Object::Int(number), operand.span)),
+            (Some((first, _)), Some((second, _))) => Err(operand.fault(error!(
+                Argument,
+                "The classes {first} and {second} are both called \"{name}\". Compare with a number."
+            ))),
+            _ => Err(operand.fault(unknown_name("class", name, &mut names.iter().cloned()))),
+        }
     }
 
     /// How many items a column's rows have and whether the rows are missing, whatever is in them.

@@ -4,6 +4,7 @@ mod commonest;
 mod histogram;
 mod moments;
 mod numbers;
+mod running;
 
 use super::Table;
 use crate::Result;
@@ -13,6 +14,7 @@ use commonest::{Counter, innermost};
 pub use histogram::Histogram;
 pub use moments::Summary;
 use numbers::Numbers;
+pub use running::lazy_figures;
 
 /// Components of an unlabelled axis get figures of their own up to this length.
 const COMPONENTS: u64 = 64;

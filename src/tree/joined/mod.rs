@@ -123,7 +123,8 @@ impl Lazy for Joined {
     }
 
     fn read_columns(&self, rows: &Runs, columns: &Runs) -> Result<Values> {
-        let narrow = self.value.taken(0, columns.count(), &|| columns.clone());
+        let narrow =
+            self.value.repeated(&[0]).taken(1, columns.count(), &|| columns.clone()).inside(1);
         self.gather(rows, &narrow, &|piece, rows| match piece.form().shape.len() {
             // It has no value to tell its shape by.
             1 => piece.read(rows),

@@ -29,6 +29,7 @@ pub fn unify(one: &Form, other: Option<&Form>, storage: CommonStorage) -> Option
     Some(Form {
         axes: one.axes.clone(),
         meaning: meaning(&one.meaning, &other.meaning)?,
+        sense: one.sense.clone().filter(|_| one.sense == other.sense),
         stored: storage(&one.stored, Some(&other.stored)),
         ..Form::new(one.shape.clone(), content(one, other, storage)?)
     })

@@ -8,6 +8,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::refusal::refused;
 use super::subset::Subset;
+use crate::format::MEANINGS_KEY;
 use crate::format::arrow::pandas::{self, Frame};
 use crate::tree::{Array, Node};
 use crate::{Finding, Result};
@@ -49,6 +50,12 @@ pub fn carried(
         }
     }
     if let Some(hub) = metadata.get(HUB_KEY).and_then(|text| hub_metadata(text, &kept)) {
+        metadata.insert(HUB_KEY, hub);
+    }
+    if let Some(hub) = metadata
+        .get(MEANINGS_KEY)
+        .and_then(|own| with_classes(metadata.get(HUB_KEY).map_or("{}", |text| text), own))
+    {
         metadata.insert(HUB_KEY, hub);
     }
     if !has_same_columns {
@@ -98,4 +105,29 @@ fn hub_metadata(text: &str, kept: &HashSet<&str>) -> Option<String> {
         hub.insert("info".into(), to_raw_value(&info).ok()?);
     }
     (had_fingerprint || features.len() < count).then(|| serde_json::to_string(&hub).ok())?
+}
+
+/// With the columns of classes that deckle's own metadata has, so that `datasets` sees their names.
+fn with_classes(hub: &str, meanings: &str) -> Option<String> {
+    let parse = |text: &str| serde_json::from_str::<RawObject>(text).ok();
+    let within = |object: &RawObject, key| {
+        object.get(key).map_or(Some(RawObject::new()), |own| parse(own.get()))
+    };
+    let mut hub = parse(hub)?;
+    let mut info = within(&hub, "info")?;
+    let mut features = within(&info, "features")?;
+    for (name, feature) in parse(meanings)? {
+        let mut innermost = parse(feature.get())?;
+        while let Some(items) = innermost.get("feature").and_then(|own| parse(own.get())) {
+            innermost = items;
+        }
+        match innermost.get("_type").map(|own| own.get()) {
+            Some("\"ClassLabel\"") => features.insert(name, feature),
+            Some("\"Plain\"") => features.remove(&name),
+            _ => None,
+        };
+    }
+    info.insert("features".into(), to_raw_value(&features).ok()?);
+    hub.insert("info".into(), to_raw_value(&info).ok()?);
+    serde_json::to_string(&hub).ok()
 }

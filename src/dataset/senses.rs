@@ -1,0 +1,67 @@
+//! What a table's columns stand for, from all that its file and its folder say.
+
+use super::{Dataset, View};
+use crate::array::Object;
+use crate::format::{AttributeRole, Format};
+use crate::layout::senses::{self, Features};
+use crate::source::task::step;
+use crate::table::Table;
+use crate::tree::Node;
+use crate::{Finding, Result};
+
+impl Dataset {
+    pub(super) async fn with_senses(&self, table: Table) -> Result<Table> {
+        senses::with_senses(table, &self.features().await?).await
+    }
+
+    /// Shards are described by the first of them.
+    async fn features(&self) -> Result<Features> {
+        let file = self.0.sharding.as_ref().and_then(|own| own.members.first()).unwrap_or(self);
+        let mut features = step(|| senses::stated(file.root())).await?;
+        features.extend(file.0.features_beside.clone());
+        Ok(features)
+    }
+}
+
+impl View {
+    /// The table in which a column has a meaning, as JavaScript gives one.
+    pub(crate) fn with_meaning(&self, column: &str, meaning: &Object) -> Result<View> {
+        Ok(self.with(self.table.with_sense(column, senses::parse_sense(meaning)?)?))
+    }
+
+    /// An export's root, with what the columns stand for. `keeps_layout` if it is the source's own.
+    pub(super) async fn with_senses_kept(
+        &self,
+        root: Node,
+        format: Format,
+        keeps_layout: bool,
+        warnings: &mut Vec<Finding>,
+    ) -> Result<Node> {
+        let has_schema =
+            |format: Format| format.spec().abilities.attributes == AttributeRole::Schema;
+        let source = self.dataset.format();
+        let is_carried = self.table.has_source_rows()
+            && (keeps_layout && format == source || has_schema(source) && has_schema(format));
+        let has_any = senses::has_stated_senses(&self.table)
+            || is_carried && !self.dataset.features().await?.is_empty();
+        if !has_any {
+            return Ok(root);
+        }
+        let carried = match is_carried {
+            true => Some(self.dataset.with_senses(self.found.layout.table().await?).await?),
+            false => None,
+        };
+        step(|| {
+            let mut more = Vec::new();
+            Ok((
+                senses::kept(root.clone(), &self.table, carried.as_ref(), format, &mut more)?,
+                more,
+            ))
+        })
+        .await
+        .map(|(root, more)| {
+            warnings.extend(more);
+            root
+        })
+    }
+}

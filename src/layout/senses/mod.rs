@@ -1,0 +1,156 @@
+//! Tells what a table's columns stand for, and keeps that through an export.
+//!
+//! A file's own word comes first, then what a column's form shows, and then a cell's first bytes.
+
+mod cifar;
+mod features;
+mod signature;
+
+use serde_json::{Map, Value};
+
+use crate::array::{DType, Object};
+use crate::format::{AttributeRole, Format, MEANINGS_KEY, Structure};
+use crate::source::pace::{HEAVY_ITEM, Pace};
+use crate::table::Table;
+use crate::tree::{Content, Form, Meaning, Node, Path, Pixels, Sense};
+use crate::{Finding, Result};
+pub use cifar::{class_names as cifar_class_names, is_batch as is_cifar_batch};
+pub use features::parse as parse_sense;
+
+/// Bytes of a smaller side are more likely a board or a small matrix than a picture.
+const LEAST_SIDE: u64 = 8;
+/// An enum with a larger number is a set of codes, whose names no list could hold.
+const MOST_CLASSES: i128 = 1 << 16;
+/// Only this many columns of bytes are looked into, since each costs a read.
+const EXAMINED: usize = 16;
+
+/// By column, a feature as `datasets` describes one.
+pub type Features = Map<String, Value>;
+
+/// What a file says of its columns. It reads the root's attributes, so it belongs within a step.
+pub fn stated(root: &Node) -> Result<Features> {
+    // Damaged attributes hide no table, and `check` reports them.
+    let attributes =
+        super::nodes::set_aside(root.attributes(), &mut Vec::new())?.unwrap_or_default();
+    let mut features = cifar::features(root)?;
+    features.extend(features_in(&attributes, "huggingface", "/info/features"));
+    features.extend(features_in(&attributes, MEANINGS_KEY, ""));
+    Ok(features)
+}
+
+fn features_in(attributes: &[(String, Object)], key: &str, pointer: &str) -> Features {
+    let find = || {
+        let text = attributes.iter().find(|(name, _)| name == key)?.1.as_text()?;
+        let mut json: Value = serde_json::from_str(text).ok()?;
+        Some(std::mem::take(json.pointer_mut(pointer)?.as_object_mut()?))
+    };
+    find().unwrap_or_default()
+}
+
+/// The table with the sense of each column that has one.
+pub async fn with_senses(table: Table, features: &Features) -> Result<Table> {
+    let (mut found, mut pace, mut examined) = (Vec::new(), Pace::default(), 0);
+    for column in table.columns() {
+        pace.after(HEAVY_ITEM / 8).await;
+        let feature = features.get(&column.name);
+        let mut value = described(&column.array.form().inside(1), feature);
+        let may_be_file = value.holds_file() && value.dtype() != Some(DType::Str);
+        if may_be_file && !value.has_sense() && !features::is_plain(feature) && examined < EXAMINED
+        {
+            examined += 1;
+            value.sense = signature::of_first_cell(&column.array).await?;
+        }
+        if value.has_sense() || feature.is_some() {
+            found.push((column.name.clone(), value));
+        }
+    }
+    Ok(table.with_senses(&found))
+}
+
+/// The form of one value with the senses that it shows, and those that a feature states.
+fn described(value: &Form, feature: Option<&Value>) -> Form {
+    let inner =
+        value.with_inner(&mut |name, form| described(form, features::within(feature, name)));
+    match feature.and_then(features::sense) {
+        // What does not fit was said of other values, such as a column before it was changed.
+        Some(sense) => inner.with_sense(sense).unwrap_or(inner),
+        None => Form { sense: inner.sense.clone().or_else(|| shown_by(value)), ..inner },
+    }
+}
+
+/// The sense that the form of one value shows by itself.
+fn shown_by(value: &Form) -> Option<Sense> {
+    let has = |form: &Form, names: [&str; 2]| {
+        names.iter().all(|name| form.field_position(name).is_some())
+    };
+    match (&value.meaning, &value.content) {
+        (Some(Meaning::Enum(members)), Content::Dense(dtype)) if dtype.is_integer() => {
+            members.iter().all(|(_, number)| (0..MOST_CLASSES).contains(number)).then_some(())?;
+            let mut names =
+                vec![String::new(); members.iter().map(|member| member.1).max()? as usize + 1];
+            members.iter().for_each(|(name, number)| names[*number as usize].clone_from(name));
+            Some(Sense::Class(names.into()))
+        }
+        (_, Content::Dense(DType::UInt8)) => {
+            let is_large = |pixels: &Pixels| pixels.sides().iter().all(|&side| side >= LEAST_SIDE);
+            Pixels::of(&value.shape).filter(is_large).map(|pixels| Sense::Image(Some(pixels)))
+        }
+        (_, Content::Ragged(turn)) => {
+            (has(turn, ["role", "content"]) || has(turn, ["from", "value"])).then_some(Sense::Chat)
+        }
+        _ => has(value, ["array", "sampling_rate"]).then_some(Sense::Audio),
+    }
+}
+
+/// Whether any column has a sense that opening an export would not find again by itself.
+pub fn has_stated_senses(table: &Table) -> bool {
+    table
+        .columns()
+        .iter()
+        .any(|column| column.array.form().has_sense() && to_state(column.array.form()).is_some())
+}
+
+fn to_state(column: &Form) -> Option<Value> {
+    let is_found_again = |form: &Form| match form.sense {
+        Some(Sense::Image(None) | Sense::Audio) if form.holds_file() => true,
+        _ => form.sense == shown_by(form),
+    };
+    features::of(&column.inside(1), &is_found_again)
+}
+
+/// An export's root, with the senses that it would lose as an attribute. `carried` is a table whose
+/// senses the export has already, because it keeps what the source says of them.
+pub fn kept(
+    root: Node,
+    table: &Table,
+    carried: Option<&Table>,
+    format: Format,
+    warnings: &mut Vec<Finding>,
+) -> Result<Node> {
+    let mut added = Features::new();
+    for column in table.columns() {
+        let before = carried
+            .and_then(|own| own.find(&column.name))
+            .and_then(|own| to_state(own.array.form()));
+        let now = to_state(column.array.form());
+        if now != before {
+            added.insert(column.name.clone(), now.unwrap_or_else(features::plain));
+        }
+    }
+    let abilities = &format.spec().abilities;
+    if abilities.attributes != AttributeRole::Schema && abilities.structure != Structure::Groups {
+        let message = "The format cannot hold what this column's values stand for, such as the names of its classes.";
+        let lost = added.keys().map(|name| Path::default().join(name));
+        warnings.extend(lost.map(|path| Finding::new("labels-dropped", &path, message.into())));
+        return Ok(root);
+    }
+    if added.is_empty() {
+        return Ok(root);
+    }
+    let mut attributes = root.attributes()?;
+    let mut all = features_in(&attributes, MEANINGS_KEY, "");
+    all.append(&mut added);
+    attributes.retain(|(name, _)| name != MEANINGS_KEY);
+    attributes.push((MEANINGS_KEY.to_owned(), Object::Text(Value::from(all).to_string())));
+    Ok(root.with_attributes(attributes))
+}
