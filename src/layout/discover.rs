@@ -43,6 +43,7 @@ impl Discovery {
             if let Some(Some(layout)) =
                 set_aside(step(|| convention(root, &node)).await, &mut faults)?
             {
+                queue.extend(layout.unsearched().iter().cloned());
                 discovery.tables.push(here(layout));
                 continue;
             }

@@ -33,7 +33,6 @@ const CONVENTIONS: &[(&str, &[Mark])] = &[
     ("cooler", &[Members(&["bins", "chroms", "pixels"])]),
     ("NWB", &[Attribute("nwb_version"), Members(&["nwb_version"])]),
     ("NeXus", &[Attribute("NX_class")]),
-    ("robomimic", &[Attribute("env_args"), Child(&Attribute("env_args"))]),
     ("a pandas HDFStore", &[Attribute("pandas_type")]),
     ("a pickled pandas object", &[Package("pandas.")]),
     ("a pickled SciPy matrix", &[Package("scipy.sparse.")]),

@@ -22,7 +22,7 @@ const NAMED: usize = 24;
 /// A list of no more items than this may be of parts, such as three splits, rather than of rows.
 const PARTS: usize = 3;
 /// What names a split. A word stands before any that it starts with.
-const SPLITS: [&str; 9] =
+pub const SPLITS: [&str; 9] =
     ["training", "train", "testing", "test", "validation", "valid", "eval", "val", "dev"];
 
 /// The note for a table inside one item of a list, whose items are more likely to be the rows.

@@ -7,6 +7,7 @@ mod columns;
 mod declared;
 mod discover;
 mod encoding;
+mod episodes;
 mod foreign;
 mod generic;
 mod guess;
@@ -54,6 +55,7 @@ pub const LAYOUTS: &[&LayoutSpec] = &[
     &scipy::SPARSE,
     &humandata::HUMANDATA,
     &label_tensor::LABELLED,
+    &episodes::EPISODES,
     &records::RECORDS,
     &records::ARRAY,
     &declared::DECLARED,
@@ -86,6 +88,11 @@ pub trait Layout {
 
     /// Where no convention says which arrays belong to the table, the other nodes of its group.
     fn neighbours(&self) -> &[Node] {
+        &[]
+    }
+
+    /// The nodes within a convention's group that are no part of it, and may hold other tables.
+    fn unsearched(&self) -> &[Node] {
         &[]
     }
 

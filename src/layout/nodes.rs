@@ -1,6 +1,6 @@
 //! Ways to look over a tree that may have damaged nodes and loops.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::array::Object;
 use crate::tree::{Item, Node};
@@ -91,4 +91,38 @@ pub fn column_name(column: &Node, base: &Node) -> String {
         .filter(|rest| !rest.is_empty())
         .unwrap_or(path)
         .join("/")
+}
+
+/// A node in which one attribute has another value, or is left out.
+pub fn with_attribute(node: &Node, name: &str, value: Option<Object>) -> Node {
+    let (old, name) = (node.clone(), name.to_owned());
+    node.clone().with_lazy_attributes(move || {
+        let mut attributes = old.attributes()?;
+        let position = attributes.iter().position(|(own, _)| *own == name);
+        let place = position.map_or(attributes.len()..attributes.len(), |at| at..at + 1);
+        attributes.splice(place, value.clone().map(|value| (name.clone(), value)));
+        Ok(attributes)
+    })
+}
+
+/// Gives each column a name that no earlier one has.
+#[derive(Default)]
+pub struct FreeNames {
+    /// How often each name has been asked for.
+    asked: HashMap<String, usize>,
+}
+
+impl FreeNames {
+    /// The name itself the first time, and then `name.1`, `name.2` and so on.
+    pub fn take(&mut self, name: &str) -> String {
+        let mut name = name.to_owned();
+        loop {
+            let asked = self.asked.entry(name.clone()).or_default();
+            *asked += 1;
+            match *asked {
+                1 => return name,
+                times => name = format!("{name}.{}", times - 1),
+            }
+        }
+    }
 }

@@ -21,6 +21,8 @@ pub struct Rewrite {
     scope: Path,
     changes: HashMap<Vec<String>, Option<Node>>,
     additions: Vec<(Path, Node)>,
+    /// Groups with other attributes.
+    frames: Vec<Node>,
     cut_lengths: Vec<u64>,
 }
 
@@ -32,6 +34,7 @@ impl Rewrite {
             scope: scope.path.clone(),
             changes: HashMap::default(),
             additions: Vec::new(),
+            frames: Vec::new(),
             cut_lengths: Vec::new(),
         }
     }
@@ -57,6 +60,11 @@ impl Rewrite {
     /// Adds a node that the file lacks, to a group that is kept.
     pub fn add(&mut self, path: Path, node: Node) {
         self.additions.push((path, node));
+    }
+
+    /// Gives the group at this one's path its attributes. The children are copied as usual.
+    pub fn reframe(&mut self, group: Node) {
+        self.frames.push(group);
     }
 
     pub fn remove(&mut self, stored: &Node) {
@@ -181,7 +189,8 @@ impl<'a> Copier<'a> {
         self.open_groups.pop();
         let added = self.rewrite.additions.iter().filter(|(path, _)| path.parent() == node.path);
         children.extend(added.map(|(path, child)| (path.name().to_owned(), child.clone())));
-        Ok(Some(node.replaced(Node::group(children))))
+        let frame = self.rewrite.frames.iter().find(|frame| frame.path == node.path);
+        Ok(Some(frame.unwrap_or(node).replaced(Node::group(children))))
     }
 
     fn leave_out(&mut self, path: &Path, reason: &str) {
