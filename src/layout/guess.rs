@@ -20,7 +20,7 @@ const SAMPLED: u64 = 256;
 /// A warning names this many paths of each kind.
 const NAMED: usize = 24;
 /// A list of no more items than this may be of parts, such as three splits, rather than of rows.
-const PARTS: usize = 3;
+pub const PARTS: usize = 3;
 /// What names a split. A word stands before any that it starts with.
 pub const SPLITS: [&str; 9] =
     ["training", "train", "testing", "test", "validation", "valid", "eval", "val", "dev"];

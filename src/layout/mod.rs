@@ -23,6 +23,7 @@ mod scipy;
 pub mod senses;
 mod spec;
 mod superpoint;
+mod tuples;
 mod walk;
 
 use std::rc::Rc;

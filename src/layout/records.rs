@@ -9,7 +9,7 @@ use super::encoding::{column_order, decode, encode, frame_faults, is_column};
 use super::nodes::{BATCH, commonest, readable, sifted};
 use super::rewrite::Rewrite;
 use super::scipy::SPARSE;
-use super::{Layout, LayoutSpec, checks, labels};
+use super::{Layout, LayoutSpec, checks, labels, tuples};
 use crate::array::{Rows, sort_by_key};
 use crate::source::pace::{HEAVY_ITEM, Pace};
 use crate::source::task::{Pending, step};
@@ -17,8 +17,11 @@ use crate::table::{Column, Derivation, Table};
 use crate::tree::{Array, Content, Node};
 use crate::{Error, Finding, Result};
 
-pub const RECORDS: LayoutSpec =
-    LayoutSpec { is_plain: true, ..LayoutSpec::new("records", "Records") };
+pub const RECORDS: LayoutSpec = LayoutSpec {
+    recognise: Some(tuples::recognise),
+    is_plain: true,
+    ..LayoutSpec::new("records", "Records")
+};
 pub const ARRAY: LayoutSpec = LayoutSpec { is_plain: true, ..LayoutSpec::new("array", "Array") };
 
 /// What a look at one node comes to.
@@ -100,10 +103,10 @@ impl Survey {
     }
 }
 
-struct LoneArray {
-    root: Node,
-    node: Node,
-    array: Array,
+pub struct LoneArray {
+    pub root: Node,
+    pub node: Node,
+    pub array: Array,
 }
 
 impl LoneArray {

@@ -86,7 +86,7 @@ for (const [name, other, left] of [
 }
 
 test("a table inside one item of a list does not pass for the list's", async () => {
-  for (const name of ["pairs.pkl", "dated.pkl"]) {
+  for (const name of ["dated-pairs.pkl", "dated.pkl"]) {
     const { notes } = await doubts(join(folder, name));
     assert.deepEqual(
       notes.map(({ code, path }) => [code, path]),

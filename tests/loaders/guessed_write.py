@@ -57,7 +57,7 @@ np.savez(folder / "split.npz", x=x, y=y, train=[0, 2, 5])
 np.savez(folder / "transposed.npz", x=x, y=y, weights=x.T)
 with h5py.File(folder / "nested.h5", "w") as file:
     file["x"], file["y"], file["extra/score"] = x, y, x[:, 0]
-(folder / "pairs.pkl").write_bytes(pickle.dumps(list(zip(x, range(6), strict=True))))
+(folder / "dated-pairs.pkl").write_bytes(pickle.dumps([(row, date(2024, 3, 1)) for row in x]))
 dated = [{"score": score, "day": date(2024, 3, 1)} for score in x]
 (folder / "dated.pkl").write_bytes(pickle.dumps(dated))
 np.savez(folder / "split-rows.npz", x_train=x, y_train=y, rows_test=[0, 2])

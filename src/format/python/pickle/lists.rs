@@ -209,7 +209,7 @@ impl Pickle {
         self.columns(columns.ok_or_else(unlike)?, rows.len(), 0)
     }
 
-    fn columns(
+    pub(super) fn columns(
         self: &Rc<Pickle>,
         columns: Vec<(String, Vec<Value>)>,
         len: usize,

@@ -15,6 +15,7 @@ pub mod opcodes;
 mod original;
 mod rows;
 mod tensor;
+mod tuples;
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};

@@ -21,8 +21,8 @@ use crate::{Result, limits};
 
 /// What the reader leaves on each of a pickle's nodes.
 pub struct Original {
-    pickle: Rc<Pickle>,
-    value: Value,
+    pub(super) pickle: Rc<Pickle>,
+    pub(super) value: Value,
     pub wrapping: Wrapping,
     /// The array that the value reads as, if its rows are the value's items.
     array: Option<Array>,
