@@ -58,14 +58,15 @@ impl Discovery {
                 }
                 Survey::of(root, &node).await
             };
-            let Survey { layout, rest, opened } =
+            let Survey { layout, splits, rest, opened } =
                 set_aside(look.await, &mut faults)?.unwrap_or_default();
             budget = budget.saturating_sub(opened);
             queue.extend(rest);
             // A broken convention must not pass for the loose arrays that it is made of.
             match faults.into_iter().next() {
                 Some(fault) => discovery.broken.push((node.path.clone(), fault.at(&node.path))),
-                None => others.extend(layout.map(here)),
+                None if splits.is_empty() => others.extend(layout.map(here)),
+                None => others.extend(splits),
             }
         }
         discovery.tables.append(&mut others);

@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use super::encoding::decode;
 use super::foreign::Foreign;
 use super::nodes::{is_new, readable, rows_of, set_aside};
+use super::splits::SPLITS;
 use super::{Found, suggest};
 use crate::format::Note;
 use crate::source::task::step;
@@ -21,9 +22,6 @@ const SAMPLED: u64 = 256;
 const NAMED: usize = 24;
 /// A list of no more items than this may be of parts, such as three splits, rather than of rows.
 pub const PARTS: usize = 3;
-/// What names a split. A word stands before any that it starts with.
-pub const SPLITS: [&str; 9] =
-    ["training", "train", "testing", "test", "validation", "valid", "eval", "val", "dev"];
 
 /// The note for a table inside one item of a list, whose items are more likely to be the rows.
 pub async fn list_note(root: &Node, table: &Path) -> Result<Option<Note>> {
@@ -50,7 +48,9 @@ fn list_around(root: &Node, path: &Path) -> Result<Option<(Path, usize)>> {
         {
             return Ok(Some((node.path, count)));
         }
-        node = node.child(name)?;
+        // The last name may be a split's, which is not stored.
+        let Some(child) = node.find(name)? else { break };
+        node = child;
     }
     Ok(None)
 }
@@ -89,7 +89,7 @@ pub async fn warning(
         }
         None => return Ok(None),
     };
-    let outside = step(|| outside(root, &found.path)).await?;
+    let outside = step(|| outside(root, &group_of(root, found)?.path)).await?;
     let (uncut, left_out) = if keeps_rest {
         (neighbours, outside)
     } else {
@@ -102,11 +102,15 @@ pub async fn warning(
 /// An export can also afford to add up the columns that may be sizes, which opening a file cannot.
 async fn is_in_doubt(root: &Node, found: &Found) -> Result<bool> {
     Ok(step(|| first_dependent(root, found)).await?.is_some()
-        || !suggest(&step(|| root.get(&found.path)).await?).await?.is_empty())
+        || !suggest(&step(|| group_of(root, found)).await?).await?.is_empty())
+}
+
+fn group_of(root: &Node, found: &Found) -> Result<Node> {
+    found.layout.holder().cloned().map_or_else(|| root.get(&found.path), Ok)
 }
 
 fn first_dependent(root: &Node, found: &Found) -> Result<Option<Path>> {
-    let group = root.get(&found.path)?;
+    let group = group_of(root, found)?;
     let mut queue = without_other_splits(&group, found.layout.neighbours())?;
     let (mut seen, mut budget) = (HashSet::default(), SEARCHED);
     is_new(&group, &mut seen);
@@ -149,7 +153,8 @@ fn without_other_splits(group: &Node, neighbours: &[Node]) -> Result<VecDeque<No
 /// What is left of a name without the split that it mentions, if it mentions one.
 fn without_split(name: &str) -> Option<String> {
     let name = name.to_ascii_lowercase();
-    SPLITS.iter().find(|&split| name.contains(split)).map(|split| name.replacen(split, "", 1))
+    let split = SPLITS.iter().find(|split| name.contains(split.word))?;
+    Some(name.replacen(split.word, "", 1))
 }
 
 /// An array as long as the table on some axis may describe its rows, and a longer one their items.

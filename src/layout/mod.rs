@@ -22,6 +22,7 @@ mod rewrite;
 mod scipy;
 pub mod senses;
 mod spec;
+mod splits;
 mod superpoint;
 mod tuples;
 mod walk;
@@ -90,6 +91,11 @@ pub trait Layout {
     /// Where no convention says which arrays belong to the table, the other nodes of its group.
     fn neighbours(&self) -> &[Node] {
         &[]
+    }
+
+    /// The group that holds the columns, which is not at the table's path if that names a split.
+    fn holder(&self) -> Option<&Node> {
+        None
     }
 
     /// The nodes within a convention's group that are no part of it, and may hold other tables.

@@ -9,7 +9,7 @@ use super::encoding::{column_order, decode, encode, frame_faults, is_column};
 use super::nodes::{BATCH, commonest, readable, sifted};
 use super::rewrite::Rewrite;
 use super::scipy::SPARSE;
-use super::{Layout, LayoutSpec, checks, labels, tuples};
+use super::{Found, Layout, LayoutSpec, checks, labels, splits, tuples};
 use crate::array::{Rows, sort_by_key};
 use crate::source::pace::{HEAVY_ITEM, Pace};
 use crate::source::task::{Pending, step};
@@ -28,6 +28,8 @@ pub const ARRAY: LayoutSpec = LayoutSpec { is_plain: true, ..LayoutSpec::new("ar
 #[derive(Default)]
 pub struct Survey {
     pub layout: Option<Rc<dyn Layout>>,
+    /// The tables of the splits that its arrays are named after, which say more than `layout` does.
+    pub splits: Vec<Found>,
     /// The children that are not in the table.
     pub rest: Vec<Node>,
     /// How many children were opened.
@@ -95,7 +97,15 @@ impl Survey {
                 let of_each: Vec<_> = step(of_all).await?;
                 faults.extend(of_each.into_iter().flatten());
             }
+            survey.splits =
+                step(|| splits::tables(root, node, &columns, &survey.rest, &faults)).await?;
+            let named =
+                |(child, array): (Node, Array)| (child.path.name().to_owned(), child, array);
+            let columns = columns.into_iter().map(named).collect();
             let (root, node, neighbours) = (root.clone(), node.clone(), survey.rest.clone());
+            if let Some(split) = survey.splits.first() {
+                survey.rest = split.layout.neighbours().to_vec();
+            }
             survey.layout =
                 Some(Rc::new(Siblings { root, node, len, columns, neighbours, faults }));
         }
@@ -202,13 +212,14 @@ async fn cut(stored: &Node, column: &Column, rows: &Rows) -> Result<Node> {
     }
 }
 
-struct Siblings {
-    root: Node,
-    node: Node,
-    len: u64,
-    columns: Vec<(Node, Array)>,
-    neighbours: Vec<Node>,
-    faults: Vec<Error>,
+pub struct Siblings {
+    pub root: Node,
+    pub node: Node,
+    pub len: u64,
+    /// Each under its name in the table.
+    pub columns: Vec<(String, Node, Array)>,
+    pub neighbours: Vec<Node>,
+    pub faults: Vec<Error>,
 }
 
 impl Layout for Siblings {
@@ -222,8 +233,8 @@ impl Layout for Siblings {
 
     fn table(&self) -> Pending<'_, Table> {
         Box::pin(async {
-            let column = |(node, array): &(Node, Array)| {
-                Ok((node.path.name().to_owned(), labels::restored(node, array)?))
+            let column = |(name, node, array): &(String, Node, Array)| {
+                Ok((name.clone(), labels::restored(node, array)?))
             };
             let mut columns = Vec::with_capacity(self.columns.len());
             for batch in self.columns.chunks(BATCH) {
@@ -237,13 +248,17 @@ impl Layout for Siblings {
         Box::pin(async { Ok(self.faults.clone()) })
     }
 
+    fn holder(&self) -> Option<&Node> {
+        Some(&self.node)
+    }
+
     fn neighbours(&self) -> &[Node] {
         &self.neighbours
     }
 
     fn check<'a>(&'a self, findings: &'a mut Vec<Finding>) -> Pending<'a, ()> {
         Box::pin(async move {
-            for (node, array) in &self.columns {
+            for (_, node, array) in &self.columns {
                 checks::encoded(node, array, findings).await?;
             }
             Ok(())
@@ -260,11 +275,14 @@ impl Layout for Siblings {
                 return Ok(None);
             }
             let mut rewrite = Rewrite::new(&self.root, &self.node);
-            rewrite.note_cut(table.rows(), self.len, &[]);
+            // Another split may happen to be as long, and is rightly kept whole.
+            if !self.neighbours.is_empty() {
+                rewrite.note_cut(table.rows(), self.len, &[]);
+            }
             let mut pace = Pace::default();
-            for (node, _) in &self.columns {
+            for (name, node, _) in &self.columns {
                 pace.after(HEAVY_ITEM).await;
-                match table.find(node.path.name()) {
+                match table.find(name) {
                     Some(column) => rewrite.replace(node, cut(node, column, table.rows()).await?),
                     None => rewrite.remove(node),
                 }

@@ -9,8 +9,8 @@ use crate::array::sort_by;
 use crate::format::common_storage;
 use crate::layout::LAYOUTS;
 use crate::layout::encoding::{is_column, text_attribute};
-use crate::layout::guess::SPLITS;
 use crate::layout::nodes::{BATCH, rows_of, set_aside, sifted};
+use crate::layout::splits::SPLITS;
 use crate::tree::{Form, Node, Origin, unify};
 
 /// How many episodes are compared.
@@ -36,7 +36,7 @@ impl Series {
             Some(first) if is_numbered(first) => 2,
             _ => LEAST_UNNUMBERED,
         };
-        let is_split = |name: &String| SPLITS.contains(&name.as_str());
+        let is_split = |name: &String| SPLITS.iter().any(|split| split.word == name);
         if names.len() < least || others.len() > BATCH || names.iter().any(is_split) {
             return Ok(None);
         }
