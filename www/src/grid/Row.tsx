@@ -37,11 +37,11 @@ export function GridCell({
   id: string;
   isCursor: boolean;
 }) {
-  const { dtype, kind } = band.column;
+  const { dtype, kind, meaning } = band.column;
   const isZero = kind === "sparse" && Number(cell?.text) === 0;
   const styles = [
     "cell",
-    isNumber(dtype) && !cell?.failed && "number",
+    isNumber(dtype) && meaning?.kind !== "class" && !cell?.failed && "number",
     (cell?.missing || isZero) && "faint",
     cell?.failed && "failed",
     !cell && "loading",

@@ -1,4 +1,4 @@
-import type { CallOptions, Table } from "deckle";
+import type { CallOptions, Form, Table } from "deckle";
 import type { Band, Lanes } from "../state/lanes";
 import { countRuns, type Run, rowsIn } from "../state/rows";
 import type { Store } from "../state/store";
@@ -35,6 +35,12 @@ function titlesOf(lanes: Lanes, band: Band): string[] {
     .reduce((titles, ends) => titles.flatMap((title) => ends.map((end) => title + end)), [name]);
 }
 
+/** A pasted class or enum should be its number, as in an export. */
+function unnamed<F extends Form>(form: F): F {
+  const items = form.items && unnamed(form.items);
+  return { ...form, items, members: undefined, meaning: undefined };
+}
+
 async function toTsv(rows: Table, lanes: Lanes, call: CallOptions): Promise<string> {
   let values = rows.length * widthOf(lanes);
   const header: string[] = [];
@@ -46,8 +52,7 @@ async function toTsv(rows: Table, lanes: Lanes, call: CallOptions): Promise<stri
       checkSize(values);
     }
     for (const title of titlesOf(lanes, band)) header.push(textCell(title));
-    // A pasted enum should be its number, as in an export.
-    const plain = { ...band, column: { ...band.column, members: undefined } };
+    const plain = { ...band, column: unnamed(band.column) };
     const block = await readCells(rows, plain, undefined, call);
     for (const [row, cells] of block.entries()) {
       for (const { text, missing } of cells) {

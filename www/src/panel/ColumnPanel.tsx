@@ -9,6 +9,7 @@ import { formatType } from "../text/dtypes";
 import { Button } from "../ui/controls";
 import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
+import { MeaningButton } from "./MeaningButton";
 
 export function ColumnPanel({ table, lane }: { table: Table; lane: Lane }) {
   const { changeSteps, addSteps, statsOf } = useStore();
@@ -27,19 +28,22 @@ export function ColumnPanel({ table, lane }: { table: Table; lane: Lane }) {
           {formatType(column)}
         </span>
       </h2>
-      {column.dtype !== "object" && (
-        <div class="row tight">
-          <Button icon={ArrowUp} onClick={sort(false)}>
-            Ascending
-          </Button>
-          <Button icon={ArrowDown} onClick={sort(true)}>
-            Descending
-          </Button>
-          <Button icon={Group} onClick={() => addSteps({ op: "groupBy", column: lane.name })}>
-            Group
-          </Button>
-        </div>
-      )}
+      <div class="row tight">
+        {column.dtype !== "object" && (
+          <>
+            <Button icon={ArrowUp} onClick={sort(false)}>
+              Ascending
+            </Button>
+            <Button icon={ArrowDown} onClick={sort(true)}>
+              Descending
+            </Button>
+            <Button icon={Group} onClick={() => addSteps({ op: "groupBy", column: lane.name })}>
+              Group
+            </Button>
+          </>
+        )}
+        {!lane.band.isSize && <MeaningButton column={column} />}
+      </div>
       <Await result={stats}>{(value) => <Figures stats={value} lane={lane} />}</Await>
     </div>
   );

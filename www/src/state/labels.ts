@@ -7,6 +7,7 @@ const MOST_COMPONENTS = 16;
 
 function labelLikeness({ title, band: { column, plane, isSize } }: Lane): number {
   if (isSize || isFloat(column.dtype)) return 0;
+  if (column.meaning?.kind === "class") return 8;
   const named = /label|class|target|type|categor|^y$/i.test(title) ? 4 : 0;
   if (column.kind === "categorical" || column.dtype === "bool") return named + 3;
   return named + (plane ? 1 : 2);

@@ -1,6 +1,7 @@
 /** Words for steps, and where a new one goes among the others. */
-import type { Step } from "deckle";
+import type { Meaning, Step } from "deckle";
 import { formatRough } from "../text/format";
+import { describeMeaning } from "../text/meanings";
 
 const MOST_NAMED = 20;
 
@@ -24,6 +25,8 @@ export function describeStep(step: Step): [string, string] {
       ];
     case "labels":
       return ["Labels", step.column];
+    case "withMeaning":
+      return ["Show", `${step.column} as ${describeMeaning(step.meaning)}`];
     case "groupBy":
       return ["Group by", step.column];
     case "items":
@@ -77,9 +80,17 @@ export function withTypedRows(steps: readonly Step[], rows: string): Step[] {
   return [...steps.slice(0, start), ...(areGroups ? [...later, ...typed] : [...typed, ...later])];
 }
 
+/** A meaning takes the place of one that the last step gave to the same column. */
+export function withMeaning(steps: readonly Step[], column: string, meaning?: Meaning): Step[] {
+  const last = steps.at(-1);
+  const isAgain = last?.op === "withMeaning" && last.column === column;
+  return [...(isAgain ? steps.slice(0, -1) : steps), { op: "withMeaning", column, meaning }];
+}
+
 /** The sort that orders the rows shown, if one does. */
 export function currentSort(steps: readonly Step[]) {
-  const step = steps.findLast(({ op }) => !["filter", "extract", "keepLabels"].includes(op));
+  const keepOrder = ["filter", "extract", "keepLabels", "withMeaning"];
+  const step = steps.findLast(({ op }) => !keepOrder.includes(op));
   return step?.op === "sort" ? step : undefined;
 }
 

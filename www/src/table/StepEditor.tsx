@@ -2,6 +2,7 @@ import type { Label, Step, Table } from "deckle";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { keyLanes } from "../state/labels";
 import { Button, Checkbox, Choice, NumberField, onSubmit, TextField } from "../ui/controls";
+import { MeaningFields } from "../ui/MeaningFields";
 import { useFields } from "../ui/useFields";
 
 const SIDES = [
@@ -107,6 +108,8 @@ function StepFields({ step, table, change }: FieldsProps) {
           onChange={(lines) => change({ labels: labelsNamed(table, step.column, lines) })}
         />
       );
+    case "withMeaning":
+      return <MeaningFields meaning={step.meaning} onChange={(meaning) => change({ meaning })} />;
     case "groupBy":
       return columnField("Column", step.column);
     case "split":

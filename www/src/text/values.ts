@@ -51,13 +51,19 @@ export function formatScalar(value: Scalar, dtype: DType, zone?: string): string
   return whole ? `${value}` : formatFloat(value, dtype);
 }
 
-export type ElementType = Pick<Form, "dtype" | "zone" | "members">;
+export type ElementType = Pick<Form, "dtype" | "zone" | "members" | "meaning">;
 
-/** One element, with its name if it is a member of an enum. */
-export function formatElement(value: Scalar, { dtype, zone, members }: ElementType): string {
-  const text = formatScalar(value, dtype, zone);
-  const member = members?.find((other) => other.value === value);
-  return member ? `${member.name} (${text})` : text;
+function nameOf(value: Scalar, { members, meaning }: ElementType): string | undefined {
+  if (value === null) return undefined;
+  if (meaning?.kind === "class") return meaning.names[Number(value)];
+  return members?.find((other) => other.value === value)?.name;
+}
+
+/** One element, with its name if it is a class or a member of an enum. */
+export function formatElement(value: Scalar, type: ElementType): string {
+  const text = formatScalar(value, type.dtype, type.zone);
+  const name = nameOf(value, type);
+  return name ? `${name} (${text})` : text;
 }
 
 /** What is known of a nested value's type: `shape` is the value's own, without a row axis. */
