@@ -33,7 +33,9 @@ use crate::Result;
 use crate::tree::Node;
 pub use filled::check_filled;
 pub use folder_writer::FolderWriter;
-pub(crate) use hdf5::{attribute_forms, relabelled_as_utf8, was_variable_length};
+pub(crate) use hdf5::{
+    attribute_forms, relabelled_as_utf8, was_bit_field, was_one_character, was_variable_length,
+};
 pub use inflate::Inflater;
 pub use list::Format;
 pub use open::{Unwrapped, open_files, store_format, unwrap};

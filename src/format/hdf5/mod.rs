@@ -23,5 +23,5 @@ mod write;
 
 pub use object::attribute_forms;
 pub use spec::HDF5;
-pub use storage::{backing_bytes, was_variable_length};
+pub use storage::{backing_bytes, was_bit_field, was_one_character, was_variable_length};
 pub use write::relabelled_as_utf8;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use hdf5_reader::messages::filter_pipeline::FilterDescription;
 
-use super::datatype::Datatype;
+use super::datatype::{Atom, Class, Datatype, class};
 use crate::tree::{Array, Content, Form, Stored};
 
 /// A dataset's settings. A member of a compound, or the items of a sequence, have only a datatype.
@@ -116,4 +116,16 @@ pub fn backing_bytes(form: &Form) -> Option<u64> {
         Backing::None => Some(0),
         Backing::Chunks { file_bytes } => Some(file_bytes),
     }
+}
+
+/// Whether an HDF5 file held these values as bit fields, as PyTables holds booleans.
+pub fn was_bit_field(form: &Form) -> bool {
+    let stored = Storage::of(form).map(|storage| &storage.datatype.class);
+    matches!(stored, Some(Class::Atom { message, .. }) if message[0] & 0xf == class::BITFIELD)
+}
+
+/// Whether an HDF5 file held these values as strings of one byte, as netCDF holds characters.
+pub fn was_one_character(form: &Form) -> bool {
+    let stored = Storage::of(form).map(|storage| &storage.datatype);
+    stored.is_some_and(|own| own.size == 1 && matches!(own.atom(), Some(Atom::FixedText(_))))
 }
