@@ -88,6 +88,12 @@ impl Discovery {
         {
             return Ok(vec![note]);
         }
+        for found in self.tables.iter().take(NOTED) {
+            // A table that cannot be read is a finding of `check`.
+            notes.extend(
+                set_aside(found.layout.notes().await, &mut Vec::new())?.unwrap_or_default(),
+            );
+        }
         // Within such a convention all tables are guesses, and only the main one is worth a note.
         let is_news = |found: &&Found| self.foreign_around(&found.path).is_none();
         let tables = self.tables.iter().take(1).chain(self.tables.iter().skip(1).filter(is_news));

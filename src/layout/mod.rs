@@ -9,6 +9,7 @@ mod discover;
 mod encoding;
 mod episodes;
 mod foreign;
+mod frame;
 mod generic;
 mod guess;
 mod humandata;
@@ -30,6 +31,7 @@ mod walk;
 use std::rc::Rc;
 
 use crate::array::Rows;
+use crate::format::Note;
 use crate::source::task::{Pending, step};
 use crate::table::Table;
 use crate::tree::{Node, Path};
@@ -57,6 +59,7 @@ pub const LAYOUTS: &[&LayoutSpec] = &[
     &scipy::SPARSE,
     &humandata::HUMANDATA,
     &label_tensor::LABELLED,
+    &frame::FRAME,
     &episodes::EPISODES,
     &records::RECORDS,
     &records::ARRAY,
@@ -85,6 +88,11 @@ pub trait Layout {
 
     /// Why some nodes that may have been columns could not be read, and so are not in the table.
     fn faults(&self) -> Pending<'_, Vec<Error>> {
+        Box::pin(async { Ok(Vec::new()) })
+    }
+
+    /// The doubts about how the table's values are read.
+    fn notes(&self) -> Pending<'_, Vec<Note>> {
         Box::pin(async { Ok(Vec::new()) })
     }
 

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::array::Object;
+use crate::array::{DType, Object, Values, format_time};
 use crate::tree::{Item, Node};
 use crate::{Code, Error, Result};
 
@@ -125,4 +125,18 @@ impl FreeNames {
             }
         }
     }
+}
+
+/// Each of some labels as text. A time is in ISO 8601, and a tuple has a slash between its parts.
+pub fn printed_values(labels: &Values) -> Result<Vec<String>> {
+    let dtype = crate::tree::Form::of(labels).dtype();
+    let printed = |label: Object| match (label, dtype) {
+        (Object::Int(count), Some(DType::Datetime(unit))) => {
+            format_time(count as i64, unit).unwrap_or_else(|| count.to_string())
+        }
+        (Object::Float(float), Some(DType::Float32)) => format!("{:?}", float as f32),
+        (Object::List(parts), _) => parts.iter().map(Object::printed).collect::<Vec<_>>().join("/"),
+        (other, _) => other.printed(),
+    };
+    Ok(labels.to_list()?.into_list().into_iter().map(printed).collect())
 }

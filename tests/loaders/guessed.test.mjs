@@ -31,9 +31,7 @@ async function assertNamed(path, convention, left = /./) {
 }
 
 const CONVENTIONS = [
-  ["table.h5", "HDFStore"],
-  ["fixed.h5", "HDFStore"],
-  ["frame.pkl", "pickled pandas"],
+  ["categories.pkl", "pickled pandas"],
   ["matrix.pkl", "pickled SciPy"],
   ["ragged.nc", "netCDF-4", /Left uncut: .*\/temp/],
   ["cells.loom", "loom", /Left uncut: \/col_attrs, \/row_attrs\./],
@@ -56,8 +54,6 @@ test("so are the files of the real libraries", needsCorpus, async () => {
     ["libraries/era5_like.nc", "netCDF-4"],
     ["libraries/pyg_data.pt", "PyTorch Geometric", /Left out: \/1/],
     ["libraries/pyg_data_old.pt", "PyTorch Geometric"],
-    ["libraries/iris_table.h5", "HDFStore"],
-    ["libraries/iris_df.pkl", "pickled pandas"],
     ["libraries/units.nwb", "NWB"],
     ["written/matlab73_hdf5storage.mat", "MAT 7.3"],
     ["written/like_keras.h5", "Keras"],

@@ -16,10 +16,7 @@ rng = np.random.default_rng(2)
 x, y = rng.random((6, 3)), np.arange(6) % 2
 sizes = np.array([2, 0, 5, 1, 3, 4])
 
-frame = pd.DataFrame({"a": x[:, 0], "b": y, "name": list("uvwxyz")})
-frame.to_hdf(folder / "table.h5", key="frame", format="table")
-frame.to_hdf(folder / "fixed.h5", key="frame")
-frame.to_pickle(folder / "frame.pkl")
+(folder / "categories.pkl").write_bytes(pickle.dumps(pd.Categorical(y)))
 (folder / "matrix.pkl").write_bytes(pickle.dumps(sparse.csr_matrix(x)))
 
 with netCDF4.Dataset(folder / "ragged.nc", "w") as file:

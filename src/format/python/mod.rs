@@ -15,12 +15,14 @@
 //! The torch writer writes such a node back as a LabelTensor.
 
 pub(super) mod dtype;
+pub mod instances;
 mod literal;
 mod mask;
 mod ndarray;
 pub mod npy;
 mod npz;
 mod objects;
+pub mod pandas;
 pub mod pickle;
 pub mod safetensors;
 mod spec;

@@ -23,6 +23,21 @@ impl Node {
     }
 }
 
+impl Object {
+    /// A label as text, much as Python prints it.
+    pub(crate) fn printed(&self) -> String {
+        match self {
+            Object::Text(text) => text.clone(),
+            Object::Bytes(bytes) => String::from_utf8_lossy(bytes).into_owned(),
+            Object::Int(int) => int.to_string(),
+            Object::Float(float) => format!("{float:?}"),
+            Object::Bool(flag) => (if *flag { "True" } else { "False" }).to_owned(),
+            Object::None => "None".to_owned(),
+            _ => "<object>".to_owned(),
+        }
+    }
+}
+
 fn node(object: &Object, depth: usize) -> Result<Node> {
     limits::nesting(depth)?;
     let child = |name: String, object: &Object| Ok((name, node(object, depth + 1)?));

@@ -83,7 +83,7 @@ impl Pickle {
         Ok(Node::from(Array::new(form, read)).with_origin(origin))
     }
 
-    fn stack(self: &Rc<Pickle>, rows: &[Value], depth: usize) -> Result<Stacked> {
+    pub(super) fn stack(self: &Rc<Pickle>, rows: &[Value], depth: usize) -> Result<Stacked> {
         limits::nesting(depth)?;
         self.spend(rows.len())?;
         let first = rows.iter().find(|row| !row.is_none()).unwrap_or(&Value::None);

@@ -13,6 +13,7 @@ mod ndarray;
 mod nodes;
 pub mod opcodes;
 mod original;
+mod pandas;
 mod rows;
 mod tensor;
 mod tuples;
@@ -35,6 +36,7 @@ pub use machine::Machine;
 pub use ndarray::{MASKED_ARRAY, NUMPY_SCALAR};
 pub use nodes::Wrapping;
 pub use original::{Dict, Original, Pickled, Sequence, Spelt};
+pub use pandas::{object_block, object_columns, unpickled};
 pub use tensor::{STORAGE_CLASSES, Storages};
 
 /// What any one node may spend, even when references have used up the rest.
@@ -101,6 +103,8 @@ pub struct Pickle {
     allowance: Cell<u64>,
     /// How many more all nodes together may visit.
     reserve: Cell<u64>,
+    /// How many of pandas' indexes are being read, one within another.
+    depth: Cell<usize>,
 }
 
 impl Pickle {
@@ -120,9 +124,17 @@ impl Pickle {
             [root] => (root, storages),
             _ => (heap.add(Thing::Sequence(Container::File, roots))?, storages),
         };
-        let (strings, allowance, reserve) = Default::default();
-        let pickle =
-            Pickle { heap, source: input.source, strings, root, storages, allowance, reserve };
+        let (strings, allowance, reserve, depth) = Default::default();
+        let pickle = Pickle {
+            heap,
+            source: input.source,
+            strings,
+            root,
+            storages,
+            allowance,
+            reserve,
+            depth,
+        };
         pickle.reserve.set(ALL_VISITS * pickle.values() + 2 * pickle.repeats());
         Ok(Rc::new(pickle))
     }
@@ -149,7 +161,8 @@ impl Pickle {
         self.allowance.set(granted);
         let outcome = work();
         if !task::is_interrupted() {
-            self.reserve.update(|left| left.saturating_sub(granted - self.allowance.get()));
+            let spent = granted.saturating_sub(self.allowance.get());
+            self.reserve.update(|left| left.saturating_sub(spent));
         }
         outcome
     }

@@ -232,7 +232,7 @@ impl Pickle {
     }
 
     /// A key's name: text as it is, and anything else much as Python prints it.
-    fn key(&self, key: Value, depth: usize) -> Result<String> {
+    pub(super) fn key(&self, key: Value, depth: usize) -> Result<String> {
         limits::nesting(depth)?;
         let object = match self.view(key)? {
             (_, Interpreted::Sequence(_, items)) => {
@@ -258,14 +258,9 @@ impl Pickle {
             }
         };
         Ok(match object {
-            Object::Text(text) => text,
             Object::Bytes(bytes) => String::from_utf8(bytes)
                 .unwrap_or_else(|error| error.as_bytes().escape_ascii().to_string()),
-            Object::Int(int) => int.to_string(),
-            Object::Float(float) => format!("{float:?}"),
-            Object::Bool(flag) => (if flag { "True" } else { "False" }).to_owned(),
-            Object::None => "None".to_owned(),
-            _ => "<object>".to_owned(),
+            other => other.printed(),
         })
     }
 }

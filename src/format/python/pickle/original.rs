@@ -26,6 +26,14 @@ pub struct Original {
     pub wrapping: Wrapping,
     /// The array that the value reads as, if its rows are the value's items.
     array: Option<Array>,
+    /// Those items, if they are only some of the value's, as one column of a block is.
+    pub(super) cells: Option<Cells>,
+}
+
+/// An array of objects, in C order.
+pub(super) struct Cells {
+    pub shape: Vec<u64>,
+    pub items: Vec<Value>,
 }
 
 /// A value that can be copied: it is finite, and made only of types whose names we know.
@@ -84,6 +92,7 @@ pub struct Selection<'a> {
     whole: Pickled<'a>,
     rows: Rows,
     fields: Option<Vec<KeptField>>,
+    cells: Option<&'a Cells>,
 }
 
 impl Pickle {
@@ -104,7 +113,16 @@ impl Pickle {
         };
         let array = node.as_array().filter(|_| is_copied).cloned();
         let mut node = node;
-        node.stored = Stored::new(Original { pickle: self.clone(), value, wrapping, array });
+        node.stored =
+            Stored::new(Original { pickle: self.clone(), value, wrapping, array, cells: None });
+        node
+    }
+
+    /// Leaves on an array's node the items of `block` that its rows were made of.
+    pub(super) fn of_cells(self: &Rc<Pickle>, mut node: Node, block: Value, cells: Cells) -> Node {
+        let (pickle, array) = (self.clone(), node.as_array().cloned());
+        let (wrapping, cells) = (Wrapping::None, Some(cells));
+        node.stored = Stored::new(Original { pickle, value: block, wrapping, array, cells });
         node
     }
 
@@ -139,8 +157,9 @@ impl Original {
     pub fn selection(&self, array: &Array) -> Option<Selection<'_>> {
         let (whole, read) = (self.value(), self.array.as_ref()?);
         let rows = array.selection().clone();
+        let cells = self.cells.as_ref();
         if array.is(read) {
-            return Some(Selection { whole, rows, fields: None });
+            return Some(Selection { whole, rows, fields: None, cells });
         }
         // A table builds its records anew, from the fields.
         let stored: HashMap<String, (Array, usize)> =
@@ -152,7 +171,12 @@ impl Original {
             (field.is(own) && has_the_rows).then(|| kept.push((name, *position)))?;
         }
         let is_all = kept.iter().map(|field| field.1).eq(0..stored.len());
-        (!kept.is_empty()).then(|| Selection { whole, rows, fields: (!is_all).then_some(kept) })
+        (!kept.is_empty()).then(|| Selection {
+            whole,
+            rows,
+            fields: (!is_all).then_some(kept),
+            cells,
+        })
     }
 
     /// A dictionary's keys by the names of its children, with `None` for one that cannot be copied.
@@ -175,8 +199,13 @@ impl Original {
 
 impl Selection<'_> {
     pub fn spelt(&self) -> Result<Spelt<'_>> {
-        let Selection { whole, rows, fields } = self;
-        let Some((mut sequence, items)) = whole.sequence()? else { return whole.spelt() };
+        let Selection { whole, rows, fields, cells } = self;
+        let column = cells.map(|Cells { shape, items }| {
+            (Sequence::new(Container::Objects(shape.len() as u8), shape.clone()), &items[..])
+        });
+        let Some((mut sequence, items)) = column.or(whole.sequence()?) else {
+            return whole.spelt();
+        };
         let width = volume(&sequence.shape[1..]) as usize;
         sequence.shape[0] = rows.count();
         if let (Some(Packed::Record { fields: all, .. }), Some(kept)) = (&sequence.record, fields) {

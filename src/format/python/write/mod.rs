@@ -4,6 +4,7 @@ mod copy;
 mod elements;
 mod fortran;
 mod instructions;
+mod named;
 mod numpy;
 mod pickler;
 mod safetensors;

@@ -65,6 +65,9 @@ impl<'a, 'n> Pickler<'a, 'n> {
 
     async fn bare(&mut self, node: &Node) -> Result<()> {
         self.flush_if_full()?;
+        if let Some(named) = node.stored.get() {
+            return self.named(node, named).await;
+        }
         if let (Some(tensors), Some(array)) = (&mut self.tensors, node.as_array())
             && is_tensor(array.form(), &node.origin)
             && step(|| node.attribute("class")).await? == Some(LABEL_TENSOR.into())

@@ -1,0 +1,161 @@
+//! pandas' frames and series: pickled, or in an HDFStore in its fixed or its table format.
+
+mod fixed;
+mod hdf_store;
+mod named;
+mod queryable;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::columns::are_stored;
+use super::encoding::text_attribute;
+use super::nodes::sifted;
+use super::rewrite::Rewrite;
+use super::{Layout, LayoutSpec};
+use crate::format::Note;
+use crate::format::python::pandas;
+use crate::format::python::pickle::Original;
+use crate::source::task::{Pending, step};
+use crate::table::Table;
+use crate::tree::{Content, Meaning, Node, warn_of_meanings};
+use crate::{Error, Finding, Result};
+use fixed::Fixed;
+use named::Named;
+use queryable::Queryable;
+
+pub const FRAME: LayoutSpec =
+    LayoutSpec { recognise: Some(recognise), ..LayoutSpec::new("frame", "pandas frame") };
+
+enum Storage {
+    Pickled(pandas::Frame),
+    Fixed(Fixed),
+    Queryable(Box<Queryable>),
+}
+
+fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
+    if !node.is_group() {
+        return Ok(None);
+    }
+    let storage = match (Original::of(node), text_attribute(node, "pandas_type").as_deref()) {
+        (Some(original), _) => original.frame()?.map(Storage::Pickled),
+        (_, Some("frame")) => Some(Storage::Fixed(Fixed::open(node, false)?)),
+        (_, Some("series")) => Some(Storage::Fixed(Fixed::open(node, true)?)),
+        (_, Some("frame_table" | "series_table")) => {
+            Some(Storage::Queryable(Queryable::open(node)?.into()))
+        }
+        _ => None,
+    };
+    let Some(storage) = storage else { return Ok(None) };
+    // A key such as "prices/2024" lies within the group of the key "prices".
+    let mut inner = Vec::new();
+    if !matches!(storage, Storage::Pickled(_)) {
+        let names = node.names()?.into_iter().filter(|name| !hdf_store::is_own(name));
+        inner = sifted(names.map(|name| node.child(&name)), &mut Vec::new())?;
+    }
+    let (root, node) = (root.clone(), node.clone());
+    Ok(Some(Rc::new(Frame { root, node, storage, inner, named: OnceCell::new() })))
+}
+
+struct Frame {
+    root: Node,
+    node: Node,
+    storage: Storage,
+    inner: Vec<Node>,
+    named: OnceCell<Named>,
+}
+
+impl Frame {
+    async fn named(&self) -> Result<&Named> {
+        if let Some(named) = self.named.get() {
+            return Ok(named);
+        }
+        let (index, columns) = match &self.storage {
+            Storage::Pickled(frame) => {
+                let names = step(|| named::names(&frame.labels)).await?;
+                (&frame.index, names.into_iter().zip(frame.columns.clone()).collect())
+            }
+            Storage::Fixed(fixed) => (&fixed.index, fixed.columns().await?),
+            Storage::Queryable(stored) => (&stored.index, step(|| stored.columns()).await?),
+        };
+        Ok(self.named.get_or_init(|| Named::new(&self.node.path, index, columns)))
+    }
+}
+
+impl Layout for Frame {
+    fn spec(&self) -> &'static LayoutSpec {
+        &FRAME
+    }
+
+    fn count(&self) -> u64 {
+        match &self.storage {
+            Storage::Pickled(frame) => frame.index.len,
+            Storage::Fixed(fixed) => fixed.index.len,
+            Storage::Queryable(stored) => stored.index.len,
+        }
+    }
+
+    fn table(&self) -> Pending<'_, Table> {
+        Box::pin(async { Ok(self.named().await?.table.clone()) })
+    }
+
+    fn faults(&self) -> Pending<'_, Vec<Error>> {
+        Box::pin(async { Ok(self.named().await?.faults.clone()) })
+    }
+
+    fn notes(&self) -> Pending<'_, Vec<Note>> {
+        Box::pin(async { Ok(self.named().await?.notes.clone()) })
+    }
+
+    fn unsearched(&self) -> &[Node] {
+        &self.inner
+    }
+
+    /// Lengths are checked when the table is made, and codes whenever they are read.
+    fn check<'a>(&'a self, findings: &'a mut Vec<Finding>) -> Pending<'a, ()> {
+        Box::pin(async {
+            if let Storage::Queryable(stored) = &self.storage {
+                findings.extend(step(|| stored.miscount()).await?);
+            }
+            for column in self.named().await?.table.columns() {
+                if let Content::Categorical(_) = column.array.form().content {
+                    let mut parts = column.array.parts();
+                    while parts.next().await?.is_some() {}
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn export<'a>(
+        &'a self,
+        table: &'a Table,
+        warnings: &'a mut Vec<Finding>,
+    ) -> Pending<'a, Option<Node>> {
+        Box::pin(async move {
+            let (kept, rows) = (self.named().await?.positions(table), table.rows());
+            if !are_stored(table) || kept.is_empty() {
+                return Ok(None);
+            }
+            let mut rewrite = Rewrite::new(&self.root, &self.node);
+            match &self.storage {
+                Storage::Pickled(frame) => {
+                    rewrite.replace(&self.node, frame.pickled(rows, &kept, &self.node, warnings)?)
+                }
+                Storage::Fixed(fixed) => {
+                    // Dates are pickled objects there, and are not written as such.
+                    let forms = table.columns().iter().map(|column| column.array.form());
+                    let dates: Vec<_> =
+                        forms.filter(|form| form.meaning == Some(Meaning::Date)).collect();
+                    warn_of_meanings(&dates, &self.node.path, warnings);
+                    fixed.cut(rows, &kept, &mut rewrite).await?
+                }
+                Storage::Queryable(stored) if stored.can_keep(&kept) => {
+                    stored.cut(rows, &kept, &mut rewrite)?
+                }
+                Storage::Queryable(_) => return Ok(None),
+            }
+            rewrite.finish(warnings).await.map(Some)
+        })
+    }
+}
