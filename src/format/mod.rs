@@ -45,6 +45,7 @@ pub use sink::{Directory, MEANINGS_KEY, Provenance, Sink};
 pub use spec::{
     Abilities, AttributeRole, FormatSpec, Medium, Opened, Opener, Signature, Structure,
 };
+pub use text::JsonObject;
 
 /// Writes a tree of the format's [`Structure`], reading its arrays a part at a time.
 pub async fn write(format: Format, root: &Node, sink: &mut Sink<'_>) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The rows of the text formats in the table of formats.
 
+use super::object::write_verbatim;
 use super::open::open;
 use super::write::write;
 use crate::format::spec::OpenFile;
@@ -40,6 +41,15 @@ pub const JSON: FormatSpec = FormatSpec {
     name: "json",
     title: "JSON",
     suffixes: &["json"],
+    write: |format, root, sink| {
+        Box::pin(async move {
+            if write_verbatim(root, sink).await? {
+                Ok(())
+            } else {
+                (CSV.write)(format, root, sink).await
+            }
+        })
+    },
     abilities: Abilities { suits_any_table: false, ..JSONL.abilities },
     ..CSV
 };

@@ -103,6 +103,9 @@ impl<'a> Document<'a> {
     }
 
     fn guess(&self, notes: &mut Notes) -> Result<Option<DocumentTable>> {
+        if self.has_linked_lists() {
+            return Ok(None);
+        }
         if let Some(split) = rearrange::split(&self.entries) {
             return Ok(Some(DocumentTable::Rearranged(split?)));
         }
@@ -138,6 +141,16 @@ impl<'a> Document<'a> {
             notes.doubt_dialect(message, |options| options.orient = Some(other));
         }
         table.transpose().map(|table| table.map(DocumentTable::Rearranged))
+    }
+
+    /// COCO's lists refer to each other by ids, so that none of them is the table alone.
+    fn has_linked_lists(&self) -> bool {
+        let has = |key, field| {
+            let list = find(&self.entries, key).filter(|list| list.is_list())?;
+            Some(items(list.value).first().is_none_or(|item| find(&entries(item), field).is_some()))
+        };
+        let companion = || has("annotations", "image_id").or_else(|| has("categories", "id"));
+        has("images", "id") == Some(true) && companion() == Some(true)
     }
 
     fn guess_wrapped(&self, needs_plain_signs: bool, notes: &mut Notes) -> Option<DocumentTable> {
