@@ -3,6 +3,7 @@
 mod anndata;
 mod byte_strings;
 mod checks;
+mod coco;
 mod columns;
 mod declared;
 mod discover;
@@ -60,6 +61,7 @@ pub const LAYOUTS: &[&LayoutSpec] = &[
     &humandata::HUMANDATA,
     &label_tensor::LABELLED,
     &frame::FRAME,
+    &coco::COCO,
     &episodes::EPISODES,
     &records::RECORDS,
     &records::ARRAY,
