@@ -4,22 +4,25 @@
 import { batch, type Signal } from "@preact/signals";
 import type { Table } from "deckle";
 import type { ComponentChildren } from "preact";
-import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { Thumbnail } from "../media/Thumbnail";
 import type { Band, Lane, Lanes } from "../state/lanes";
+import { isPictures } from "../state/media";
 import { inRuns, type Run, runBetween, toggleRow } from "../state/rows";
 import type { Cursor } from "../state/screen";
 import { useStore } from "../state/store";
 import { useSize } from "../ui/useSize";
-import { CellCache } from "./cache";
 import { copyRows } from "./copy";
 import { Header } from "./Header";
 import { movedBy } from "./keys";
 import { RetryBar } from "./RetryBar";
 import { GridCell, RowNumber } from "./Row";
 import { ScrollAxis } from "./scroll";
+import { useCells } from "./useCells";
 import { CHARACTER, lanesBetween, placeBands, usualWidth, widthOfText } from "./widths";
 
 const ROW_HEIGHT = 26;
+const PICTURE_ROW_HEIGHT = 60;
 /** Lanes this near the view are drawn too, so that a table of ordinary width is whole. */
 const MARGIN = 900;
 
@@ -47,9 +50,7 @@ export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
   const gridId = useId();
   const cellId = (row: number, lane: number) => `${gridId}-${row}-${lane}`;
   const size = useSize(element);
-  const [, setFrame] = useState(0);
-  const redraw = () => setFrame((frame) => frame + 1);
-  const cache = useMemo(() => new CellCache(table, store.gridsReading, redraw), [table, lanes]);
+  const { cache, thumbnails, redraw } = useCells(table, lanes);
   const { down, across, fitted, dragged, gesture } = useMemo(
     () => ({
       down: new ScrollAxis("scrollTop"),
@@ -71,7 +72,8 @@ export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
     redraw();
   };
 
-  const rowHeight = Math.round(ROW_HEIGHT * scale);
+  const hasPictures = lanes.bands.some(({ media }) => isPictures(media));
+  const rowHeight = Math.round((hasPictures ? PICTURE_ROW_HEIGHT : ROW_HEIGHT) * scale);
   const headHeight = Math.round((overview ? 92 : 44) * scale);
   const digits = Math.max(3, `${table.length}`.length, gesture.widestRow);
   const gutter = Math.ceil(digits * CHARACTER * scale) + (onOpen ? 36 : 20);
@@ -92,15 +94,15 @@ export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
     (_, k) => firstRow + k,
   );
   const numbers = positions.map((row) => cache.get(row));
+  const cellsOf = (place: (typeof drawn)[number]) => {
+    const { band, offset } = place;
+    const isUnread = isPictures(band.media) || (band.isCostly && !inView(place));
+    return isUnread ? [] : positions.map((row) => cache.get(row, band, offset));
+  };
   // What is asked for first is read first.
-  for (const { band, offset } of drawn.filter(inView)) {
-    for (const row of positions) cache.get(row, band, offset);
-  }
-  const cells = drawn.map(({ band, offset }) =>
-    positions.map((row) => cache.get(row, band, offset)),
-  );
+  for (const place of drawn) if (inView(place) && !place.band.isCostly) cellsOf(place);
+  const cells = drawn.map(cellsOf);
 
-  useEffect(() => () => cache.close(), [cache]);
   useEffect(() => store.offerFocus(element.current), []);
   useLayoutEffect(() => {
     void cache.load();
@@ -257,7 +259,11 @@ export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
                     lane={lane}
                     width={place.width}
                     order={sort?.column === lane.name ? order : undefined}
-                    onSort={onSort && !lane.band.column.items ? () => onSort(lane.name) : undefined}
+                    onSort={
+                      onSort && !lane.band.column.items && !lane.band.media
+                        ? () => onSort(lane.name)
+                        : undefined
+                    }
                     onResize={(width) => setWidth(dragged, lane.band, width)}
                   >
                     {inView(place) && overview?.(lane)}
@@ -287,7 +293,16 @@ export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
                       width={place.width}
                       id={cellId(row, place.band.first + place.offset)}
                       isCursor={isCursor(row, place)}
-                    />
+                    >
+                      {isPictures(place.band.media) && inView(place) && (
+                        <Thumbnail
+                          thumbnails={thumbnails}
+                          media={place.band.media}
+                          row={row}
+                          side={rowHeight - 8}
+                        />
+                      )}
+                    </GridCell>
                   ))}
                 </div>
               </div>

@@ -1,6 +1,7 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table element cannot be drawn in part
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus for its cells
 import { ChevronRight } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import type { Band } from "../state/lanes";
 import { isNumber } from "../text/dtypes";
 import { formatCount } from "../text/format";
@@ -29,6 +30,7 @@ export function GridCell({
   width,
   id,
   isCursor,
+  children,
 }: {
   cell?: Cell;
   band: Band;
@@ -36,6 +38,8 @@ export function GridCell({
   width: number;
   id: string;
   isCursor: boolean;
+  /** What stands in for the text of a cell. */
+  children?: ComponentChildren;
 }) {
   const { dtype, kind, meaning } = band.column;
   const isZero = kind === "sparse" && Number(cell?.text) === 0;
@@ -44,7 +48,7 @@ export function GridCell({
     isNumber(dtype) && meaning?.kind !== "class" && !cell?.failed && "number",
     (cell?.missing || isZero) && "faint",
     cell?.failed && "failed",
-    !cell && "loading",
+    !cell && !children && "loading",
     !offset && "band-start",
     isCursor && "cursor",
   ];
@@ -58,6 +62,7 @@ export function GridCell({
       data-lane={band.first + offset}
       title={cell?.failed ? cell.text : undefined}
     >
+      {children}
       {cell?.size !== undefined && (
         <>
           <span class="size" data-opens>

@@ -13,15 +13,18 @@ const KEPT_BLOCKS = 600;
 interface Block {
   key: string;
   firstRow: number;
+  stopRow: number;
   /** Without a band, the block holds row numbers. */
   band?: Band;
   firstLane: number;
 }
 
 function blockAt(row: number, band?: Band, offset = 0): Block {
-  const firstRow = row - (row % BLOCK_ROWS);
+  const rows = band?.isCostly ? 1 : BLOCK_ROWS;
+  const firstRow = row - (row % rows);
   const firstLane = offset - (offset % BLOCK_LANES);
-  return { key: `${firstRow} ${band?.first} ${firstLane}`, firstRow, band, firstLane };
+  const key = `${firstRow} ${band?.first} ${firstLane}`;
+  return { key, firstRow, stopRow: firstRow + rows, band, firstLane };
 }
 
 async function readBlock(rows: Table, { firstRow, band, firstLane }: Block, call: CallOptions) {
@@ -68,11 +71,13 @@ export class CellCache {
     if (this.#loading || !this.busy) return;
     this.#loading = true;
     this.#gridsReading.value++;
-    for (const { firstRow } of this.#wanted.values()) {
+    for (const { firstRow, stopRow } of this.#wanted.values()) {
       if (this.#closing.signal.aborted) break;
       // Asked for together, the blocks of the same rows wait only once behind other work.
-      const blocks = [...this.#wanted.values()].filter((block) => block.firstRow === firstRow);
-      const rows = this.#table.select({ start: firstRow, stop: firstRow + BLOCK_ROWS });
+      const blocks = [...this.#wanted.values()].filter(
+        (block) => block.firstRow === firstRow && block.stopRow === stopRow,
+      );
+      const rows = this.#table.select({ start: firstRow, stop: stopRow });
       await Promise.all(blocks.map((block) => this.#fill(block, rows)));
       await rows.then((table) => table.close()).catch(() => undefined);
     }

@@ -1,6 +1,10 @@
 /** Values as the text of cells. */
 import { type CallOptions, type Index, type Plain, type Table, toList } from "deckle";
+import { describeStored } from "../media/describe";
+import { readStored } from "../media/stored";
 import { type Band, type Lane, planeAxes } from "../state/lanes";
+import type { Media } from "../state/media";
+import { summarizeTurns } from "../text/turns";
 import { fieldHints, formatValue, rowHint } from "../text/values";
 
 export interface Cell {
@@ -11,20 +15,29 @@ export interface Cell {
   failed?: boolean;
 }
 
-/** A `preview` holds only a ragged row's first items. */
+/** A `preview` holds only a ragged row's first items, and sums up a picture, a sound or a chat. */
 type CellOptions = CallOptions & { preview?: boolean };
 
 const PREVIEW_ITEMS = 8;
 const PREVIEW_WIDTH = 6;
 
+/** Pictures and sounds are read one row at a time, so `one` has only one. */
+async function readSummary(one: Table, media: Media, call: CallOptions): Promise<Cell> {
+  const value = await readStored(one, media, call);
+  const [size] = media.isList ? await one.sizes(media.column.name, call) : [];
+  const text = size === 0 ? "[]" : describeStored(value, media.meaning);
+  return { text, missing: value === null, size };
+}
+
 /** Each row's cells in some lanes of a band or, without `lanes`, in all of its planes. */
 export async function readCells(
   rows: Table,
-  { column, plane, isSize }: Band,
+  { column, plane, isSize, media }: Band,
   lanes: { start: number; stop: number } | undefined,
   { preview, ...call }: CellOptions,
 ): Promise<Cell[][]> {
   if (isSize) return Array.from(await rows.sizes(undefined, call), (size) => [{ text: `${size}` }]);
+  if (media && preview) return [[await readSummary(rows, media, call)]];
   const read = async (axes?: Index[]) => {
     const values = await rows.read(column.name, { axes, ...call });
     return { list: toList(values) as Plain[], fields: fieldHints(values) };
@@ -45,9 +58,13 @@ export async function readCells(
     stop: axis ? PREVIEW_WIDTH : PREVIEW_ITEMS,
   }));
   const { list, fields } = await read(preview ? cut : undefined);
+  const isChat = preview && column.meaning?.kind === "chat";
   return list.map((value, row) => [
     {
-      text: formatValue(value, { ...rowHint(column, sizes?.[row]), fields }),
+      text:
+        isChat && Array.isArray(value)
+          ? summarizeTurns(value)
+          : formatValue(value, { ...rowHint(column, sizes?.[row]), fields }),
       missing: value === null,
       size: value === null ? undefined : sizes?.[row],
     },

@@ -20,9 +20,11 @@ function checkSize(values: number): void {
   throw new Error(`Copying takes up to ${formatCount(MOST_VALUES)} values. Download these rows.`);
 }
 
+const copiedOf = (bands: readonly Band[]) => bands.filter(({ isExtra }) => !isExtra);
+
 /** The cells of one copied row, which has every plane of each array. */
 const widthOf = ({ bands }: Lanes) =>
-  bands.reduce((sum, { plane, column }) => sum + (plane ? elementsPerRow(column) : 1), 0);
+  copiedOf(bands).reduce((sum, { plane, column }) => sum + (plane ? elementsPerRow(column) : 1), 0);
 
 function titlesOf(lanes: Lanes, band: Band): string[] {
   const { name, shape, axes } = band.column;
@@ -45,7 +47,7 @@ async function toTsv(rows: Table, lanes: Lanes, call: CallOptions): Promise<stri
   let values = rows.length * widthOf(lanes);
   const header: string[] = [];
   const lines: string[][] = Array.from({ length: rows.length }, () => []);
-  for (const band of lanes.bands) {
+  for (const band of copiedOf(lanes.bands)) {
     const { name, dtype, items } = band.column;
     if (items) {
       values += elementsPerRow(items) * (await rows.sizes(name, call)).reduce((a, b) => a + b, 0);

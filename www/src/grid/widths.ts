@@ -18,6 +18,7 @@ interface Placed {
 /** Room for the header and for any number of the column's type. */
 export function usualWidth(lanes: Lanes, band: Band): number {
   const { dtype, kind } = band.column;
+  if (band.media) return 230;
   if (kind === "ragged" || kind === "record") return lanes.count <= FEW_LANES ? 380 : 230;
   let characters = 8;
   if (isFloat(dtype) && kind !== "sparse") characters = /16/.test(dtype) ? 9 : 11;

@@ -1,5 +1,5 @@
 /** A picture's format and size, told from its header so that nothing has to be decoded. */
-import { spells } from "./stored";
+import { spells, unlessCutShort, viewOf } from "./stored";
 
 export interface Size {
   width: number;
@@ -71,11 +71,8 @@ export function readHeader(bytes: Uint8Array): Header | undefined {
     const start = new TextDecoder().decode(bytes.subarray(0, SEARCHED_BYTES));
     return /^\s*</.test(start) && /<svg[\s>]/.test(start) ? { format: "SVG" } : undefined;
   }
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  try {
-    return { format: known.format, size: known.measure?.(view, bytes) };
-  } catch (error) {
-    if (error instanceof RangeError) return { format: known.format };
-    throw error;
-  }
+  return {
+    format: known.format,
+    size: unlessCutShort(() => known.measure?.(viewOf(bytes), bytes)),
+  };
 }

@@ -3,7 +3,7 @@ import type { Meaning } from "deckle";
 import { formatCount } from "../text/format";
 import { readHeader, type Size } from "./header";
 import { dimensionsOf, toPixels } from "./pixels";
-import { fileOf, numbersOf, type Stored } from "./stored";
+import { numbersOf, requireFile, type Stored } from "./stored";
 
 /** A decoded pixel takes four bytes, however small the file is. */
 const MOST_PIXELS = 64_000_000;
@@ -70,7 +70,7 @@ async function decodeFile(bytes: Uint8Array<ArrayBuffer>, longestSide: number): 
 
 async function decode(value: Stored, meaning: Meaning, longestSide: number): Promise<Picture> {
   if (meaning.kind !== "image" || !meaning.shape || value === null) {
-    return decodeFile(fileOf(value, "picture"), longestSide);
+    return decodeFile(requireFile(value, "picture"), longestSide);
   }
   checkSize(dimensionsOf(meaning));
   return shrink(await createImageBitmap(toPixels(numbersOf(value), meaning)), longestSide);

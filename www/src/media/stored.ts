@@ -1,5 +1,14 @@
 /** What a cell of a picture or a sound holds. */
-import { type CallOptions, type NumberArray, type Plain, type Table, toList } from "deckle";
+import {
+  type CallOptions,
+  type Meaning,
+  type NumberArray,
+  type Plain,
+  type Table,
+  toList,
+  type Values,
+} from "deckle";
+import type { Media } from "../state/media";
 
 /** A cell as `toList` gives it, or its numbers in C order. */
 export type Stored = Plain | NumberArray;
@@ -7,14 +16,22 @@ export type Stored = Plain | NumberArray;
 export const isRecord = (value: Stored | undefined): value is Record<string, Plain> =>
   typeof value === "object" && !!value && !Array.isArray(value) && !ArrayBuffer.isView(value);
 
-/** The cell of a table with one row. Numbers stay in their typed array, since they may be millions. */
-export async function readStored(one: Table, column: string, call: CallOptions): Promise<Stored> {
-  const values = await one.read(column, call);
+/** Numbers may be millions, so they stay in their typed array unless nesting has to tell channels. */
+function onlyRow(values: Values, { kind }: Meaning): Stored {
   const isMissing = "valid" in values && values.valid?.every((flag) => !flag);
-  if (isMissing) return null;
+  if (isMissing || !values.shape[0]) return null;
   const items = values.kind === "ragged" ? values.values : values;
-  if (items.kind === "dense" && !items.valid && !Array.isArray(items.data)) return items.data;
+  const hasChannels = kind === "audio" && items.shape.length > (items === values ? 2 : 1);
+  const isWhole = items.kind === "dense" && !items.valid && !hasChannels;
+  if (isWhole && !Array.isArray(items.data)) return items.data;
   return (toList(values) as Plain[])[0] ?? null;
+}
+
+/** The cell of a table with one row or, of a list, its first item. */
+export async function readStored(one: Table, media: Media, call: CallOptions) {
+  const { column, meaning, isList } = media;
+  const values = await one.read(column.name, { axes: isList ? [{ stop: 1 }] : undefined, ...call });
+  return onlyRow(isList && values.kind === "ragged" ? values.values : values, meaning);
 }
 
 /** The numbers of a cell, however they are nested. A missing one is NaN. */
@@ -25,15 +42,40 @@ export function numbersOf(value: Stored): ArrayLike<number> {
   return Float64Array.from(flat, (number) => Number(number ?? NaN));
 }
 
-/** The file in a cell: bytes, a list of them, or a record with `bytes`. `noun` is for errors. */
-export function fileOf(value: Stored, noun: string): Uint8Array<ArrayBuffer> {
-  const { bytes = null, path } = isRecord(value) ? value : { bytes: value, path: null };
-  if (bytes instanceof Uint8Array && bytes.length) return bytes as Uint8Array<ArrayBuffer>;
-  if (Array.isArray(bytes) && bytes.length) return Uint8Array.from(numbersOf(bytes));
-  if (typeof path === "string" && path) {
-    throw new Error(`The ${noun} is not in this file, which has only its path: ${path}`);
+/** The file in a cell: bytes, a list of them, text, or a record with `bytes`. It may be empty. */
+export function fileOf(value: Stored): Uint8Array<ArrayBuffer> {
+  const bytes = isRecord(value) ? value.bytes : value;
+  if (bytes instanceof Uint8Array) return bytes as Uint8Array<ArrayBuffer>;
+  if (typeof bytes === "string") return new TextEncoder().encode(bytes);
+  return Uint8Array.from(Array.isArray(bytes) ? numbersOf(bytes) : []);
+}
+
+/** The path of a record that names its file and does not hold it. */
+export function pathAlone(value: Stored): string | undefined {
+  if (!isRecord(value) || value.array || fileOf(value).length) return undefined;
+  return typeof value.path === "string" ? value.path : undefined;
+}
+
+/** Like `fileOf`, but says why there is no picture or sound, whichever `noun` is. */
+export function requireFile(value: Stored, noun: string): Uint8Array<ArrayBuffer> {
+  const path = pathAlone(value);
+  if (path) throw new Error(`The ${noun} is not in this file, which has only its path: ${path}`);
+  const bytes = fileOf(value);
+  if (!bytes.length) throw new Error(`The cell holds no ${noun}.`);
+  return bytes;
+}
+
+export const viewOf = (bytes: Uint8Array) =>
+  new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+/** What `read` finds in a header, or `undefined` if the bytes end before it does. */
+export function unlessCutShort<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
   }
-  throw new Error(`The cell holds no ${noun}.`);
 }
 
 /** Whether the bytes have this ASCII text at a position. */

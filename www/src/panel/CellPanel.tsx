@@ -1,11 +1,13 @@
 import { type CallOptions, type Plain, type Table, toList } from "deckle";
 import { Copy } from "lucide-preact";
 import { readCell } from "../grid/cells";
+import { Conversation } from "../media/Conversation";
 import { type Lane, laneAxes } from "../state/lanes";
 import { useStore } from "../state/store";
 import { borrowRow } from "../state/tables";
 import { elementsPerRow, isFloat } from "../text/dtypes";
 import { formatCount } from "../text/format";
+import { type Turn, turnOf } from "../text/turns";
 import { fieldHints, formatValue, rowHint } from "../text/values";
 import { Button } from "../ui/controls";
 import { Await } from "../ui/Pane";
@@ -13,7 +15,13 @@ import { useAsync } from "../ui/useAsync";
 
 const MOST_VALUES = 20_000;
 
-async function readWhole(one: Table, lane: Lane, call: CallOptions) {
+interface Whole {
+  text: string;
+  note?: string;
+  turns?: Turn[];
+}
+
+async function readWhole(one: Table, lane: Lane, call: CallOptions): Promise<Whole> {
   const { column } = lane.band;
   if (!column.items) {
     const { text = "", missing } = (await readCell(one, lane, call)) ?? {};
@@ -31,7 +39,12 @@ async function readWhole(one: Table, lane: Lane, call: CallOptions) {
     ? `[${items.map((item) => formatValue(item, hint, true)).join(isFlat ? ", " : ",\n ")}]`
     : formatValue(items);
   const cut = `The first ${formatCount(stop)} of ${formatCount(size)} items. Open the row for all.`;
-  return { text, note: size > stop ? cut : undefined };
+  const isChat = column.meaning?.kind === "chat" && Array.isArray(items) && size > 0;
+  return {
+    text,
+    note: size > stop ? cut : undefined,
+    turns: isChat ? items.map(turnOf) : undefined,
+  };
 }
 
 /** The whole value under the cursor. */
@@ -49,14 +62,18 @@ export function CellPanel({ table, lane, row }: { table: Table; lane: Lane; row:
   return (
     <div class="panel-body">
       <Await result={result} keep>
-        {({ title, number, text, note }) => (
+        {({ title, number, text, note, turns }) => (
           <>
             <h2>
               {title} <span class="muted">row {number}</span>
             </h2>
-            <pre class="code wrapped" tabIndex={0}>
-              {text}
-            </pre>
+            {turns ? (
+              <Conversation turns={turns} />
+            ) : (
+              <pre class="code wrapped" tabIndex={0}>
+                {text}
+              </pre>
+            )}
             {note && <p class="muted">{note}</p>}
             <div class="row">
               <Button icon={Copy} onClick={() => copyText(text, "the value")}>

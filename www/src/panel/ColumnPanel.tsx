@@ -11,10 +11,16 @@ import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
 import { MeaningButton } from "./MeaningButton";
 
-export function ColumnPanel({ table, lane }: { table: Table; lane: Lane }) {
-  const { changeSteps, addSteps, statsOf } = useStore();
-  const { column, plane } = lane.band;
+function Statistics({ table, lane }: { table: Table; lane: Lane }) {
+  const { statsOf } = useStore();
   const stats = useAsync((call) => statsOf(table, lane.name, call), [table, lane.name]);
+  return <Await result={stats}>{(value) => <Figures stats={value} lane={lane} />}</Await>;
+}
+
+export function ColumnPanel({ table, lane }: { table: Table; lane: Lane }) {
+  const { changeSteps, addSteps } = useStore();
+  const { plane, media } = lane.band;
+  const column = media?.column ?? lane.band.column;
   const sort = (descending: boolean) => () =>
     changeSteps((steps) => withSort(steps, lane.name, descending));
 
@@ -29,7 +35,7 @@ export function ColumnPanel({ table, lane }: { table: Table; lane: Lane }) {
         </span>
       </h2>
       <div class="row tight">
-        {column.dtype !== "object" && (
+        {column.dtype !== "object" && !media && (
           <>
             <Button icon={ArrowUp} onClick={sort(false)}>
               Ascending
@@ -44,7 +50,7 @@ export function ColumnPanel({ table, lane }: { table: Table; lane: Lane }) {
         )}
         {!lane.band.isSize && <MeaningButton column={column} />}
       </div>
-      <Await result={stats}>{(value) => <Figures stats={value} lane={lane} />}</Await>
+      {!media && <Statistics table={table} lane={lane} />}
     </div>
   );
 }

@@ -8,6 +8,7 @@ import { followDrag } from "../ui/drag";
 import { Pane } from "../ui/Pane";
 import { CellPanel } from "./CellPanel";
 import { ColumnPanel } from "./ColumnPanel";
+import { MediaPanel } from "./MediaPanel";
 
 /** Beside the grid: a picture, or more about the column or the cell under the cursor. */
 export function Panel({ file, table, lanes }: { file: DeckleFile; table: Table; lanes: Lanes }) {
@@ -37,9 +38,14 @@ export function Panel({ file, table, lanes }: { file: DeckleFile; table: Table; 
       <Pane key={panel}>
         {panel === "picture" && <PicturePanel file={file} table={table} lane={lane} />}
         {panel === "column" && lane && <ColumnPanel table={table} lane={lane} />}
-        {panel === "cell" && lane && cursor.value.row < table.length && (
-          <CellPanel table={table} lane={lane} row={cursor.value.row} />
-        )}
+        {panel === "cell" &&
+          lane &&
+          cursor.value.row < table.length &&
+          (lane.band.media ? (
+            <MediaPanel table={table} media={lane.band.media} row={cursor.value.row} />
+          ) : (
+            <CellPanel table={table} lane={lane} row={cursor.value.row} />
+          ))}
       </Pane>
     </aside>
   );

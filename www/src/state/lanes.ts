@@ -2,6 +2,7 @@
 import type { Column, Index, Label, Table } from "deckle";
 import { formatType } from "../text/dtypes";
 import { quoteName } from "../text/names";
+import { type Media, mediaOf } from "./media";
 import type { Plane } from "./view";
 
 export interface Band {
@@ -13,6 +14,12 @@ export interface Band {
   isSize?: boolean;
   /** Set for an array with more than one axis. */
   plane?: Plane;
+  /** Set for a lane that shows pictures or sounds. */
+  media?: Media;
+  /** Set if that lane is no column of the table, and stands before the numbers that it shows. */
+  isExtra?: boolean;
+  /** Set if a cell may take long to read, so that none is read unless it is in view. */
+  isCostly?: boolean;
 }
 
 export interface Lane {
@@ -31,6 +38,19 @@ const WIDE = 12;
 const SCENE_COLUMNS = ["pos", "normal", "rgb"];
 
 const spreads = ({ kind, shape }: Column) => kind !== "ragged" && shape.length > 1;
+
+function bandsOf(column: Column, planes: readonly Plane[]): Omit<Band, "first">[] {
+  const media = mediaOf(column);
+  const isCostly = Boolean(media);
+  if (!spreads(column)) return [{ column, count: 1, media, isCostly }];
+  const plane = planeOf(column, planes);
+  const count = column.shape.includes(0, 1) ? 0 : (column.shape[plane.across] ?? 0);
+  const numbers = { column, plane, count, isCostly };
+  if (!media) return [numbers];
+  const name = `${column.name} (${media.meaning.kind})`;
+  const shown: Column = { name, kind: "record", dtype: "object", shape: column.shape.slice(0, 1) };
+  return [{ column: shown, count: 1, media, isExtra: true, isCostly }, numbers];
+}
 
 function planeOf({ name, shape }: Column, planes: readonly Plane[]): Plane {
   const fits = ({ column, across, at }: Plane) =>
@@ -65,20 +85,15 @@ export class Lanes {
   constructor(table: Table, hidden: readonly string[] = [], planes: readonly Plane[] = []) {
     this.#table = table;
     const leading = table.layout === "superpoint" ? [table.mainColumn, ...SCENE_COLUMNS] : [];
-    const rank = (column: Column) => {
+    const rank = ({ column }: Pick<Band, "column">) => {
       if (leading.includes(column.name)) return leading.indexOf(column.name) - leading.length;
       return spreads(column) && (column.shape.at(-1) ?? 0) > WIDE ? 1 : 0;
     };
     const left = new Set(hidden);
     const columns = table.columns.filter(({ name }) => !left.has(name));
-    const bands: Omit<Band, "first">[] = columns
-      .sort((a, b) => rank(a) - rank(b))
-      .map((column) => {
-        if (!spreads(column)) return { column, count: 1 };
-        const plane = planeOf(column, planes);
-        const count = column.shape.includes(0, 1) ? 0 : (column.shape[plane.across] ?? 0);
-        return { column, plane, count };
-      });
+    const bands = columns
+      .flatMap((column) => bandsOf(column, planes))
+      .sort((a, b) => rank(a) - rank(b));
     if (table.mainColumn !== null && sizeExpression(table) === "size") {
       const column: Column = { name: "size", kind: "dense", dtype: "int64", shape: [table.length] };
       const firstRagged = bands.findIndex((band) => band.column.kind === "ragged");
@@ -121,11 +136,12 @@ export class Lanes {
 
   lane(band: Band, offset: number): Lane {
     const { column, plane } = band;
+    const stored = band.media?.column ?? column;
     const whole = {
       band,
       offset,
-      title: column.name,
-      detail: band.isSize ? "items" : formatType(column),
+      title: stored.name,
+      detail: band.isSize ? "items" : formatType(stored),
       name: column.name,
       expression: quoteName(column.name),
     };

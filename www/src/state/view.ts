@@ -38,6 +38,10 @@ const display = v.object({
   planes: v.array(plane),
   panel: v.optional(v.picklist(["picture", "column", "cell"])),
   picture: v.optional(v.string()),
+  /** Set while a gallery stands in for the grid. An empty caption is none. */
+  gallery: v.optional(
+    v.object({ column: v.optional(v.string()), caption: v.optional(v.string()) }),
+  ),
   /** Each picture's settings, which the picture itself vets. */
   pictures: v.optional(v.record(v.string(), v.unknown())),
 });

@@ -46,7 +46,9 @@ function Scanned({ table, lane }: Props) {
 export function Overview({ table, lane }: Props) {
   const { scansUnasked } = useStore();
   const [asked, setAsked] = useState<Table>();
-  if (scansUnasked(table) || asked === table) return <Scanned table={table} lane={lane} />;
+  if (lane.band.media) return null;
+  const isCheap = scansUnasked(table) && !lane.band.isCostly;
+  if (isCheap || asked === table) return <Scanned table={table} lane={lane} />;
   return (
     <button type="button" class="overview link" tabIndex={-1} onClick={() => setAsked(table)}>
       Scan

@@ -3,12 +3,14 @@ import {
   ChartScatter,
   CornerLeftUp,
   CornerRightDown,
+  LayoutGrid,
   List,
   Redo2,
   SquareDashed,
   Undo2,
 } from "lucide-preact";
 import type { Shown } from "../state/chain";
+import { pictureColumns } from "../state/media";
 import { useStore } from "../state/store";
 import { formatPath, samePath } from "../text/names";
 import { Button } from "../ui/controls";
@@ -28,7 +30,7 @@ export function StepBar({ view, chain, table }: Shown) {
   const { levels } = table;
   const level = levels.findIndex((path) => samePath(path, table.path));
   const walk = (op: "items" | "children" | "parents") => () => addSteps(...markedSteps(), { op });
-  const { panel } = display.value;
+  const { panel, gallery } = display.value;
 
   return (
     <div class="step-bar">
@@ -69,6 +71,16 @@ export function StepBar({ view, chain, table }: Shown) {
         )}
       </div>
       <div class="segments">
+        {pictureColumns(table).length > 0 && (
+          <Button
+            icon={LayoutGrid}
+            look="quiet"
+            aria-pressed={Boolean(gallery)}
+            onClick={() => setDisplay({ gallery: gallery ? undefined : {} })}
+          >
+            Gallery
+          </Button>
+        )}
         {PANELS.map(([name, title, icon]) => (
           <Button
             key={name}

@@ -2,11 +2,13 @@ import type { DeckleFile } from "deckle";
 import { DeclareDialog } from "../dialogs/DeclareDialog";
 import { Grid } from "../grid/Grid";
 import { Panel } from "../panel/Panel";
+import { pictureColumns } from "../state/media";
 import { currentSort, withNextSort } from "../state/steps";
 import { useStore } from "../state/store";
 import { Overview } from "../stats/Overview";
 import { Button } from "../ui/controls";
 import { Pane } from "../ui/Pane";
+import { GalleryView } from "./GalleryView";
 import { hasItems, ItemsDrawer } from "./ItemsDrawer";
 import { Notes } from "./Notes";
 import { PlaneBar } from "./PlaneBar";
@@ -36,9 +38,13 @@ export function Workspace({ file }: { file: DeckleFile }) {
   const layout = lanes.value;
   if (!current || !layout) return <NoTable file={file} />;
   const { table, view } = current;
+  const pictures = display.value.gallery ? pictureColumns(table) : [];
 
   function open(row: number): void {
-    if (table.columns.some(hasItems)) openRow.value = openRow.value === row ? null : row;
+    const { media, column } = layout?.at(cursor.value.lane)?.band ?? {};
+    const isSeenWhole = (media && !media.isList) || column?.meaning?.kind === "chat";
+    if (table.columns.some(hasItems) && !isSeenWhole)
+      openRow.value = openRow.value === row ? null : row;
     else setDisplay({ panel: "cell" });
   }
 
@@ -49,22 +55,26 @@ export function Workspace({ file }: { file: DeckleFile }) {
       </Pane>
       <Toolbar table={table} steps={view.steps} />
       <StepBar {...current} />
-      <PlaneBar lanes={layout} />
+      {!pictures.length && <PlaneBar lanes={layout} />}
       <div class="stage">
         <div class="grids">
           <Pane>
-            <Grid
-              key={`${table.path} ${table.layout}`}
-              label="Rows"
-              table={table}
-              lanes={layout}
-              cursor={cursor}
-              marked={marked}
-              sort={currentSort(view.steps)}
-              onSort={(column) => changeSteps((steps) => withNextSort(steps, column))}
-              onOpen={open}
-              overview={(lane) => table.length > 0 && <Overview table={table} lane={lane} />}
-            />
+            {pictures.length ? (
+              <GalleryView table={table} lanes={layout} pictures={pictures} />
+            ) : (
+              <Grid
+                key={`${table.path} ${table.layout}`}
+                label="Rows"
+                table={table}
+                lanes={layout}
+                cursor={cursor}
+                marked={marked}
+                sort={currentSort(view.steps)}
+                onSort={(column) => changeSteps((steps) => withNextSort(steps, column))}
+                onOpen={open}
+                overview={(lane) => table.length > 0 && <Overview table={table} lane={lane} />}
+              />
+            )}
           </Pane>
           {!table.length && <p class="no-rows muted">No rows</p>}
           {openRow.value !== null && <ItemsDrawer table={table} row={openRow.value} />}

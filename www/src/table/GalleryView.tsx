@@ -1,0 +1,59 @@
+import type { Table } from "deckle";
+import { useMemo } from "preact/hooks";
+import { Gallery } from "../grid/Gallery";
+import { keyLanes, looksLikeLabel } from "../state/labels";
+import { Lanes } from "../state/lanes";
+import { isPictures, type Media, mediaOf } from "../state/media";
+import { useStore } from "../state/store";
+import type { Display } from "../state/view";
+import { Choice } from "../ui/controls";
+
+/** Of a wide array, only the first few lanes are offered as captions. */
+const MOST_COMPONENTS = 16;
+
+interface Props {
+  table: Table;
+  lanes: Lanes;
+  pictures: readonly Media[];
+}
+
+/** The gallery, under the choice of its pictures and captions. */
+export function GalleryView({ table, lanes, pictures }: Props) {
+  const { display, setDisplay } = useStore();
+  const chosen = display.value.gallery;
+  // A hidden column can be a caption too.
+  const { captions, likeliest } = useMemo(() => {
+    const all = new Lanes(table);
+    const bands = all.bands.filter(({ column, media }) => !isPictures(media ?? mediaOf(column)));
+    return {
+      captions: bands.flatMap((band) => all.of(band, MOST_COMPONENTS)),
+      likeliest: keyLanes(table).find(looksLikeLabel)?.name,
+    };
+  }, [table]);
+  const media = pictures.find(({ column }) => column.name === chosen?.column) ?? pictures[0];
+  const caption = captions.find(({ name }) => name === (chosen?.caption ?? likeliest));
+  const change = (part: Display["gallery"]) => setDisplay({ gallery: { ...chosen, ...part } });
+  if (!media) return null;
+
+  return (
+    <>
+      <div class="plane-bar">
+        {pictures.length > 1 && (
+          <Choice
+            label="Pictures"
+            value={media.column.name}
+            options={pictures.map(({ column }) => [column.name, column.name])}
+            onChange={(column) => change({ column })}
+          />
+        )}
+        <Choice
+          label="Caption"
+          value={caption?.name ?? ""}
+          options={[["", "None"], ...captions.map(({ name, title }) => [name, title] as const)]}
+          onChange={(name) => change({ caption: name })}
+        />
+      </div>
+      <Gallery table={table} lanes={lanes} media={media} caption={caption} />
+    </>
+  );
+}
