@@ -31,7 +31,7 @@ const CHANNELS = [1, 3, 4];
 const SMALLEST_IMAGE = 5;
 
 /** Which axes are an image's rows, columns and channels, if the shape is that of images. */
-export function imageAxes(shape: readonly number[]) {
+function imageAxes(shape: readonly number[]) {
   const candidates = [
     { rank: 4, y: 1, x: 2, channel: 3 },
     { rank: 4, y: 2, x: 3, channel: 1 },
@@ -44,6 +44,20 @@ export function imageAxes(shape: readonly number[]) {
       [y, x].every((axis) => (shape[axis] ?? 0) >= SMALLEST_IMAGE) &&
       (channel === undefined || CHANNELS.includes(shape[channel] ?? 0)),
   );
+}
+
+/** The shape that a column has as images, which may not be its own, and what its axes are. */
+export function imagesOf({ kind, shape, meaning }: Column) {
+  if (kind !== "dense") return undefined;
+  if (meaning?.kind !== "image" || !meaning.shape) {
+    const axes = imageAxes(shape);
+    return axes && { ...axes, shape };
+  }
+  const whole = [shape[0] ?? 0, ...meaning.shape];
+  if (whole.length === 3) return { shape: whole, y: 1, x: 2, channel: undefined };
+  return meaning.order === "chw"
+    ? { shape: whole, y: 2, x: 3, channel: 1 }
+    : { shape: whole, y: 1, x: 2, channel: 3 };
 }
 
 export const isBoxes = (column: Column) =>
@@ -60,7 +74,7 @@ function picturesOf(column: Column): Choice[] {
     /keypoints|joints/.test(column.name) && rank === 3 && depth >= 2 && depth <= 4;
   const suits = {
     keypoints: isKeypoints || isBoxes(column),
-    image: !column.items && !isKeypoints && form.kind === "dense" && imageAxes(form.shape),
+    image: !isKeypoints && imagesOf(column),
     scatter: rank === 2 && width >= 2 && form.kind !== "ragged",
     heatmap: !column.items && rank >= 2 && (rank > 2 || width > 1),
   };

@@ -4,13 +4,14 @@ import {
   type DenseValues,
   type DType,
   type Index,
+  type Meaning,
   type Scalar,
   type Table,
   toList,
   type Values,
 } from "deckle";
 import { isTime } from "../text/dtypes";
-import { formatScalar } from "../text/values";
+import { formatElement } from "../text/values";
 
 export interface Elements {
   dtype: DType;
@@ -56,5 +57,5 @@ export const readNumbers = async (...args: Parameters<typeof readElements>) =>
   (await readElements(...args)).numbers;
 
 /** One element, as the grid spells it. */
-export const spell = ({ at, dtype }: Elements, position: number) =>
-  formatScalar(at(position), dtype);
+export const spell = ({ at, dtype }: Elements, position: number, meaning?: Meaning) =>
+  formatElement(at(position), { dtype, meaning });

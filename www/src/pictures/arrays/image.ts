@@ -1,19 +1,19 @@
 /** Images out of an array, and the one scale of brightness that they share. */
 import type { CallOptions, Column, Table } from "deckle";
 import { elementsPerRow } from "../../text/dtypes";
-import { imageAxes } from "../choices";
+import { imagesOf } from "../choices";
 import { channelRange, colourOf, toByte } from "../colours";
 import { clamp, extent, type Range, union } from "../plot/range";
 import { spread } from "../rows";
 import { paint } from "./Cells";
-import { type Plane, readPlane } from "./plane";
+import { type Plane, readPlane, readReshaped } from "./plane";
 
 export const FULL_SIDE = 2048;
 /** The shared scale is taken from as many images as hold this many values, within the bounds. */
 const SAMPLE = { values: 4_000_000, least: 4, most: 64 };
 
 /** Whether the whole array is one image, rather than each row. */
-export const isOneImage = ({ shape }: Column) => imageAxes(shape)?.y === 0;
+export const isOneImage = (column: Column) => imagesOf(column)?.y === 0;
 
 export function readImage(
   table: Table,
@@ -22,9 +22,11 @@ export function readImage(
   most: number,
   call: CallOptions,
 ) {
-  const at = column.shape.map((_, axis) => (axis ? 0 : row));
-  const cut = { y: 1, x: 2, ...imageAxes(column.shape), at };
-  return readPlane(table, column, cut, { most, isImage: true }, call);
+  const { shape = column.shape, y = 1, x = 2, channel } = imagesOf(column) ?? {};
+  const cut = { y, x, channel, at: shape.map((_, axis) => (axis ? 0 : row)) };
+  return `${shape}` === `${column.shape}`
+    ? readPlane(table, column, cut, { most, isImage: true }, call)
+    : readReshaped(table, { ...column, shape }, cut, most, call);
 }
 
 /** The values of black and of white for every image, and how many images set them if not all did. */
@@ -39,7 +41,8 @@ export async function readBrightness(whole: Table, column: Column, call: CallOpt
     if (column.dtype === "uint8" && seen && seen[1] > 1)
       return { range: channelRange("uint8", seen) };
   }
-  const isColour = (column.shape[imageAxes(column.shape)?.channel ?? -1] ?? 1) > 1;
+  const { shape = [], channel = -1 } = imagesOf(column) ?? {};
+  const isColour = (shape[channel] ?? 1) > 1;
   const [dark, full] = channelRange(column.dtype, seen);
   // Other grey values, such as depths or classes, seldom fill their type.
   const range: Range = !isColour && full > 1 && seen ? seen : [dark, full];

@@ -66,6 +66,32 @@ export async function readPlane(
   };
 }
 
+/** An image whose row is stored in another shape than `shape`. It is read whole, and then thinned. */
+export async function readReshaped(
+  table: Table,
+  { name, shape }: Column,
+  cut: Cut,
+  most: number,
+  call: CallOptions,
+): Promise<Plane> {
+  const elements = await borrow(table.select(cut.at[0] ?? 0, call), (one) =>
+    readElements(one, name, [], call),
+  );
+  const lengthOf = (axis = shape.length) => shape[axis] ?? 1;
+  const strideOf = (axis = shape.length) => shape.slice(axis + 1).reduce((a, b) => a * b, 1);
+  const step = strideFor(Math.max(lengthOf(cut.x), lengthOf(cut.y)), most);
+  const sideOf = (axis: number) => ({ length: Math.ceil(lengthOf(axis) / step), step });
+  const [across, down, deep] = [strideOf(cut.x), strideOf(cut.y), strideOf(cut.channel)];
+  return {
+    cut,
+    x: sideOf(cut.x),
+    y: sideOf(cut.y),
+    channels: lengthOf(cut.channel),
+    elements,
+    indexOf: (i, j, channel = 0) => step * (i * across + j * down) + channel * deep,
+  };
+}
+
 /** The position on every axis of the cell in column `i` and row `j`. */
 export const positionOf = ({ cut, x, y }: Plane, i: number, j: number) =>
   cut.at.with(cut.x, i * x.step).with(cut.y, j * y.step);

@@ -1,9 +1,9 @@
 /** The ways to colour points, and what the colours then mean. */
-import type { CallOptions, Column, Scalar, Table } from "deckle";
+import type { CallOptions, Column, Meaning, Scalar, Table } from "deckle";
 import { looksLikeLabel } from "../../state/labels";
 import type { Lane } from "../../state/lanes";
 import { isFloat, isNumber, isTime } from "../../text/dtypes";
-import { formatScalar } from "../../text/values";
+import { formatElement } from "../../text/values";
 import { type Colour, channelRange, colourOf, distinctColour, MISSING, toByte } from "../colours";
 import { type Elements, listed, readElements, spell } from "../elements";
 import { MOST_SWATCHES, type Swatch } from "../plot/Legend";
@@ -55,7 +55,7 @@ function byRamp(elements: Elements, { isDrawn, like }: Painting): Paint {
   return { colours, ramp, missing, spell: (k) => spell(elements, k) };
 }
 
-function byLabels(elements: Elements, { isDrawn, like }: Painting): Paint {
+function byLabels(elements: Elements, { isDrawn, like }: Painting, meaning?: Meaning): Paint {
   const { dtype, numbers, at } = elements;
   // A map would tell equal bytes apart.
   const labelAt = dtype === "bytes" ? (k: number) => at(k) && spell(elements, k) : at;
@@ -72,17 +72,18 @@ function byLabels(elements: Elements, { isDrawn, like }: Painting): Paint {
   const values = [...counts.keys()].filter((value) => value !== null);
   for (const value of values.length > MOST_SWATCHES ? values : values.sort(order)) {
     if (labels.has(value)) continue;
-    const label = formatScalar(value, dtype);
+    const label = formatElement(value, { dtype, meaning });
     labels.set(value, { label, colour: distinctColour(labels.size), count: counts.get(value) });
   }
   if (counts.has(null))
     labels.set(null, { label: "missing", colour: MISSING, count: counts.get(null) });
   const colours = coloursOf(numbers.length, (k) => labels.get(labelAt(k))?.colour ?? MISSING);
-  return { colours, labels, spell: (k) => spell(elements, k) };
+  return { colours, labels, spell: (k) => spell(elements, k, meaning) };
 }
 
 function isAmount(lane: Lane, { numbers }: Elements): boolean {
-  const { dtype, kind } = lane.band.column;
+  const { dtype, kind, meaning } = lane.band.column;
+  if (meaning?.kind === "class") return false;
   if (kind === "categorical" || !(isNumber(dtype) || isTime(dtype))) return false;
   // Counts of a gene are amounts, however few values they have.
   if (isFloat(dtype) || kind === "sparse" || lane.band.count > MOST_LABELS) return true;
@@ -98,7 +99,9 @@ export const bySeries = (series: Series): Colouring => ({
     const { points, like } = painting;
     const elements = await readElements(points.table, series.name, [], call);
     const hasRamp = like ? like.ramp : isAmount(series, elements);
-    return hasRamp ? byRamp(elements, painting) : byLabels(elements, painting);
+    return hasRamp
+      ? byRamp(elements, painting)
+      : byLabels(elements, painting, series.band.column.meaning);
   },
 });
 
