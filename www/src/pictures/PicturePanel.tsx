@@ -22,6 +22,7 @@ const LOADERS: Record<Choice["kind"], () => Promise<{ Picture: FunctionComponent
     keypoints: () => import("./figures/Figures"),
     heatmap: () => import("./arrays/Heatmap"),
     line: () => import("./line/Line"),
+    episode: () => import("./line/Episode"),
   };
 
 interface PanelProps {

@@ -6,7 +6,7 @@ import { isNumber } from "../text/dtypes";
 import type { Settings } from "./settings";
 
 export interface Choice {
-  kind: "scene" | "scatter" | "image" | "keypoints" | "heatmap" | "line";
+  kind: "scene" | "scatter" | "image" | "keypoints" | "heatmap" | "line" | "episode";
   title: string;
   column: Column;
 }
@@ -83,6 +83,28 @@ function picturesOf(column: Column): Choice[] {
     .map((kind) => ({ kind, column, title: `${TITLES[kind]}: ${column.name}` }));
 }
 
+/** The pictures of one row that only its layout gives a sense. */
+function picturesOfLayout({ layout, columns, mainColumn }: Table): Choice[] {
+  const isMain = ({ name }: Column) => Number(name === mainColumn);
+  const each = (
+    kind: Choice["kind"],
+    title: string,
+    suits: (items: Form, name: string) => boolean,
+  ) =>
+    columns
+      .filter(
+        ({ name, items }) => items?.kind === "dense" && isNumeric(items) && suits(items, name),
+      )
+      .sort((a, b) => isMain(b) - isMain(a))
+      .map((column) => ({ kind, column, title: `${title}: ${column.name}` }));
+  switch (layout) {
+    case "episodes":
+      return each("episode", "Over time", ({ shape }) => shape.length <= 2);
+    default:
+      return [];
+  }
+}
+
 const isX = ({ name }: Column) => /^x$/i.test(name);
 
 const isOneNumber = (form: Form) =>
@@ -106,6 +128,7 @@ function scatterMerit(column: Column): number {
 
 /** How well a picture shows the whole table, and so whether it comes first. */
 function merit({ kind, column }: Choice): number {
+  if (kind === "episode") return 8;
   if (kind === "scene" || kind === "image") return 7;
   if (kind === "keypoints") return isBoxes(column) ? 4 : column.name.includes("2d") ? 6 : 5;
   if (kind === "scatter") return scatterMerit(column);
@@ -120,6 +143,7 @@ export function choicesFor(table: Table, lane?: Lane): Choice[] {
     ({ items }) => items && isOneNumber(items) && table.layout !== "records",
   );
   const choices = [
+    ...picturesOfLayout(table),
     ...columns.flatMap(picturesOf),
     ...scatterAmong(columns.filter(isOneNumber), "Scatter: any two columns"),
     ...scatterAmong(ofItems, "Scatter: items of any two columns"),

@@ -15,6 +15,8 @@ export const settingsSchema = v.partial(
     /** The column of boxes to draw around figures, or "" for none. */
     boxes: v.string(),
     along: v.picklist(["rows", "row"]),
+    /** The first of an episode's channels that are drawn. */
+    firstChannel: count,
   }),
 );
 

@@ -1,8 +1,9 @@
 /** The lines of a lane: one down the rows, or some along one row. */
-import type { CallOptions, Slice, Table } from "deckle";
+import { range } from "d3-array";
+import type { CallOptions, Column, Slice, Table } from "deckle";
 import { type Lane, planeAxes } from "../../state/lanes";
 import { borrow } from "../../state/tables";
-import { formatCount } from "../../text/format";
+import { formatCount, plural } from "../../text/format";
 import { readElements } from "../elements";
 import type { Reading } from "../plot/Readout";
 import { numbersAt } from "../rows";
@@ -40,6 +41,24 @@ export async function readDown(table: Table, lane: Lane, call: CallOptions): Pro
   };
 }
 
+/** A line for each of these components of a row's items. Items that are one number have only 0. */
+async function readComponents(
+  one: Table,
+  { name, items }: Column,
+  components: readonly number[],
+  call: CallOptions,
+) {
+  const length = (await one.sizes(name, call))[0] ?? 0;
+  const isVector = items?.shape[1] !== undefined;
+  const lines = [];
+  for (const k of components) {
+    const title = isVector ? `${name}[${items?.axes?.[1]?.labels?.[k] ?? k}]` : name;
+    const read = (block: Slice) => readElements(one, name, isVector ? [block, k] : [block], call);
+    lines.push(await readLine(title, length, read));
+  }
+  return { title: name, length, lines };
+}
+
 /** One row's vector, or each component of its items. */
 export async function readAcross(
   one: Table,
@@ -47,25 +66,35 @@ export async function readAcross(
   { band }: Lane,
   call: CallOptions,
 ): Promise<Lines> {
-  const { plane, column } = band;
+  const { plane, column, count: length } = band;
   const { name, items } = column;
   const notes = [`Row ${number}.`];
-  const lines = [];
-  const length = plane ? band.count : ((await one.sizes(name, call))[0] ?? 0);
-  const width = items?.shape[1];
-  for (let k = 0; k < Math.min(width ?? 1, MOST_LINES); k++) {
-    const title = width ? `${name}[${items?.axes?.[1]?.labels?.[k] ?? k}]` : name;
-    const axes = (block: Slice) => (plane ? planeAxes(plane, block) : width ? [block, k] : [block]);
-    lines.push(
-      await readLine(title, length, (block) => readElements(one, name, axes(block), call)),
-    );
+  if (!plane) {
+    const width = items?.shape[1] ?? 1;
+    if (width > MOST_LINES)
+      notes.push(`The first ${MOST_LINES} of ${formatCount(width)} components are drawn.`);
+    const drawn = await readComponents(one, column, range(Math.min(width, MOST_LINES)), call);
+    return { ...drawn, along: "item", place: (position) => ["item", `${position}`], notes };
   }
-  if (width && width > MOST_LINES)
-    notes.push(`The first ${MOST_LINES} of ${formatCount(width)} components are drawn.`);
-  const axis = plane && column.axes?.[plane.across];
-  const along = plane ? (axis?.name ?? "component") : "item";
+  const read = (block: Slice) => readElements(one, name, planeAxes(plane, block), call);
+  const lines = [await readLine(name, length, read)];
+  const axis = column.axes?.[plane.across];
+  const along = axis?.name ?? "component";
   const place = (position: number) => [along, `${axis?.labels?.[position] ?? position}`] as const;
   return { title: name, along, length, lines, place, notes };
+}
+
+/** Some channels of an episode, over its steps. */
+export async function readChannels(
+  one: Table,
+  number: number,
+  column: Column,
+  channels: readonly number[],
+  call: CallOptions,
+): Promise<Lines> {
+  const drawn = await readComponents(one, column, channels, call);
+  const notes = [`Row ${number}: ${plural(drawn.length, "step")}.`];
+  return { ...drawn, along: "step", place: (position) => ["step", `${position}`], notes };
 }
 
 export function notesOn({ lines, length, notes }: Lines): string {
