@@ -6,7 +6,7 @@ import { isNumber } from "../text/dtypes";
 import type { Settings } from "./settings";
 
 export interface Choice {
-  kind: "scene" | "scatter" | "image" | "keypoints" | "heatmap" | "line" | "episode";
+  kind: "scene" | "scatter" | "image" | "keypoints" | "heatmap" | "line" | "episode" | "coco";
   title: string;
   column: Column;
 }
@@ -22,7 +22,7 @@ export interface PictureProps extends Choice {
 }
 
 export const choiceKey = ({ kind, column }: Choice) =>
-  kind === "line" ? kind : `${kind}:${column.name}`;
+  kind === "line" || kind === "coco" ? kind : `${kind}:${column.name}`;
 
 export const isNumeric = ({ dtype, kind }: Form) =>
   kind !== "categorical" && (isNumber(dtype) || dtype === "bool");
@@ -100,6 +100,10 @@ function picturesOfLayout({ layout, columns, mainColumn }: Table): Choice[] {
   switch (layout) {
     case "episodes":
       return each("episode", "Over time", ({ shape }) => shape.length <= 2);
+    case "coco":
+      return columns
+        .slice(0, 1)
+        .map((column) => ({ kind: "coco", column, title: "Annotated image" }));
     default:
       return [];
   }
@@ -128,7 +132,7 @@ function scatterMerit(column: Column): number {
 
 /** How well a picture shows the whole table, and so whether it comes first. */
 function merit({ kind, column }: Choice): number {
-  if (kind === "episode") return 8;
+  if (kind === "episode" || kind === "coco") return 8;
   if (kind === "scene" || kind === "image") return 7;
   if (kind === "keypoints") return isBoxes(column) ? 4 : column.name.includes("2d") ? 6 : 5;
   if (kind === "scatter") return scatterMerit(column);

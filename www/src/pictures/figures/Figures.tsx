@@ -1,22 +1,20 @@
-import { least } from "d3-array";
-import type { Column, Table } from "deckle";
-import type { ComponentChildren } from "preact";
+import type { CallOptions, Column, Table } from "deckle";
 import { useMemo } from "preact/hooks";
-import { useStore } from "../../state/store";
-import { borrow, borrowRow } from "../../state/tables";
+import { borrow } from "../../state/tables";
 import { plural } from "../../text/format";
 import { formatScalar } from "../../text/values";
 import { Select } from "../../ui/controls";
 import { Await } from "../../ui/Pane";
 import { useAsync } from "../../ui/useAsync";
+import { CursorRow, type RowProps } from "../CursorRow";
 import { isBoxes, type PictureProps } from "../choices";
 import { distinctColour, toCss } from "../colours";
 import { Plot, Ring } from "../plot/Plot";
 import type { Reading } from "../plot/Readout";
-import { distance, type Point, padded, REACH_PIXELS } from "../plot/range";
-import { type Frame, usePlot } from "../plot/usePlot";
-import { RowButtons } from "../RowButtons";
+import { padded } from "../plot/range";
+import { usePlot } from "../plot/usePlot";
 import { useWhole } from "../whole";
+import { Figure, type Hit, hitAt } from "./Figure";
 import {
   type Bounds,
   boundsOf,
@@ -36,78 +34,22 @@ interface Scene {
   caption: string;
 }
 
-function Figure({ joints, box, limbs, frame }: Person & { limbs: number[][]; frame: Frame }) {
-  const pixels = joints.map((joint) => joint && [frame.x(joint[0]), frame.y(joint[1])]);
-  const bones = limbs.flatMap((chain) =>
-    chain.slice(1).map((to, k) => [pixels[chain[k] ?? 0], pixels[to]]),
-  );
-  const [x = 0, y = 0, width = 0, height = 0] = box ?? [];
-  return (
-    <>
-      {box && (
-        <rect
-          x={frame.x(x)}
-          y={frame.y(y)}
-          width={frame.x(x + width) - frame.x(x)}
-          height={frame.y(y + height) - frame.y(y)}
-        />
-      )}
-      <path d={bones.map(([from, to]) => (from && to ? `M${from}L${to}` : "")).join("")} />
-      {pixels.map((pixel, k) => pixel && <circle key={k} cx={pixel[0]} cy={pixel[1]} r={2.5} />)}
-    </>
-  );
-}
-
 const valuesOf = ({ name, dtype, items }: Column, values: readonly number[]) =>
   [
     name,
     `[${values.map((value) => formatScalar(value, items?.dtype ?? dtype)).join(", ")}]`,
   ] as const;
 
-/** The joint near a pixel, or else the smallest box around it. */
-function probe(
-  { people, parts }: Scene,
-  frame: Frame,
-  pixel: Point,
-): { reading?: Reading; at?: Point } {
-  const joints = people.flatMap((person, instance) =>
-    person.joints.flatMap((joint, number) =>
-      joint ? { instance, number, joint, at: [frame.x(joint[0]), frame.y(joint[1])] as const } : [],
-    ),
-  );
-  const near = least(joints, ({ at }) => distance(at, pixel));
-  if (near && parts.keypoints && distance(near.at, pixel) <= REACH_PIXELS) {
-    const { instance, number, joint, at } = near;
-    return {
-      at,
-      reading: [
-        ["instance", `${instance}`],
-        ["joint", `${number}`],
-        valuesOf(parts.keypoints, joint),
-      ],
-    };
-  }
-  const [x, y] = [frame.x.invert(pixel[0]), frame.y.invert(pixel[1])];
-  const boxes = people
-    .flatMap(({ box }, instance) => (box ? { instance, box } : []))
-    .filter(
-      ({ box: [left, top, width, height] }) =>
-        left <= x && x <= left + width && top <= y && y <= top + height,
-    );
-  const around = least(boxes, ({ box }) => box[2] * box[3]);
-  if (!around || !parts.boxes) return {};
-  return { reading: [["instance", `${around.instance}`], valuesOf(parts.boxes, around.box)] };
+function describe({ keypoints, boxes }: Parts, { instance, joint, values }: Hit): Reading {
+  const column = joint === undefined ? boxes : keypoints;
+  return [
+    ["instance", `${instance}`],
+    ...(joint === undefined ? [] : [["joint", `${joint}`] as const]),
+    ...(column ? [valuesOf(column, values)] : []),
+  ];
 }
 
-function Stage({
-  scene,
-  isCurrent,
-  tools,
-}: {
-  scene: Scene;
-  isCurrent: boolean;
-  tools: ComponentChildren;
-}) {
+function Stage({ scene, isCurrent, tools }: RowProps & { scene: Scene }) {
   const { parts, people, limbs, bounds, caption } = scene;
   const axes = useMemo(
     () => ({
@@ -117,13 +59,13 @@ function Stage({
     [bounds],
   );
   const plot = usePlot({ ...axes, sameScale: true });
-  const { reading, at } = plot.pointer && isCurrent ? probe(scene, plot.frame, plot.pointer) : {};
+  const hit = plot.pointer && isCurrent ? hitAt(people, plot.frame, plot.pointer) : undefined;
   return (
     <Plot
       plot={plot}
       label={caption}
       note={`${caption}.${parts.keypoints && is3d(parts.keypoints) ? " Seen along z." : ""}`}
-      reading={reading}
+      reading={hit && describe(parts, hit)}
       hint="Point at a joint or a box for its values."
       tools={tools}
     >
@@ -134,34 +76,22 @@ function Stage({
           </g>
         ))}
       </svg>
-      {at && <Ring at={at} />}
+      {hit?.at && <Ring at={hit.at} />}
     </Plot>
   );
 }
 
 function Row({ table, shared }: { table: Table; shared: Omit<Scene, "people" | "caption"> }) {
-  const { row } = useStore().cursor.value;
-  const { parts } = shared;
-  const result = useAsync(
-    (call) =>
-      borrowRow(table, row, call, async (one, number): Promise<Scene> => {
-        const people = await readPeople(one, parts, call);
-        const caption = `Row ${number}: ${plural(people.length, "instance")}`;
-        // The shared bounds may be those of a sample, which this row goes beyond.
-        return { ...shared, people, caption, bounds: boundsOf(people, shared.bounds) };
-      }),
-    [table, row, shared],
-  );
+  async function read(one: Table, number: number, call: CallOptions): Promise<Scene> {
+    const people = await readPeople(one, shared.parts, call);
+    const caption = `Row ${number}: ${plural(people.length, "instance")}`;
+    // The shared bounds may be those of a sample, which this row goes beyond.
+    return { ...shared, people, caption, bounds: boundsOf(people, shared.bounds) };
+  }
   return (
-    <Await result={result} keep>
-      {(scene) => (
-        <Stage
-          scene={scene}
-          isCurrent={!result.pending}
-          tools={<RowButtons rows={table.length} />}
-        />
-      )}
-    </Await>
+    <CursorRow table={table} read={read} inputs={[shared]}>
+      {(scene, props) => <Stage scene={scene} {...props} />}
+    </CursorRow>
   );
 }
 
