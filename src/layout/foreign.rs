@@ -56,15 +56,6 @@ const CONVENTIONS: &[(&str, &[Mark])] = &[
         &[Attribute("keras_version"), Attribute("layer_names"), Members(&["layers", "vars"])],
     ),
     ("MAT 7.3", &[Members(&["#refs#"]), Child(&Attribute("MATLAB_class"))]),
-    (
-        "netCDF-4",
-        &[
-            Attribute("_NCProperties"),
-            Attribute("_nc3_strict"),
-            Child(&Attribute("_Netcdf4Dimid")),
-            Child(&Attribute("_Netcdf4Coordinates")),
-        ],
-    ),
 ];
 
 /// A group that follows such a convention.

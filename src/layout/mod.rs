@@ -17,6 +17,7 @@ mod humandata;
 mod inventory;
 pub mod label_tensor;
 mod labels;
+mod netcdf;
 mod nodes;
 mod ragged;
 mod records;
@@ -62,6 +63,7 @@ pub const LAYOUTS: &[&LayoutSpec] = &[
     &label_tensor::LABELLED,
     &frame::FRAME,
     &coco::COCO,
+    &netcdf::NETCDF,
     &episodes::EPISODES,
     &records::RECORDS,
     &records::ARRAY,

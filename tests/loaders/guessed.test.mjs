@@ -33,7 +33,6 @@ async function assertNamed(path, convention, left = /./) {
 const CONVENTIONS = [
   ["categories.pkl", "pickled pandas"],
   ["matrix.pkl", "pickled SciPy"],
-  ["ragged.nc", "netCDF-4", /Left uncut: .*\/temp/],
   ["cells.loom", "loom", /Left uncut: \/col_attrs, \/row_attrs\./],
   ["model.h5", "Keras", /Left uncut: \/dense\/bias:0\./],
   ["values.mat", "MAT 7.3"],
@@ -50,8 +49,6 @@ test("so are the files of the real libraries", needsCorpus, async () => {
   for (const [name, ...expected] of [
     ["libraries/cells.h5mu", "MuData", /Left out: .*\/obs/],
     ["libraries/cells.loom", "loom", /Left uncut: .*\/row_attrs/],
-    ["libraries/cf_ragged.nc", "netCDF-4", /Left uncut: .*\/temp/],
-    ["libraries/era5_like.nc", "netCDF-4"],
     ["libraries/pyg_data.pt", "PyTorch Geometric", /Left out: \/1/],
     ["libraries/pyg_data_old.pt", "PyTorch Geometric"],
     ["libraries/units.nwb", "NWB"],

@@ -6,7 +6,6 @@ from datetime import date
 from pathlib import Path
 
 import h5py
-import netCDF4
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -18,13 +17,6 @@ sizes = np.array([2, 0, 5, 1, 3, 4])
 
 (folder / "categories.pkl").write_bytes(pickle.dumps(pd.Categorical(y)))
 (folder / "matrix.pkl").write_bytes(pickle.dumps(sparse.csr_matrix(x)))
-
-with netCDF4.Dataset(folder / "ragged.nc", "w") as file:
-    file.createDimension("station", 6)
-    file.createDimension("obs", 15)
-    file.createVariable("row_size", "i4", "station")[:] = sizes
-    file.createVariable("lat", "f4", "station")[:] = x[:, 0]
-    file.createVariable("temp", "f4", "obs")[:] = rng.random(15)
 
 # These have only the marks of libraries that the tests do not install.
 with h5py.File(folder / "cells.loom", "w") as file:

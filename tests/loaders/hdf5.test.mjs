@@ -23,10 +23,10 @@ async function saved(table) {
 }
 
 /** Exports some rows of a file's root, and gives the job that compares the two files. */
-async function exported(name, rows, only) {
+async function exported(name, rows, only, declaration) {
   const source = join(folder, name);
   const file = await open(source);
-  const whole = await file.table("/");
+  const whole = await file.table("/", declaration);
   const table = await (only ? whole.extract(only) : whole).select(rows);
   const columns = whole.columns.map((column) => `/${column.name}`);
   const job = { source, rows, columns, ...(await saved(table)) };
@@ -75,6 +75,8 @@ test("deckle reads its own exports as it reads their sources", async () => {
 test("netCDF4 finds its dimensions, types and variables in their order", async () => {
   const jobs = [];
   for (const name of ["climate.nc", "soundings.nc"]) jobs.push(await exported(name, SOME));
+  // A dimension without a variable is no column, but is cut too.
+  jobs[1].columns.push("/sample");
   assertSame(jobs.flatMap((job) => [job, { ...job, netcdf: true }]));
 });
 
@@ -121,7 +123,9 @@ test("h5py finds each of a group's 50,000 members", async () => {
 test("scales and references whose targets stay behind are detached, with a warning", async () => {
   const linked = await exported("linked.h5", SOME, ["a", "depth"]);
   assert.deepEqual(linked.warnings, ["dropped /a", "dropped /meta"]);
-  const climate = await exported("climate.nc", SOME, ["temperature"]);
+  const climate = await exported("climate.nc", SOME, ["temperature"], {
+    columns: ["time", "temperature", "bounds", "remark", "sky", "gusts", "wind"],
+  });
   assert.deepEqual(climate.warnings, ["dropped /temperature"]);
   assert.deepEqual(load("detached", linked.copy, climate.copy), {
     scales: ["/depth"],
