@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { cache, digest, Failure, install, installFromConda, probe, root, which } from "./shell.mjs";
 
 const TORCH = "2.13.0";
+const TORCH_GEOMETRIC = "2.8.1";
 
 /** Makes the virtual environment of reference readers and linters, and gives its interpreter. */
 export function setUpPython() {
@@ -33,5 +34,16 @@ export function setUpTorch() {
 
   if (hasConda) installFromConda(folder, [`pytorch-cpu=${TORCH}`, "python=3.11", "numpy"]);
   else install("torch", [python, "-m", "pip", "install", "--quiet", `torch==${TORCH}`]);
+  return python;
+}
+
+/** Gives the same interpreter as `setUpTorch`, with PyTorch Geometric too. */
+export function setUpTorchGeometric() {
+  const python = setUpTorch();
+  const version = "import importlib.metadata as m; print(m.version('torch-geometric'))";
+  if (probe(python, ["-c", version]) === TORCH_GEOMETRIC) return python;
+
+  const requirement = `torch-geometric==${TORCH_GEOMETRIC}`;
+  install("PyTorch Geometric", [python, "-m", "pip", "install", "--quiet", requirement]);
   return python;
 }

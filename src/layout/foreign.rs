@@ -43,14 +43,7 @@ const CONVENTIONS: &[(&str, &[Mark])] = &[
     ("a meta torch tensor", &[Package("torch._utils._rebuild_meta")]),
     ("a jagged or other special torch tensor", &[Package("torch._tensor._rebuild_from_type")]),
     ("a pickled AnnData", &[Package("anndata.")]),
-    (
-        "PyTorch Geometric data",
-        &[
-            Package("torch_geometric."),
-            Child(&Package("torch_geometric.")),
-            Members(&["0/edge_index", "1/edge_index"]),
-        ],
-    ),
+    ("PyTorch Geometric data", &[Package("torch_geometric."), Child(&Package("torch_geometric."))]),
     (
         "a Keras model",
         &[Attribute("keras_version"), Attribute("layer_names"), Members(&["layers", "vars"])],

@@ -12,6 +12,7 @@ mod episodes;
 mod foreign;
 mod frame;
 mod generic;
+mod graphs;
 mod guess;
 mod humandata;
 mod inventory;
@@ -64,6 +65,7 @@ pub const LAYOUTS: &[&LayoutSpec] = &[
     &frame::FRAME,
     &coco::COCO,
     &netcdf::NETCDF,
+    &graphs::GRAPHS,
     &episodes::EPISODES,
     &records::RECORDS,
     &records::ARRAY,

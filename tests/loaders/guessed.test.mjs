@@ -38,7 +38,6 @@ const CONVENTIONS = [
   ["values.mat", "MAT 7.3"],
   ["units.nwb", "NWB", /Left uncut: \/units\/times\./],
   ["cells.h5mu", "MuData", /Left out: \/obs, \/var\./],
-  ["graphs.pkl", "PyTorch Geometric", /Left uncut: \/0\/edge_index\. Left out: \/1\./],
 ];
 
 for (const [name, ...expected] of CONVENTIONS) {
@@ -49,8 +48,6 @@ test("so are the files of the real libraries", needsCorpus, async () => {
   for (const [name, ...expected] of [
     ["libraries/cells.h5mu", "MuData", /Left out: .*\/obs/],
     ["libraries/cells.loom", "loom", /Left uncut: .*\/row_attrs/],
-    ["libraries/pyg_data.pt", "PyTorch Geometric", /Left out: \/1/],
-    ["libraries/pyg_data_old.pt", "PyTorch Geometric"],
     ["libraries/units.nwb", "NWB"],
     ["written/matlab73_hdf5storage.mat", "MAT 7.3"],
     ["written/like_keras.h5", "Keras"],

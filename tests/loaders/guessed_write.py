@@ -36,9 +36,6 @@ with h5py.File(folder / "cells.h5mu", "w") as file:
         file[f"{name}/_index"] = [str(row) for row in range(count)]
         file[name].attrs.update({"_index": "_index", "encoding-type": "dataframe"})
     file["mod/rna/X"] = x
-edges = {"x": x, "edge_index": rng.integers(0, 3, (2, 9))}
-slices = {"x": np.array([0, 3, 6]), "edge_index": np.array([0, 4, 9])}
-(folder / "graphs.pkl").write_bytes(pickle.dumps((edges, slices)))
 
 np.savez(folder / "items.npz", x=x, sizes=sizes, points=rng.random(15))
 np.savez(folder / "few-items.npz", x=x, sizes=y, points=rng.random(3))

@@ -17,6 +17,8 @@ pub enum Usage {
     Call,
     /// The only one is the state of a new instance.
     State,
+    /// It is called without arguments, and the result is given them as its entries.
+    Entries,
 }
 
 pub fn class(name: &'static str) -> Node {
@@ -29,6 +31,10 @@ pub fn call(name: &'static str, arguments: Vec<Node>) -> Node {
 
 pub fn instance(class: &'static str, state: Node) -> Node {
     named(dict(vec![("state", state)]), class, Usage::State)
+}
+
+pub fn filled(class: &'static str, entries: Vec<(String, Node)>) -> Node {
+    named(Node::group(entries), class, Usage::Entries)
 }
 
 fn named(mut node: Node, name: &'static str, usage: Usage) -> Node {

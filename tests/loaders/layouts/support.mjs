@@ -46,7 +46,7 @@ export function testLayout(layout, script, run = python) {
   const cases = call("write");
   const exports = [];
 
-  for (const { name, table: path, columns, selections, notes = [] } of cases) {
+  for (const { name, table: path, columns, selections, notes = [], isOrdered = true } of cases) {
     test(`${name} reads at ${path} as its library reads it`, () =>
       using(join(folder, name), async (file) => {
         const entry = file.tables.find((table) => table.path === path);
@@ -55,7 +55,7 @@ export function testLayout(layout, script, run = python) {
           [layout, Object.values(columns)[0].length],
         );
         const read = await columnsOf(await file.table(path));
-        assert.deepEqual(Object.keys(read), Object.keys(columns));
+        if (isOrdered) assert.deepEqual(Object.keys(read), Object.keys(columns));
         assert.deepEqual(read, columns);
         assert.deepEqual([places(file.notes), await file.check()], [notes, []]);
       }));

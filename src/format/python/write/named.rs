@@ -13,9 +13,13 @@ impl Pickler<'_, '_> {
             Usage::Itself => (&[], &[]),
             Usage::Call => (&[MARK], &[TUPLE, REDUCE]),
             Usage::State => (&[EMPTY_TUPLE, NEWOBJ], &[BUILD]),
+            Usage::Entries => (&[EMPTY_TUPLE, REDUCE, MARK], &[SETITEMS]),
         };
         self.code.global(named.name).op(before);
-        for (_, child) in &children {
+        for (key, child) in &children {
+            if named.usage == Usage::Entries {
+                self.code.text(key);
+            }
             self.node(child).await?;
         }
         self.code.op(after);

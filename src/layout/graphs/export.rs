@@ -1,0 +1,107 @@
+//! The chosen graphs as PyG collates them, under the names of PyG's own classes.
+
+use super::attributes::Attribute;
+use super::{Graphs, NODE_COUNT, class_of};
+use crate::array::{Object, Rows};
+use crate::format::python::instances::{class, filled};
+use crate::layout::nodes::find_below;
+use crate::layout::rewrite::{Rewrite, like, pointers_like};
+use crate::source::task::step;
+use crate::table::Table;
+use crate::tree::{Array, Node, Spans};
+use crate::{Finding, Result};
+
+/// The only classes that are named in an export. Any other is written as the first.
+const CLASSES: [&str; 3] = [
+    "torch_geometric.data.data.Data",
+    "torch_geometric.data.hetero_data.HeteroData",
+    "torch_geometric.data.temporal.TemporalData",
+];
+
+pub async fn export(graphs: &Graphs, table: &Table, warnings: &mut Vec<Finding>) -> Result<Node> {
+    let Graphs { root, node, holder, data, attributes, .. } = graphs;
+    let mut rewrite = Rewrite::new(root, node);
+    attributes.unreadable.iter().for_each(|path| rewrite.remove_at(path));
+    for attribute in &attributes.all {
+        let is_counts = attribute.pointers.is_none();
+        let pointers = attribute.pointers.as_ref().filter(|_| graphs.slices.is_group());
+        if !is_counts && table.find(&attribute.name).is_none() {
+            rewrite.remove(&attribute.node);
+            pointers.inspect(|pointers| rewrite.remove(pointers));
+        } else if let Some(pointers) = pointers {
+            cut(attribute, pointers, table.rows(), &mut rewrite).await?;
+        } else if graphs.slices.is_group() {
+            recount(graphs, attribute, table.rows(), &mut rewrite).await?;
+        }
+    }
+    if let Some(stored) = &graphs.class {
+        rewrite.replace(stored, class(known_class(stored, warnings)));
+    }
+    if class_of(holder).is_none() {
+        return rewrite.finish(warnings).await;
+    }
+    // An instance is made anew and given its attributes, so that PyG sets up its own stores.
+    let store = holder.path.join("_store");
+    let is_stored = data.path != holder.path;
+    for name in step(|| holder.names()).await?.iter().filter(|name| is_stored && *name != "_store")
+    {
+        rewrite.remove_at(&holder.path.join(name));
+    }
+    rewrite.remove_at(&store.join("_parent"));
+    let copy = rewrite.finish(warnings).await?;
+    let mut entries = copy.get(&data.path)?.children()?;
+    entries.extend(
+        find_below(&copy.get(&holder.path)?, "_store/_num_nodes")?
+            .map(|own| ("_num_nodes".to_owned(), own)),
+    );
+    let mut rewrite = Rewrite::new(&copy, node);
+    rewrite.replace(holder, filled(known_class(holder, warnings), entries));
+    rewrite.finish(warnings).await
+}
+
+async fn cut(
+    attribute: &Attribute,
+    pointers: &Node,
+    rows: &Rows,
+    rewrite: &mut Rewrite,
+) -> Result<()> {
+    let (stored, items) = (attribute.node.array()?, &attribute.items);
+    if attribute.is_listed {
+        rewrite.set(&attribute.node, stored.take(rows));
+        rewrite.set(pointers, like(&pointers.array()?, &(0..=rows.count()).collect::<Vec<_>>())?);
+        return Ok(());
+    }
+    let column = Array::ragged(&Spans::pointers(pointers.array()?)?, items.clone())?;
+    let (offsets, places) = column.take(rows).locate_items().await?;
+    let places = places.unwrap_or_else(|| Rows::all(0));
+    rewrite.set(&attribute.node, stored.take_axis(usize::from(attribute.is_transposed), &places)?);
+    rewrite.set(pointers, pointers_like(pointers, &offsets)?);
+    Ok(())
+}
+
+/// Cuts a list of the graphs' counts of nodes, and puts their sum where PyG keeps it.
+async fn recount(
+    graphs: &Graphs,
+    counts: &Attribute,
+    rows: &Rows,
+    rewrite: &mut Rewrite,
+) -> Result<()> {
+    let chosen = counts.items.take(rows);
+    let total = chosen.load_dense().await?.to_i64s()?.into_iter().map(i128::from).sum();
+    rewrite.set(&counts.node, chosen);
+    let beside = counts.node.path.parent();
+    let group = if beside.name() == "_store" { graphs.data.path.clone() } else { beside };
+    if let Some(stored) = step(|| graphs.root.get(&group)?.find(NODE_COUNT)).await? {
+        rewrite.replace(&stored, Node::from_object(&Object::Int(total))?);
+    }
+    Ok(())
+}
+
+fn known_class(node: &Node, warnings: &mut Vec<Finding>) -> &'static str {
+    let own = class_of(node).unwrap_or_default();
+    CLASSES.into_iter().find(|known| *known == own).unwrap_or_else(|| {
+        let message = format!("The class {own} is not one of PyG's own, so it is written as Data.");
+        warnings.push(Finding::new("object", &node.path, message));
+        CLASSES[0]
+    })
+}
