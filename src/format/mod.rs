@@ -46,6 +46,7 @@ pub use spec::{
     Abilities, AttributeRole, FormatSpec, Medium, Opened, Opener, Signature, Structure,
 };
 pub use text::JsonObject;
+pub use zarr::xarrays_fill;
 
 /// Writes a tree of the format's [`Structure`], reading its arrays a part at a time.
 pub async fn write(format: Format, root: &Node, sink: &mut Sink<'_>) -> Result<()> {

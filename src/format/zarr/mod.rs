@@ -20,6 +20,8 @@ mod stage;
 mod stale;
 mod strings;
 mod write;
+mod xarray;
 
 pub use files::backing_bytes;
 pub use spec::ZARR;
+pub use xarray::xarrays_fill;
