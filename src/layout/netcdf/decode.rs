@@ -1,7 +1,7 @@
 //! What a variable's attributes make of its stored values, in the steps that xarray takes.
 
 use super::time::Clock;
-use super::variables::{Variable, Variables};
+use super::variables::{FILL, Variable, Variables};
 use crate::Result;
 use crate::array::{DType, Dense, Number, Strings};
 use crate::format::was_one_character;
@@ -53,8 +53,7 @@ impl Unpacking {
             _ => dtype,
         };
         let mut fills = Vec::new();
-        for own in ["_FillValue", "missing_value"].iter().filter_map(|name| variable.numbers(name))
-        {
+        for own in [FILL, "missing_value"].iter().filter_map(|name| variable.numbers(name)) {
             // A float is compared as it was rounded for storage, and an integer with its sign.
             let is_alike = dtype.is_float() || own.dtype() == dtype;
             let own = if is_alike { own.cast(stored)? } else { own };

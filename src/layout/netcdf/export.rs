@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Netcdf;
 use super::variables::{Variable, Variables};
-use crate::array::Rows;
+use crate::array::{Rows, Runs};
 use crate::layout::nodes::is_new;
 use crate::layout::rewrite::{Rewrite, like};
 use crate::source::task::step;
@@ -38,12 +38,17 @@ pub async fn export(own: &Netcdf, table: &Table, warnings: &mut Vec<Finding>) ->
         }
         let Variables { all, groups: inner, .. } = step(|| Variables::of(&group)).await?;
         groups.extend(inner);
+        let is_turned =
+            |one: &Variable| one.dimensions.iter().skip(1).any(|its| cuts.contains_key(its));
+        let has_turned = all.iter().any(is_turned);
         for variable in
             all.iter().filter(|one| one.dimensions.iter().any(|its| cuts.contains_key(its)))
         {
             let cut =
                 cut(variable, &cuts, &own.group).map_err(|error| error.at(&variable.node.path));
-            rewrite.set(&variable.node, cut?);
+            let cut = cut?;
+            let is_compared = has_turned && !cut.form().axes.is_empty();
+            rewrite.set(&variable.node, if is_compared { as_whole(cut) } else { cut });
         }
     }
     indices.into_iter().for_each(|(stored, owners)| rewrite.set(&stored, owners));
@@ -71,4 +76,11 @@ fn cut(variable: &Variable, cuts: &HashMap<String, Rows>, table: &Variables) -> 
         array = array.take_axis(axis, positions)?;
     }
     Ok(array)
+}
+
+/// The same values as an array of their own. A writer of named axes warns where some arrays are
+/// selections on a dimension and others are not, and sees no selection on a later axis.
+fn as_whole(cut: Array) -> Array {
+    let source = cut.clone();
+    Array::made_of(cut.form().clone(), &cut, 1, move |rows: &Runs| source.read(rows))
 }

@@ -1,4 +1,4 @@
-//! The CF conventions, as in netCDF-4: variables that name their dimensions.
+//! The CF conventions, in netCDF-4 and in xarray's Zarr: variables that name their dimensions.
 
 mod decode;
 mod export;

@@ -5,12 +5,14 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use crate::array::{Dense, Object, Runs, Values, volume};
+use crate::format::xarrays_fill;
 use crate::layout::nodes::{readable, sifted};
-use crate::tree::{Array, Attributes, Form, Node, Shards};
+use crate::tree::{Array, Attributes, Form, Node, Origin, Shards};
 use crate::{Error, Result, limits};
 
 /// How many of the root's children are searched for a mark. The formats put one on all of them.
 const SAMPLED: usize = 8;
+pub const FILL: &str = "_FillValue";
 const FILE_MARKS: [&str; 2] = ["_NCProperties", "_nc3_strict"];
 const VARIABLE_MARKS: [&str; 2] = ["_Netcdf4Dimid", "_Netcdf4Coordinates"];
 /// How netCDF-4 starts the `NAME` of a dataset that only stands for a dimension.
@@ -29,7 +31,14 @@ pub fn names_dimensions(root: &Node, group: &Node) -> Result<bool> {
     }
     let names = group.names()?;
     let first = sifted(names.iter().take(SAMPLED).map(|name| group.child(name)), &mut Vec::new())?;
-    Ok(first.iter().any(|child| has(child, &VARIABLE_MARKS)))
+    // xarray's Zarr has no mark but the names of its axes, which a tensor may have too.
+    let names_axes = |child: &Node| {
+        let axes = child.as_array().map_or(&[][..], |array| &array.form().axes);
+        child.origin == Origin::Plain
+            && !axes.is_empty()
+            && axes.iter().all(|axis| axis.name.is_some())
+    };
+    Ok(first.iter().any(|child| has(child, &VARIABLE_MARKS) || names_axes(child)))
 }
 
 #[derive(Clone)]
@@ -52,6 +61,9 @@ impl Variable {
         let mut own =
             Variable { name, node, array, attributes, dimensions: Vec::new(), has_values: true };
         own.has_values = !own.text("NAME").is_some_and(|name| name.starts_with(BARE_DIMENSION));
+        if let Some(fill) = xarrays_fill(own.array.form(), own.attribute(FILL)) {
+            own.attributes.insert(0, (FILL.to_owned(), fill));
+        }
         own.dimensions = own.named_dimensions()?;
         // An axis without a name is a dimension of its own.
         let rank = own.array.form().shape.len();
@@ -102,7 +114,7 @@ impl Variable {
         let (true, Some(dtype)) = (own < len && !form.shape.is_empty(), form.dtype()) else {
             return Ok(self.array.clone());
         };
-        let fill = match self.numbers("_FillValue").or_else(|| super::decode::default_fill(dtype)) {
+        let fill = match self.numbers(FILL).or_else(|| super::decode::default_fill(dtype)) {
             Some(fill) => fill.cast(dtype)?.reshape(vec![fill.count()])?,
             None => Dense::zeros(dtype, vec![1])?,
         };

@@ -14,15 +14,21 @@ SELECTIONS = [{"rows": [4, 0, 4, 2]}, {"rows": [1]}, {"rows": [0, 1, 2, 3, 4]}]
 SIZES = [3, 0, 5, 1, 2]
 # For each file: the group, the dimension of the rows, the columns, and the unit of each time.
 FILES = {
-    "grid.nc": ("/", "time", "time t2m rain count lead is_day name", {"time": "s", "lead": "s"}),
+    "grid.nc": (
+        "/",
+        "time",
+        "time t2m rain count lead is_day name wind",
+        {"time": "s", "lead": "s"},
+    ),
     "old.nc": ("/", "time", "time time_bnds level code late", {"time": "us", "time_bnds": "us"}),
     "nested.nc": ("/run", "step", "step loss", {}),
     "contiguous.nc": ("/", "station", "row_size lat time temp", {"time": "ms"}),
     "indexed.nc": ("/", "station", "lat time temp", {"time": "ms"}),
 }
+FILES |= {f"grid-{version}.zarr": FILES["grid.nc"] for version in [2, 3]}
 
 
-def grid(path):
+def grid(path, zarr_format=None):
     def field():
         values = 280 + rng.normal(size=(5, 2, 3))
         values[1, 0, 2] = np.nan
@@ -40,13 +46,20 @@ def grid(path):
     }
     times = pd.date_range("2020-02-28", periods=5, freq="13h")
     axes = {"time": times, "lat": np.array([0.1, 45], "f4"), "lon": [10, 20, 30]}
-    packed = {"dtype": "i2", "_FillValue": -32767, "zlib": True}
+    packed = {"dtype": "i2", "_FillValue": -32767}
     encoding = {
         "t2m": packed | {"scale_factor": 0.001, "add_offset": 280.0},
         "rain": packed | {"scale_factor": np.float32(0.01), "add_offset": np.float32(280)},
         "count": packed,
     }
-    xr.Dataset(variables, axes).to_netcdf(path, encoding=encoding)
+    data = xr.Dataset(variables | {"wind": field()}, axes)
+    encoding["wind"] = {"_FillValue": -999.5}
+    if zarr_format:
+        data.to_zarr(path, zarr_format=zarr_format, encoding=encoding)
+    else:
+        data.to_netcdf(
+            path, encoding={name: own | {"zlib": True} for name, own in encoding.items()}
+        )
 
 
 def variable(file, name, dtype, dimensions, values, fill=None, **attributes):
@@ -94,6 +107,14 @@ def ragged(path, counts=None, index=None):
         variable(file, "temp", "i2", "obs", rng.integers(0, 99, 11), scale_factor=0.5)
 
 
+def load(path, group):
+    return (
+        xr.open_zarr(path).load()
+        if str(path).endswith(".zarr")
+        else xr.load_dataset(path, group=group)
+    )
+
+
 def samples(data):
     """The positions of each station's samples."""
     if "owner" in data:
@@ -112,18 +133,21 @@ def column(data, name, unit):
 
 def write(folder):
     grid(folder / "grid.nc")
+    grid(folder / "grid-2.zarr", 2)
+    grid(folder / "grid-3.zarr", 3)
     old(folder / "old.nc")
     nested(folder / "nested.nc")
     ragged(folder / "contiguous.nc", counts=SIZES)
     ragged(folder / "indexed.nc", index=rng.permutation(np.repeat(range(5), SIZES)))
     for name, (group, _, names, units) in FILES.items():
-        data = xr.load_dataset(folder / name, group=group)
+        data = load(folder / name, group)
         columns = {key: column(data, key, units.get(key)) for key in names.split()}
-        narrow = {"rows": [3, 2], "keep": names.split()[-1:]}
+        narrow = {"rows": [3, 2], "keep": names.split()[-2:]}
         yield {
             "name": name,
             "table": group,
             "columns": columns,
+            "isOrdered": name.endswith(".nc"),
             "selections": [*SELECTIONS, narrow],
         }
 
@@ -138,7 +162,7 @@ def write(folder):
 
 def compare(source, copy, group, rows, keep):
     _, dimension, names, _ = FILES[source.name]
-    data, actual = (xr.load_dataset(path, group=group) for path in (source, copy))
+    data, actual = (load(path, group) for path in (source, copy))
     expected = data.isel({dimension: rows})
     if dimension == "station":
         own = [samples(data)[row] for row in rows]

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { open, toList } from "deckle";
 import { python, root, tempDir } from "../../support/index.mjs";
-import { comparable, saved } from "../../support/plain.mjs";
+import { comparable } from "../../support/plain.mjs";
 
 /** Runs `work` on an open file, and closes it. */
 export async function using(path, work) {
@@ -23,10 +23,11 @@ export async function columnsOf(table) {
 }
 
 /** Saves an export, and gives its path with the codes of its warnings. */
-export async function exported(table, name, options) {
+export async function exported(table, name) {
   const codes = new Set();
-  const blob = await table.export({ ...options, onWarning: ({ code }) => codes.add(code) });
-  return { path: await saved(blob, name), codes: [...codes].sort() };
+  const path = join(tempDir(), name);
+  await table.exportTo(path, { onWarning: ({ code }) => codes.add(code) });
+  return { path, codes: [...codes].sort() };
 }
 
 /** The code and the path of each finding or note. */

@@ -65,7 +65,8 @@ def write(folder):
         data.write_zarr(Path(folder, f"cells-{version}.zarr"))
         grid.to_zarr(Path(folder, f"weather-{version}.zarr"), zarr_format=version, encoding=packed)
     grid["drift"] = (("lon", "time"), rng.random((4, 12)))
-    grid.to_zarr(Path(folder, "crossed.zarr"))
+    # Below the root there is no layout to cut every axis.
+    grid.to_zarr(Path(folder, "crossed.zarr"), group="inner")
 
 
 def read_cells(path):
