@@ -91,6 +91,16 @@ test("the gallery takes captions from any column, follows the steps and goes int
   assert.deepEqual(await coloursIn(panel()), ["g"]);
 });
 
+test("the gallery opens at the grid's cursor", async () => {
+  await app.page.setViewportSize({ width: 1200, height: 720 });
+  await app.start(join(folder, "pictures.parquet"));
+  await app.click("Value");
+  await goTo("13");
+  await app.sees("Row 13");
+  await app.click("Gallery");
+  await gallery().getByText("13 dog (1)").waitFor();
+});
+
 test("a sound has a summary, a waveform and a player", async () => {
   await app.start(join(folder, "sounds.parquet"));
   await app.shows("clip", ["WAV, 3 s, 8,000 Hz", "11 B"]);

@@ -4,6 +4,7 @@ import { describeStored } from "../media/describe";
 import { readStored } from "../media/stored";
 import { type Band, type Lane, planeAxes } from "../state/lanes";
 import type { Media } from "../state/media";
+import { formatRough } from "../text/format";
 import { summarizeTurns } from "../text/turns";
 import { fieldHints, formatValue, rowHint } from "../text/values";
 
@@ -20,6 +21,7 @@ type CellOptions = CallOptions & { preview?: boolean };
 
 const PREVIEW_ITEMS = 8;
 const PREVIEW_WIDTH = 6;
+const FIGURE_DIGITS = 5;
 
 /** Pictures and sounds are read one row at a time, so `one` has only one. */
 async function readSummary(one: Table, media: Media, call: CallOptions): Promise<Cell> {
@@ -32,7 +34,7 @@ async function readSummary(one: Table, media: Media, call: CallOptions): Promise
 /** Each row's cells in some lanes of a band or, without `lanes`, in all of its planes. */
 export async function readCells(
   rows: Table,
-  { column, plane, isSize, media }: Band,
+  { column, plane, isSize, isFigure, media }: Band,
   lanes: { start: number; stop: number } | undefined,
   { preview, ...call }: CellOptions,
 ): Promise<Cell[][]> {
@@ -58,13 +60,15 @@ export async function readCells(
     stop: axis ? PREVIEW_WIDTH : PREVIEW_ITEMS,
   }));
   const { list, fields } = await read(preview ? cut : undefined);
-  const isChat = preview && column.meaning?.kind === "chat";
+  const spell = (value: Plain, size?: number) => {
+    const isChat = column.meaning?.kind === "chat" && Array.isArray(value);
+    if (preview && isChat) return summarizeTurns(value);
+    if (preview && isFigure && typeof value === "number") return formatRough(value, FIGURE_DIGITS);
+    return formatValue(value, { ...rowHint(column, size), fields });
+  };
   return list.map((value, row) => [
     {
-      text:
-        isChat && Array.isArray(value)
-          ? summarizeTurns(value)
-          : formatValue(value, { ...rowHint(column, sizes?.[row]), fields }),
+      text: spell(value, sizes?.[row]),
       missing: value === null,
       size: value === null ? undefined : sizes?.[row],
     },

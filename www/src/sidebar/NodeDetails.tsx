@@ -1,5 +1,6 @@
 import { type CallOptions, type DeckleFile, type Entry, type Plain, toList } from "deckle";
 import { DeclareDialog } from "../dialogs/DeclareDialog";
+import { inventoryOf } from "../state/inventory";
 import { useStore } from "../state/store";
 import { plural } from "../text/format";
 import { formatPath } from "../text/names";
@@ -52,7 +53,7 @@ async function readFacts(file: DeckleFile, entry: Entry, call: CallOptions) {
 
 /** A node's type, attributes and, if it is a scalar, value. */
 export function NodeDetails({ file, entry }: { file: DeckleFile; entry: Entry }) {
-  const { openDialog } = useStore();
+  const { openDialog, show } = useStore();
   const facts = useAsync((call) => readFacts(file, entry, call), [file, entry]);
   return (
     <section class="node-details" aria-label="Attributes" tabIndex={0}>
@@ -77,9 +78,14 @@ export function NodeDetails({ file, entry }: { file: DeckleFile; entry: Entry })
         }
       </Await>
       {entry.kind === "group" && (
-        <Button onClick={() => openDialog(<DeclareDialog file={file} path={entry.path} />)}>
-          Declare a layout
-        </Button>
+        <div class="row tight">
+          <Button title="A row for each array below" onClick={() => show(inventoryOf(entry.path))}>
+            Inventory
+          </Button>
+          <Button onClick={() => openDialog(<DeclareDialog file={file} path={entry.path} />)}>
+            Declare a layout
+          </Button>
+        </div>
       )}
     </section>
   );

@@ -1,6 +1,7 @@
 import { type CallOptions, type DeckleFile, type Entry, layouts, type Path } from "deckle";
-import { ArrowLeft, CircleAlert, CircleDashed, Table2 } from "lucide-preact";
+import { ArrowLeft, CircleAlert, CircleDashed, ListTree, Table2 } from "lucide-preact";
 import { isFolder } from "../state/folders";
+import { inventoryOf } from "../state/inventory";
 import type { Opened } from "../state/screen";
 import { useStore } from "../state/store";
 import { formatCount } from "../text/format";
@@ -66,11 +67,27 @@ export function Tables({ file }: { file: DeckleFile }) {
   const parts = useAsync(async (call) => (current ? otherParts(current, call) : []), [current]);
   if (!current) return null;
   const { subset, ...whole } = current.text;
-  const here = shown.value?.view.declaration ? undefined : shown.value?.table.path;
-  const isEmpty = !file.tables.length && !parts.value?.length && subset === undefined;
+  const view = shown.value?.view;
+  const here = view?.declaration || view?.inventory ? undefined : shown.value?.table.path;
+  const isEmpty =
+    !file.tables.length && !file.checkpoints.length && !parts.value?.length && subset === undefined;
   return (
     <section class="sidebar-list tables" aria-label="Tables" hidden={isEmpty}>
       <h2 class="caption clip">{subset === undefined ? "Tables" : `Tables of ${subset}`}</h2>
+      <Paged items={file.checkpoints}>
+        {(path, k) => (
+          <button
+            key={k}
+            type="button"
+            class="side-row"
+            aria-current={Boolean(view?.inventory && samePath(view.path, path))}
+            onClick={() => show(inventoryOf(path))}
+          >
+            <ListTree size={13} aria-hidden />
+            <span class="clip">Inventory {formatPath(path).slice(1)}</span>
+          </button>
+        )}
+      </Paged>
       <Paged items={file.tables}>
         {({ path, layout, length }, k) => (
           <button

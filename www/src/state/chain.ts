@@ -1,6 +1,7 @@
 /** From a view to its tables. */
 import type { CallOptions, DeckleFile, Step, Table } from "deckle";
 import { samePath } from "../text/names";
+import { prepareSort } from "./inventory";
 import type { View } from "./view";
 
 export interface Shown {
@@ -16,6 +17,9 @@ export type Apply = (table: Table, step: Step, call: CallOptions) => Promise<Tab
 
 const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
+const sameBase = (a: View, b: View) =>
+  samePath(a.path, b.path) && a.inventory === b.inventory && same(a.declaration, b.declaration);
+
 /** Closes the tables that another chain does not share. */
 export function closeChain(tables: readonly Table[] = [], kept: readonly Table[] = []): void {
   for (const table of tables) if (!kept.includes(table)) void table.close();
@@ -30,15 +34,18 @@ export async function buildChain(
   apply: Apply = (table, step, call) => table.apply([step], call),
 ): Promise<Shown> {
   const chain: Table[] = [];
-  if (old && samePath(old.view.path, view.path) && same(old.view.declaration, view.declaration)) {
+  if (old && sameBase(old.view, view)) {
     const differs = view.steps.findIndex((step, k) => !same(step, old.view.steps[k]));
     chain.push(...old.chain.slice(0, 1 + (differs < 0 ? view.steps.length : differs)));
   }
   try {
-    chain[0] ??= await file.table(view.path, { ...view.declaration, ...call });
+    chain[0] ??= await (view.inventory
+      ? file.inventory(view.path, call)
+      : file.table(view.path, { ...view.declaration, ...call }));
     let table = chain.at(-1) ?? chain[0];
     const steps = view.steps.slice(0, chain.length - 1);
     for (const step of view.steps.slice(steps.length)) {
+      await prepareSort(table, step, call);
       const next = await apply(table, step, call);
       if (!next) continue;
       table = next;

@@ -2,6 +2,7 @@
 import type { Column, Index, Label, Table } from "deckle";
 import { formatType } from "../text/dtypes";
 import { quoteName } from "../text/names";
+import { figureColumns, hasGroups } from "./inventory";
 import { type Media, mediaOf } from "./media";
 import type { Plane } from "./view";
 
@@ -20,6 +21,8 @@ export interface Band {
   isExtra?: boolean;
   /** Set if a cell may take long to read, so that none is read unless it is in view. */
   isCostly?: boolean;
+  /** Set for figures that were worked out, of which a preview has only a few digits. */
+  isFigure?: boolean;
 }
 
 export interface Lane {
@@ -39,10 +42,11 @@ const SCENE_COLUMNS = ["pos", "normal", "rgb"];
 
 const spreads = ({ kind, shape }: Column) => kind !== "ragged" && shape.length > 1;
 
-function bandsOf(column: Column, planes: readonly Plane[]): Omit<Band, "first">[] {
+function bandsOf(table: Table, column: Column, planes: readonly Plane[]): Omit<Band, "first">[] {
   const media = mediaOf(column);
-  const isCostly = Boolean(media);
-  if (!spreads(column)) return [{ column, count: 1, media, isCostly }];
+  const isFigure = figureColumns(table).includes(column.name);
+  const isCostly = Boolean(media) || isFigure;
+  if (!spreads(column)) return [{ column, count: 1, media, isCostly, isFigure }];
   const plane = planeOf(column, planes);
   const count = column.shape.includes(0, 1) ? 0 : (column.shape[plane.across] ?? 0);
   const numbers = { column, plane, count, isCostly };
@@ -92,9 +96,9 @@ export class Lanes {
     const left = new Set(hidden);
     const columns = table.columns.filter(({ name }) => !left.has(name));
     const bands = columns
-      .flatMap((column) => bandsOf(column, planes))
+      .flatMap((column) => bandsOf(table, column, planes))
       .sort((a, b) => rank(a) - rank(b));
-    if (table.mainColumn !== null && sizeExpression(table) === "size") {
+    if (hasGroups(table) && sizeExpression(table) === "size") {
       const column: Column = { name: "size", kind: "dense", dtype: "int64", shape: [table.length] };
       const firstRagged = bands.findIndex((band) => band.column.kind === "ragged");
       bands.splice(Math.max(0, firstRagged), 0, { column, count: 1, isSize: true });

@@ -17,6 +17,6 @@ export function visit({ chosenNode, opened, shown, show }: Store, entry: Entry):
   const file = opened.value?.file;
   const isTable =
     hasRows(entry) || (file && (file.tables.some(isHere) || frameAt(file, entry.path)));
-  if (isTable && !(shown.value && isHere(shown.value.table)))
+  if (isTable && !(shown.value && !shown.value.view.inventory && isHere(shown.value.table)))
     void show({ path: entry.path, steps: [] });
 }

@@ -7,6 +7,7 @@ import type { Access } from "./access";
 import { type Apply, buildChain, closeChain, type Shown } from "./chain";
 import type { Files } from "./files";
 import type { History, Place } from "./history";
+import { figureColumns, inventoryOf } from "./inventory";
 import { type Opened, plainDisplay, type Screen } from "./screen";
 import { type Source, titleOf, usualText } from "./sources";
 import type { Surface } from "./surface";
@@ -40,6 +41,12 @@ function verbOf({ steps }: View): string {
 
 const sameColumns = (a: Shown | null, b: Shown | null) =>
   a && b && a.table.layout === b.table.layout && samePath(a.table.path, b.table.path);
+
+/** The figures of a remote inventory start hidden, since they would download every array in view. */
+const firstDisplay = ({ remote }: Source, shown?: Shown) => ({
+  ...plainDisplay(),
+  hidden: remote && shown ? figureColumns(shown.table) : [],
+});
 
 export function createSession(parts: Tasks & Surface & Files & History & Screen & Access) {
   const { notice, runTask, opened, shown, display, cursor, place, sources, leftAs } = parts;
@@ -111,14 +118,17 @@ export function createSession(parts: Tasks & Surface & Files & History & Screen 
     }
 
     const [main] = file.tables;
-    const build = ({ path = main?.path, steps = [], declaration }: Partial<View>) => {
+    const build = ({ path = main?.path, steps = [], declaration, inventory }: Partial<View>) => {
       if (path === undefined || opening !== stage) return undefined;
-      const view = { path, declaration, steps };
+      const view = { path, declaration, inventory, steps };
       return run(verbOf(view), (call) => buildChain(file, view, null, call, route.apply));
     };
-    const asked = saved?.view && (await build(saved.view));
+    const [checkpoint] = file.checkpoints;
+    const usual = checkpoint === undefined ? {} : inventoryOf(checkpoint);
+    const isChosen = saved?.view?.path !== undefined || saved?.view?.steps?.length;
+    const asked = saved?.view && (await build(isChosen ? saved.view : usual));
     const failure = notice.value;
-    const next = asked ?? (await build({}));
+    const next = asked ?? (await build(usual));
     if (opening !== stage) {
       void file.close();
       return false;
@@ -126,7 +136,10 @@ export function createSession(parts: Tasks & Surface & Files & History & Screen 
     notice.value ??= failure;
 
     const isScene = main?.layout === "superpoint" && parts.isRoomy();
-    const layout = saved?.display ?? { ...plainDisplay(), panel: isScene ? "picture" : undefined };
+    const layout = saved?.display ?? {
+      ...firstDisplay(source, next),
+      panel: isScene ? "picture" : undefined,
+    };
     const isAsAsked = asked || !saved?.view;
     if (!sources.value.includes(source)) sources.value = [...sources.value, source];
     present({ source, text, file }, next ?? null, isAsAsked ? route : {}, layout);
@@ -166,7 +179,7 @@ export function createSession(parts: Tasks & Surface & Files & History & Screen 
     const keepsColumns = !old || sameColumns(old, next);
     const { hidden, planes } = keepsColumns
       ? display.value
-      : (route.place?.display ?? plainDisplay());
+      : (route.place?.display ?? firstDisplay(current.source, next));
     present(current, next, route, { ...display.value, hidden, planes });
     return true;
   }

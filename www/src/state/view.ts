@@ -27,6 +27,8 @@ const view = v.object({
       labels: v.optional(v.union([labels, v.record(v.string(), labels)])),
     }),
   ),
+  /** Set for the table of the arrays below the path, in place of the table at it. */
+  inventory: v.optional(v.literal(true)),
   steps: v.array(step),
 });
 

@@ -1,4 +1,5 @@
 import { layouts, type Table } from "deckle";
+import { hasGroups } from "../state/inventory";
 import { useStore } from "../state/store";
 import { countItems } from "../state/tables";
 import { formatCount, plural } from "../text/format";
@@ -10,7 +11,7 @@ const ALWAYS_COUNTED = 250_000;
 /** "200,000 groups, 9,987,730 items, 4,037 empty"; the last two arrive when they are known. */
 export function Counts({ table, onEmpty }: { table: Table; onEmpty?(): void }) {
   const { scansUnasked } = useStore();
-  const grouped = table.mainColumn !== null;
+  const grouped = hasGroups(table);
   const counted = grouped && (table.length <= ALWAYS_COUNTED || scansUnasked(table));
   const { value } = useAsync(async (call) => (counted ? countItems(table, call) : null), [table]);
   const { layout } = table;

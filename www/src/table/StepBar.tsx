@@ -10,6 +10,7 @@ import {
   Undo2,
 } from "lucide-preact";
 import type { Shown } from "../state/chain";
+import { hasGroups } from "../state/inventory";
 import { pictureColumns } from "../state/media";
 import { useStore } from "../state/store";
 import { formatPath, samePath } from "../text/names";
@@ -54,7 +55,7 @@ export function StepBar({ view, chain, table }: Shown) {
         )}
       </div>
       <div class="walk">
-        {table.mainColumn !== null && (
+        {hasGroups(table) && (
           <Button icon={List} look="quiet" title="A row for each item" onClick={walk("items")}>
             Items
           </Button>

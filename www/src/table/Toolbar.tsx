@@ -13,6 +13,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { PythonDialog } from "../dialogs/PythonDialog";
 import { SampleDialog } from "../dialogs/SampleDialog";
 import { SplitDialog } from "../dialogs/SplitDialog";
+import { hasGroups } from "../state/inventory";
 import { keyLanes } from "../state/labels";
 import type { Lanes } from "../state/lanes";
 import { typedRows, withTypedRows } from "../state/steps";
@@ -58,7 +59,7 @@ function EntryBox({ icon: Icon, label, example, applied, onEnter, clears }: BoxP
 }
 
 function exampleFilter(table: Table, lanes: Lanes | null): string {
-  if (table.mainColumn !== null) return "size > 100";
+  if (hasGroups(table)) return "size > 100";
   const band = lanes?.bands.find(({ column }) => isNumber(column.dtype));
   return `${band ? lanes?.lane(band, 0).expression : "x"} > 0`;
 }
