@@ -91,6 +91,17 @@ def torch_file(path):
     torch.load(path, weights_only=True)
 
 
+def graphs(path):
+    from torch_geometric.data import InMemoryDataset
+
+    dataset = InMemoryDataset()
+    with warnings.catch_warnings():
+        # PyG warns of its own older files, whichever program wrote them.
+        warnings.simplefilter("ignore")
+        dataset.load(path)
+        assert all(graph.validate() for graph in dataset)
+
+
 def safetensors(path):
     from safetensors import deserialize
 

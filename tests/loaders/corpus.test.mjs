@@ -4,6 +4,7 @@ import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { open } from "deckle";
+import { setUpTorchGeometric } from "../../scripts/setup/python.mjs";
 import { corpus, needsCorpus, python, root, torch } from "../support/index.mjs";
 import { saved } from "../support/plain.mjs";
 
@@ -23,13 +24,14 @@ const REFUSED = [
 const UNLINKED = /like_spt/;
 
 /** Kinds whose loader is not among the tests' libraries. Their exports must all come with a warning. */
-const WITHOUT_LOADER = /\.(h5mu|loom|nwb)$|pyg_data/;
+const WITHOUT_LOADER = /\.(h5mu|loom|nwb)$/;
 
 /** The function of corpus.py that opens a file, by its name or else by its format. */
 const LOADERS = [
   [/\.h5ad$/, "h5ad"],
   [/\.json$/, "json_value"],
   [/\.nc$/, "netcdf"],
+  [/pyg_data/, "graphs"],
   [/pandas_|iris_table/, "hdfstore"],
 ];
 const FORMAT_LOADERS = {
@@ -96,8 +98,9 @@ test("the public test files", needsCorpus, async (context) => {
       [],
     );
 
-    const forTorch = certain.filter(({ loader }) => loader === "torch_file");
+    const forTorch = certain.filter(({ loader }) => ["torch_file", "graphs"].includes(loader));
     const others = certain.filter((item) => !forTorch.includes(item));
+    setUpTorchGeometric();
     const tried = [...complaints(forTorch, torch), ...complaints(others, python)];
     const refused = tried.filter(({ complaint }) => complaint);
     assert.deepEqual(
