@@ -56,9 +56,8 @@ test("many rows of a compressed file come from a list that is saved beside the s
 });
 
 test("where no script would load the rows, the dialog says so", async () => {
-  await app.start(
-    written("frame.pkl", 'import pandas\npandas.DataFrame({"a": [1, 2]}).to_pickle(path)'),
-  );
+  const episodes = '{f"demo_{k}/actions": np.ones((k + 2, 3)) for k in range(3)}';
+  await app.start(written("episodes.h5", `h5py.File(path, "w").update(${episodes})`));
   await app.click("Copy as Python");
   await app.page.getByRole("alert").getByText("No script would be sure").waitFor();
   assert.equal(await app.page.getByRole("button", { name: "Copy", exact: true }).count(), 0);

@@ -134,7 +134,7 @@ test("rows that are too many to paste come from a file that is named after them"
 test("the inner arrays of a pickled frame get no snippet", async () => {
   const [cases, path] = [new Cases(), join(tempDir(), "frame.pkl")];
   reference('pd.DataFrame({"a": [1, 2, 3]}).to_pickle(sys.argv[1])', [path]);
-  await cases.add(path, { chains: () => [[]] });
+  await cases.add(path, { at: "/_mgr/args/1/0/args/1/data", chains: () => [[]] });
   assert.deepEqual(cases.made, []);
   assert.match(cases.refusals[0], /inner parts of a pickled pandas/);
 });

@@ -21,7 +21,7 @@ await build({
   format: "esm",
   plugins: [{ name: "deckle", setup: (on) => on.onResolve({ filter: /^deckle$/ }, () => deckle) }],
 });
-const { pythonSnippet, NoScript, HEAD_BYTES } = await import(pathToFileURL(outfile));
+export const { pythonSnippet, NoScript, HEAD_BYTES } = await import(pathToFileURL(outfile));
 
 /** A dtype, a list of the items' type, or an object of the fields' types. */
 function typeOf(values) {

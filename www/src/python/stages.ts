@@ -65,6 +65,7 @@ export function lastStage(base: Table, links: readonly Link[]): Stage {
       case "sort":
       case "split":
       case "sample":
+      case "withMeaning":
         break;
       default:
         step satisfies never;

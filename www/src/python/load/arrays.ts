@@ -6,6 +6,7 @@ import { dictionaryOf, type Field } from "../spelling";
 import { COLUMNS, lone, type Subset } from "../subset";
 import type { Load } from "./load";
 import { dividersOf, keysOf, spansCode } from "./spans";
+import { isSplit, placeInSplit } from "./splits";
 import { type Keys, Tree } from "./tree";
 
 const depthOf = ({ items }: Form): number => (items ? 1 + depthOf(items) : 0);
@@ -36,6 +37,7 @@ async function placeOf(load: Load, tree: Tree, name: string): Promise<Keys> {
     return keys.slice(isBelow ? here.length : 0).join("/") === name;
   });
   if (found) return found;
+  if (await isSplit(tree, here)) return placeInSplit(tree, here, name);
   const [first = "", ...rest] = name.split("/");
   for (const keys of [[name], [first, rest.join("/")]]) {
     const path = [...here, ...keys];
@@ -71,9 +73,9 @@ export async function loadArrays(load: Load): Promise<Subset> {
   for (const [k, column] of table.columns.entries()) {
     const keys = places[k] ?? [];
     const array = await arrayCode(load, tree, keys);
-    const isSplit = spans.length > 0 && (await isDivided(load, tree, column, keys));
-    const reader = await tree.reader(keys, (isSplit && column.items) || column);
-    const code = isSplit ? `split(${reader}, ${array}, spans)` : `${reader}(${array}, rows)`;
+    const hasSpans = spans.length > 0 && (await isDivided(load, tree, column, keys));
+    const reader = await tree.reader(keys, (hasSpans && column.items) || column);
+    const code = hasSpans ? `split(${reader}, ${array}, spans)` : `${reader}(${array}, rows)`;
     fields.push([column.name, code]);
   }
   if (table.layout === "label-tensor") {

@@ -1,5 +1,5 @@
 /** Chooses the loader for a table's format and layout. */
-import type { Format } from "deckle";
+import { type Format, type Layout, layouts } from "deckle";
 import { borrow } from "../../state/tables";
 import { isNumber } from "../../text/dtypes";
 import { segmentsOf } from "../../text/names";
@@ -10,10 +10,12 @@ import { loadCells } from "./anndata";
 import { loadArrays } from "./arrays";
 import { loadArrow } from "./arrow";
 import { loadDelimited } from "./delimited";
+import { loadFrame } from "./frame";
 import { loadJson } from "./json";
 import type { Folder, Load, Loader } from "./load";
 import { loadShards } from "./shards";
 import { loadLevel } from "./superpoint";
+import { areTuples, loadTuples } from "./tuples";
 
 /** The formats that hold one table, rather than a tree of arrays. */
 const TABULAR: Partial<Record<Format, Loader>> = {
@@ -25,10 +27,14 @@ const TABULAR: Partial<Record<Format, Loader>> = {
   arrow: loadArrow,
 };
 
+const refusal = (layout: Layout) =>
+  new NoScript(`No script reads the layout “${layouts[layout].title}”. Download the rows instead.`);
+
 /** A column that was opened or declared as a table is found among all of the file's own. */
 async function loadWithin(load: Load, loadAll: Loader): Promise<Subset> {
   const { script, file, call } = load;
   await borrow(file.table("/", call), async (table) => {
+    if (table.layout !== "records") throw refusal(table.layout);
     script.write(`wanted, rows = rows, np.arange(${table.length})`);
     const subset = await loadAll({ ...load, table, rows: await table.indices(call) });
     script.write(...subset.toColumns(table), "root, rows = subset, wanted");
@@ -76,6 +82,7 @@ export async function loadRows(load: Load): Promise<Subset> {
   const { script, file, table } = load;
   const isRoot = !segmentsOf(table.path).length;
   const tabular = TABULAR[file.format];
+  if (table.layout === "inventory") throw refusal(table.layout);
   if (tabular)
     return isRoot && table.layout === "records" ? tabular(load) : loadWithin(load, tabular);
   switch (table.layout) {
@@ -91,9 +98,21 @@ export async function loadRows(load: Load): Promise<Subset> {
       if (table.columns[0]?.name !== "X") return loadArrays(load);
       if (file.format === "npz" && isRoot) return loadMatrix(load);
       throw new NoScript("SciPy reads such a matrix only from an npz of its own.");
-    default:
+    case "frame":
+      return loadFrame(load);
+    case "records":
+      return (await areTuples(load)) ? loadTuples(load) : loadArrays(load);
+    case "declared":
+    case "ragged":
+    case "humandata":
+    case "label-tensor":
+      return loadArrays(load);
+    case "array":
       if (!isRoot || !canMap(load)) return loadArrays(load);
       script.write('subset = np.load(path, mmap_mode="r")[rows]');
       return lone("values");
+    default:
+      // Other layouts decode or regroup what is stored, so their arrays are not their columns.
+      throw refusal(table.layout);
   }
 }

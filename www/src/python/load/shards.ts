@@ -4,6 +4,7 @@ import {
   type Format,
   formats,
   type Label,
+  type Layout,
   type Shard,
   type Table,
   toList,
@@ -27,6 +28,7 @@ interface Needed extends Shard {
 interface Member {
   name: string;
   format?: Format;
+  layout: Layout;
   columns: readonly Column[];
   dialect: string;
 }
@@ -63,9 +65,9 @@ async function inspect({ text, table, call }: Load, folder: Folder, shards: read
   try {
     for (const { name } of shards) {
       const path = name.split("/");
-      const { columns, formats } = await borrow(file.table(path, call), async (own) => own);
+      const { columns, formats, layout } = await borrow(file.table(path, call), async (own) => own);
       const dialect = JSON.stringify(await file.attributes(path, call));
-      members.push({ name, format: formats[0]?.format, columns, dialect });
+      members.push({ name, format: formats[0]?.format, layout, columns, dialect });
     }
     return members;
   } catch (error) {
@@ -97,6 +99,8 @@ function hasValuesOf({ columns }: Table, member: Member): boolean {
 async function refuseUnlike({ file, table, format, call }: Load, members: readonly Member[]) {
   const dialect = JSON.stringify(await file.attributes(table.path, call));
   const fits = formats[format].isDelimited ? hasCellsOf : hasValuesOf;
+  const laidOut = members.find(({ layout }) => layout !== "records");
+  if (laidOut) throw new NoScript(`The shard “${laidOut.name}” is not a plain list of rows.`);
   const odd = members.find(
     (own) => own.format !== format || own.dialect !== dialect || !fits(table, own),
   );

@@ -13,7 +13,7 @@ const IN_PARTS = /^(ragged|nullable|dataframe|csr|csc)/;
 /** The layouts whose columns are the arrays just as they are stored. */
 const STORED_LAYOUTS = ["array", "records", "declared", "ragged"];
 
-const CAUTION = "  # runs code from the file";
+export const CAUTION = "  # runs code from the file";
 
 /** Values that were saved one after another are a list, as in deckle. */
 const readingEach = (call: string) => [
