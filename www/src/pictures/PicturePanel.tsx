@@ -23,6 +23,7 @@ const LOADERS: Record<Choice["kind"], () => Promise<{ Picture: FunctionComponent
     heatmap: () => import("./arrays/Heatmap"),
     line: () => import("./line/Line"),
     episode: () => import("./line/Episode"),
+    graph: () => import("./graph/Graph"),
     coco: () => import("./coco/Annotated"),
   };
 

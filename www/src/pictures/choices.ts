@@ -6,7 +6,16 @@ import { isNumber } from "../text/dtypes";
 import type { Settings } from "./settings";
 
 export interface Choice {
-  kind: "scene" | "scatter" | "image" | "keypoints" | "heatmap" | "line" | "episode" | "coco";
+  kind:
+    | "scene"
+    | "scatter"
+    | "image"
+    | "keypoints"
+    | "heatmap"
+    | "line"
+    | "episode"
+    | "graph"
+    | "coco";
   title: string;
   column: Column;
 }
@@ -98,6 +107,12 @@ function picturesOfLayout({ layout, columns, mainColumn }: Table): Choice[] {
       .sort((a, b) => isMain(b) - isMain(a))
       .map((column) => ({ kind, column, title: `${title}: ${column.name}` }));
   switch (layout) {
+    case "graphs":
+      return each(
+        "graph",
+        "Graph",
+        ({ shape }, name) => /edge_index$/.test(name) && shape[1] === 2,
+      );
     case "episodes":
       return each("episode", "Over time", ({ shape }) => shape.length <= 2);
     case "coco":
@@ -132,7 +147,7 @@ function scatterMerit(column: Column): number {
 
 /** How well a picture shows the whole table, and so whether it comes first. */
 function merit({ kind, column }: Choice): number {
-  if (kind === "episode" || kind === "coco") return 8;
+  if (kind === "graph" || kind === "episode" || kind === "coco") return 8;
   if (kind === "scene" || kind === "image") return 7;
   if (kind === "keypoints") return isBoxes(column) ? 4 : column.name.includes("2d") ? 6 : 5;
   if (kind === "scatter") return scatterMerit(column);

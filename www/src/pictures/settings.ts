@@ -17,6 +17,8 @@ export const settingsSchema = v.partial(
     along: v.picklist(["rows", "row"]),
     /** The first of an episode's channels that are drawn. */
     firstChannel: count,
+    /** Whether a graph's nodes stand at their `pos`. */
+    usesPositions: v.boolean(),
   }),
 );
 
