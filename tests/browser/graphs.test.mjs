@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setUpTorchGeometric } from "../../scripts/setup/python.mjs";
 import { python, tempDir } from "../support/index.mjs";
-import { becomes, useApp } from "./driver.mjs";
+import { becomes, example, useApp } from "./driver.mjs";
 import { Plot } from "./plot.mjs";
 
 const folder = tempDir();
@@ -69,4 +69,11 @@ test("edges between two types of node join the nodes of both", async () => {
   await app.sees("Row 0: 5 nodes and 3 edges.");
   assert.deepEqual(await plot.legend(), ["author 3", "paper 2"]);
   assert.equal(new Set((await drawnEdges()).flat().map(String)).size, 5);
+});
+
+test("the example of molecules is coloured by element", async () => {
+  await plot.start(example("molecules.pt"));
+  await app.hasRows(60);
+  await plot.area(/^Row 0: \d+ nodes/).waitFor();
+  assert.equal(await app.page.getByLabel("Colour", { exact: true }).inputValue(), "z");
 });

@@ -1,7 +1,7 @@
 // What a column's meaning does to its pictures.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { becomes, useApp, written } from "./driver.mjs";
+import { becomes, example, useApp, written } from "./driver.mjs";
 import { colourAt, Plot } from "./plot.mjs";
 
 const app = useApp();
@@ -36,4 +36,12 @@ test("a legend and a readout name classes, however many there are", async () => 
   await plot.pick("Colour", "animal");
   await becomes(async () => (await plot.legend()).slice(0, 2), ["kind 0 (0) 2", "kind 1 (1) 1"]);
   await plot.reads([20, 20], ["row 20", "pos[0] 20.0", "pos[1] 20.0", "animal kind 20 (20)"]);
+});
+
+test("the example of landscapes has its classes in the legend", async () => {
+  await plot.start(example("landscapes.parquet"), "Scatter: any two columns");
+  await plot.pick("x", "warmth");
+  await plot.pick("Colour", "label");
+  const names = async () => (await plot.legend()).map((entry) => entry.split(" ")[0]);
+  await becomes(names, ["meadow", "desert", "sea", "mountains"]);
 });

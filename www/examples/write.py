@@ -3,8 +3,6 @@
 import csv
 import json
 import pickle
-import pickletools
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +10,11 @@ import h5py
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from landscapes import write_landscapes
+from molecules import write_molecules
 from numpy.random import Generator
 from scene import Array, pointers_of, write_scene
+from tensors import Archive, group, name, value
 
 SEED = 7
 FOLDER = Path(__file__).parent.parent / "public" / "examples"
@@ -92,53 +93,19 @@ def write_people(path: Path, rng: Generator) -> None:
     np.savez_compressed(path, **entries)
 
 
-def label_tensor_pickle(rows: int, labels: list[str]) -> bytes:
-    """What `torch.save` pickles for a float32 LabelTensor, spelled out so as not to need torch."""
-
-    def name(module: str, attribute: str) -> bytes:
-        return pickle.GLOBAL + f"{module}\n{attribute}\n".encode()
-
-    def value(plain: object) -> bytes:
-        return pickletools.optimize(pickle.dumps(plain, 2))[2:-1]
-
-    def group(*parts: bytes) -> bytes:
-        return pickle.MARK + b"".join(parts) + pickle.TUPLE
-
-    width = len(labels)
-    storage = group(
-        value("storage"), name("torch", "FloatStorage"), *map(value, ["0", "cpu", rows * width])
-    )
-    hooks = name("collections", "OrderedDict") + group() + pickle.REDUCE
-    arguments = group(
-        name("torch._utils", "_rebuild_tensor_v2"),
-        name("pina.label_tensor", "LabelTensor"),
-        group(
-            storage + pickle.BINPERSID, *map(value, [0, (rows, width), (width, 1), False]), hooks
-        ),
-        value(
-            {
-                "full": True,
-                "_labels": {0: {"name": 0, "dof": range(rows)}, 1: {"name": 1, "dof": labels}},
-            }
-        ),
-    )
-    rebuild = name("torch._tensor", "_rebuild_from_type_v2")
-    return pickle.PROTO + b"\x02" + rebuild + arguments + pickle.REDUCE + pickle.STOP
-
-
 def write_wave(path: Path, rng: Generator) -> None:
     """Collocation points of a standing wave on the unit square."""
     x, y, t = rng.random((3, 3000))
     u = np.sin(2 * np.pi * x) * np.sin(3 * np.pi * y) * np.cos(t)
-    members = {
-        "data.pkl": label_tensor_pickle(len(u), ["x", "y", "t", "u"]),
-        "byteorder": b"little",
-        "data/0": np.c_[x, y, t, u].astype("<f4").tobytes(),
-        "version": b"3\n",
-    }
-    with zipfile.ZipFile(path, "w") as archive:
-        for member, content in members.items():
-            archive.writestr(zipfile.ZipInfo(f"{path.stem}/{member}"), content)
+    labels = {0: {"name": 0, "dof": range(len(u))}, 1: {"name": 1, "dof": ["x", "y", "t", "u"]}}
+    archive = Archive()
+    arguments = group(
+        archive.REBUILD,
+        name("pina.label_tensor", "LabelTensor"),
+        archive.arguments(np.c_[x, y, t, u].astype("<f4")),
+        value({"full": True, "_labels": labels}),
+    )
+    archive.save(path, name("torch._tensor", "_rebuild_from_type_v2") + arguments + pickle.REDUCE)
 
 
 def write_reviews(path: Path, rng: Generator) -> None:
@@ -209,6 +176,8 @@ WRITERS = {
     "reviews.csv": write_reviews,
     "shapes.npz": write_shapes,
     "weather": write_weather,
+    "landscapes.parquet": write_landscapes,
+    "molecules.pt": write_molecules,
 }
 
 if __name__ == "__main__":

@@ -4,9 +4,11 @@ import {
   FolderTree,
   Images,
   MessageSquareText,
+  MountainSnow,
   PersonStanding,
   Rows3,
   Waves,
+  Waypoints,
 } from "lucide-preact";
 import { EXAMPLES, exampleSource } from "../state/sources";
 import { useStore } from "../state/store";
@@ -22,6 +24,8 @@ const ICONS = {
   "reviews.csv": MessageSquareText,
   "shapes.npz": Images,
   weather: FolderTree,
+  "landscapes.parquet": MountainSnow,
+  "molecules.pt": Waypoints,
 };
 
 const TITLES = Object.values(formats)
