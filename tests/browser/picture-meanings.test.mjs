@@ -40,8 +40,6 @@ test("a legend and a readout name classes, however many there are", async () => 
 
 test("the example of landscapes has its classes in the legend", async () => {
   await plot.start(example("landscapes.parquet"), "Scatter: any two columns");
-  await plot.pick("x", "warmth");
-  await plot.pick("Colour", "label");
   const names = async () => (await plot.legend()).map((entry) => entry.split(" ")[0]);
   await becomes(names, ["meadow", "desert", "sea", "mountains"]);
 });

@@ -25,8 +25,11 @@ function usualAxes(list: SeriesList, { kind, column }: PictureProps): Series[] {
     ({ band, name }) => isNumeric(band.column) && !(column.items && name === "group"),
   );
   const named = all.filter(isPlace).sort((a, b) => a.title.localeCompare(b.title));
-  const rank = ({ name, band }: Series) =>
-    name === column.name ? 0 : band.count === 1 && !band.isSize ? 1 : 2;
+  const rank = ({ name, band }: Series) => {
+    // Classes tell more as colours than as places.
+    if (band.column.meaning?.kind === "class") return 3;
+    return name === column.name ? 0 : band.count === 1 && !band.isSize ? 1 : 2;
+  };
   return named.length > 1 ? named.slice(0, 3) : all.sort((a, b) => rank(a) - rank(b)).slice(0, 2);
 }
 
