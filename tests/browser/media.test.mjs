@@ -98,7 +98,9 @@ test("the gallery opens at the grid's cursor", async () => {
   await goTo("13");
   await app.sees("Row 13");
   await app.click("Gallery");
-  await gallery().getByText("13 dog (1)").waitFor();
+  const bottomOf = (place) => place.evaluate((own) => own.getBoundingClientRect().bottom);
+  const caption = gallery().getByText("13 dog (1)");
+  await eventually(async () => assert.ok((await bottomOf(caption)) <= (await bottomOf(gallery()))));
 });
 
 test("a sound has a summary, a waveform and a player", async () => {

@@ -118,7 +118,7 @@ export function Gallery({ table, lanes, media, caption }: Props) {
   const layout = {
     gridTemplateColumns: `repeat(${perLine}, minmax(0, 1fr))`,
     gridAutoRows: `${lineHeight}px`,
-    marginTop: `${firstLine * lineHeight - down.offset}px`,
+    translate: `0 ${firstLine * lineHeight - down.offset}px`,
   };
   return (
     <>

@@ -1,5 +1,5 @@
-/** Reads and decodes the pictures in view, a few at a time. It keeps none of them. */
-import type { Table } from "deckle";
+/** Reads and decodes the pictures in view, in turn. It keeps none of them. */
+import type { CallOptions, Table } from "deckle";
 import type { Media } from "../state/media";
 import { borrow } from "../state/tables";
 import { describeStored } from "./describe";
@@ -7,7 +7,7 @@ import { decodePicture, type Picture } from "./picture";
 import { pathAlone, readStored } from "./stored";
 
 /** Each of these may be a whole photograph in memory for a moment. */
-const AT_ONCE = 3;
+const DECODED_AT_ONCE = 3;
 
 export interface Thumb {
   /** A missing cell has none. Whoever asked for it closes it. */
@@ -17,9 +17,13 @@ export interface Thumb {
   count?: number;
 }
 
+const ignore = () => undefined;
+
 export class Thumbnails {
   readonly #table: Table;
-  readonly #queues: Promise<unknown>[] = [];
+  /** Neighbouring rows lie in the same bytes, which reads that ran together would each fetch. */
+  #lastRead: Promise<unknown> = Promise.resolve();
+  readonly #lastLoads: Promise<unknown>[] = [];
 
   constructor(table: Table) {
     this.#table = table;
@@ -27,14 +31,9 @@ export class Thumbnails {
 
   /** One that is cancelled before its turn costs nothing, so a fast scroll leaves no backlog. */
   load(media: Media, row: number, longestSide: number, signal: AbortSignal): Promise<Thumb> {
-    const earlier = this.#queues.length < AT_ONCE ? undefined : this.#queues.shift();
-    const turn = Promise.resolve(earlier).then(async () => {
-      signal.throwIfAborted();
-      const call = { signal };
-      const { value, count } = await borrow(this.#table.select(row, call), async (one) => ({
-        value: await readStored(one, media, call),
-        count: media.isList ? (await one.sizes(media.column.name, call))[0] : undefined,
-      }));
+    const room = this.#lastLoads.length < DECODED_AT_ONCE ? undefined : this.#lastLoads.shift();
+    const read = Promise.all([this.#lastRead, room]).then(() => this.#read(media, row, { signal }));
+    const load = read.then(async ({ value, count }) => {
       const picture =
         value === null || pathAlone(value)
           ? undefined
@@ -42,7 +41,16 @@ export class Thumbnails {
       const text = count === 0 ? "[]" : describeStored(value, media.meaning, picture?.original);
       return { picture, text, count };
     });
-    this.#queues.push(turn.catch(() => undefined));
-    return turn;
+    this.#lastRead = read.then(ignore, ignore);
+    this.#lastLoads.push(load.then(ignore, ignore));
+    return load;
+  }
+
+  #read(media: Media, row: number, call: CallOptions) {
+    call.signal?.throwIfAborted();
+    return borrow(this.#table.select(row, call), async (one) => ({
+      value: await readStored(one, media, call),
+      count: media.isList ? (await one.sizes(media.column.name, call))[0] : undefined,
+    }));
   }
 }
