@@ -79,7 +79,7 @@ function unknownCategory(id: unknown): Category {
 export async function readAnnotations(one: Table, categories: Categories, call: CallOptions) {
   // A panoptic annotation is a whole image's, with a list of its segments.
   const records = recordsOf(await readCell(one, one.mainColumn, call)).flatMap((own) =>
-    own.segments_info ? recordsOf(own.segments_info) : own,
+    own.segments_info ? recordsOf(own.segments_info) : [own],
   );
   const annotations = records
     .filter(({ caption, bbox }) => typeof caption !== "string" || bbox)
