@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
 import { setUpChromium, setUpFirefox } from "./setup/browsers.mjs";
 import { setUpPackages } from "./setup/packages.mjs";
-import { setUpPython, setUpTorch } from "./setup/python.mjs";
+import { setUpPython, setUpTorchGeometric } from "./setup/python.mjs";
 import { setUpRust, setUpRustLinters, setUpWasmPack, WASM_TARGET } from "./setup/rust.mjs";
 import { Failure, main, root } from "./setup/shell.mjs";
 
@@ -34,9 +34,9 @@ const STAGES = {
   },
   conformance: { needs: [], commands: ["npm run conformance -- tests/fixtures/conformance"] },
   node: { needs: [setUpPython], commands: [nodeTests("tests/node")] },
-  loaders: { needs: [setUpPython, setUpTorch], commands: [nodeTests("tests/loaders")] },
+  loaders: { needs: [setUpPython, setUpTorchGeometric], commands: [nodeTests("tests/loaders")] },
   browser: {
-    needs: [setUpPython, setUpChromium, setUpFirefox],
+    needs: [setUpPython, setUpTorchGeometric, setUpChromium, setUpFirefox],
     commands: [nodeTests("tests/browser")],
   },
   packaging: { needs: [setUpRust, setUpChromium], commands: [nodeTests("tests/packaging")] },

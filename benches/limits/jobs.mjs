@@ -22,7 +22,7 @@
  * @property {string} expects the key of its answer
  * @property {Run} run
  * @property {"url" | "memory"} [from] a path by default
- * @property {boolean} [isFolder] whether the targets for folders apply
+ * @property {boolean} [isMany] whether it opens many files or groups, which has a target of its own
  */
 
 const INDEX_BYTES = 8;
@@ -289,13 +289,19 @@ async function readPictures(context) {
   return { answer: () => [table.length, distinct, bytes] };
 }
 
+/** @type {Run} */
+async function episodeSizes(context) {
+  const sizes = await (await context.table()).sizes();
+  return { answer: () => fingerprint(sizes) };
+}
+
 /** @type {(title: string, input: string, expects: string, run: Run, from?: Job["from"]) => Job} */
 const job = (title, input, expects, run, from) => ({ title, input, expects, run, from });
 
 /** @type {(title: string, input: string, expects: string, run: Run) => Job} */
 const onFolder = (title, input, expects, run) => ({
   ...job(`open and read 1,000 rows, ${title}`, input, expects, run),
-  isFolder: true,
+  isMany: true,
 });
 
 /** @type {(title: string, expects: string, run: Run) => Job} */
@@ -408,6 +414,10 @@ export const JOBS = {
   "long-stats": onTenMillion("stats", "stats", numberStats),
   "long-select": onTenMillion("select", "select", selectAll),
   "long-check": onTenMillion("check", "check", check),
+  episodes: {
+    ...job("open and count the steps of 10,000 episodes", "episodes.h5", "sizes", episodeSizes),
+    isMany: true,
+  },
   "folder-large": onFolder(
     "200 Parquet shards of 1,000,000 rows",
     "large-shards",

@@ -65,7 +65,7 @@ await main(async () => {
   const results = [];
   for (const [name, job] of Object.entries(JOBS).filter(([name]) => names.includes(name))) {
     /** @type {import("./report.mjs").Result} */
-    const result = { name, title: job.title, isFolder: job.isFolder };
+    const result = { name, title: job.title, isMany: job.isMany };
     for (const [kind, setting] of Object.entries(settings)) {
       if (!runs.includes(kind)) continue;
       const outcome = await measure(name, job, setting);

@@ -285,6 +285,18 @@ def write_pictures(path: Path, rng: Generator, count: int) -> Answers:
     return {"pictures": [count, 100, SPREAD * len(picture.getvalue())]}
 
 
+def write_episodes(path: Path, rng: Generator, count: int) -> Answers:
+    """A group for each episode, as robomimic writes them."""
+    lengths = rng.integers(5, 50, count)
+    with h5py.File(path, "w") as file:
+        for number, length in enumerate(lengths):
+            episode = file.create_group(f"data/demo_{number}")
+            episode.attrs["num_samples"] = length
+            episode["actions"] = rng.random((length, 7), np.float32)
+            episode["obs/state"] = rng.random((length, 9), np.float32)
+    return {"sizes": fingerprint(lengths)}
+
+
 WIDE = ["safetensors", "npz", "pt", "pkl", "h5", "csv", "jsonl", "parquet"]
 
 INPUTS: dict[str, tuple[Writer, int]] = {
@@ -306,6 +318,7 @@ INPUTS: dict[str, tuple[Writer, int]] = {
     "labelled.csv": (write_labelled, 1_000_000),
     "labelled.csv.gz": (write_labelled, 3_000_000),
     "labelled.parquet": (write_labelled, 3_000_000),
+    "episodes.h5": (write_episodes, 10_000),
     "large-shards": (shard_writer(1_000_000), 200),
     "small-shards": (shard_writer(100), 10_000),
     "pictures": (write_pictures, 100_000),

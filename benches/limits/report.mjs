@@ -3,10 +3,10 @@ import { machine, round, table, verdictTable } from "../report.mjs";
 import { judge } from "../targets.mjs";
 
 /** @import { Run } from "./measure.mjs" */
-/** @typedef {{ name: string, title: string, isFolder?: boolean, full?: Run, tenth?: Run, small?: Run }} Result */
+/** @typedef {{ name: string, title: string, isMany?: boolean, full?: Run, tenth?: Run, small?: Run }} Result */
 
 const TARGETS = { peakMb: 400, growth: 15, stepMs: 200 };
-/** How many times as long opening a folder may take, with ten times the files. */
+/** How many times as long opening may take, with ten times the files or episodes. */
 const OPEN_GROWTH = 12;
 const RUNS = /** @type {const} */ ([
   ["full", "at full size"],
@@ -73,13 +73,13 @@ function verdicts(results) {
   };
   const openMs = (/** @type {Run | undefined} */ run) => run?.costs?.phases[0]?.cpuMs ?? Number.NaN;
   const opening = results
-    .filter(({ isFolder, full, tenth }) => isFolder && full?.costs && tenth?.costs)
+    .filter(({ isMany, full, tenth }) => isMany && full?.costs && tenth?.costs)
     .map(({ name, full, tenth }) => ({ name, value: openMs(full) / openMs(tenth) }));
   return [
     finishes("Every job gives the right answer", "full"),
     bounded("The process's peak beyond result and row index", "peakMb", " MB"),
     bounded("CPU time at ten times the size", "growth", "x"),
-    judge("Opening a folder of ten times the files", opening, "at most", OPEN_GROWTH, "x"),
+    judge("Opening ten times the files or episodes", opening, "at most", OPEN_GROWTH, "x"),
     bounded("The longest step", "stepMs", " ms"),
     finishes("Every job finishes with `memory` at 64 MB", "small"),
   ];

@@ -6,6 +6,9 @@ use super::{Array, Content, Form};
 use crate::Result;
 use crate::array::{DType, volume};
 
+/// A larger number is a code, and no list could hold the names up to it.
+const MOST_CLASSES: i128 = 1 << 16;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Sense {
     /// The name of each number. One that names no class has the empty name.
@@ -22,6 +25,19 @@ pub struct Pixels {
     /// Height and width, and perhaps the channels.
     pub shape: Vec<u64>,
     pub has_channels_first: bool,
+}
+
+impl Sense {
+    /// Classes by their names and numbers, unless there are none or a number is out of range.
+    pub fn of_numbered(classes: &[(String, i128)]) -> Option<Sense> {
+        let numbers = || classes.iter().map(|(_, number)| *number);
+        let last = numbers()
+            .max()
+            .filter(|_| numbers().all(|number| (0..MOST_CLASSES).contains(&number)))?;
+        let mut names = vec![String::new(); last as usize + 1];
+        classes.iter().for_each(|(name, number)| names[*number as usize].clone_from(name));
+        Some(Sense::Class(names.into()))
+    }
 }
 
 impl Pixels {

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { codes, column, opened } from "../support/folders.mjs";
+import { codes, column, folderOf, opened } from "../support/folders.mjs";
 import { python, pythonJson, tempDir } from "../support/index.mjs";
 
 const script = fileURLToPath(new URL("meanings.py", import.meta.url));
@@ -144,4 +144,35 @@ test("exports keep meanings, and `datasets` sees the classes", async (t) => {
     .extract(["label", "score"])
     .export({ format: "csv", onWarning: (own) => warnings.push(own) });
   assert.deepEqual([codes(warnings), warnings[0].path], [["labels-dropped"], "/label"]);
+});
+
+test("COCO's categories are classes, and its pictures are found in its folder", async (t) => {
+  const images = [7, 8].map((id) => ({ id, file_name: `${id}.jpg`, width: 9, height: 9 }));
+  const annotations = [3, 1].map((category_id, id) => ({
+    id,
+    image_id: 7 + id,
+    category_id,
+    bbox: [0, 0, 1, 1],
+  }));
+  const categories = [
+    { id: 3, name: "dog" },
+    { id: 1, name: "cat" },
+  ];
+  const file = await opened(
+    t,
+    folderOf({
+      "annotations/instances_val2017.json": JSON.stringify({ images, annotations, categories }),
+      "annotations/captions_val2017.json": JSON.stringify({
+        images,
+        annotations: [{ id: 0, image_id: 7, caption: "a" }],
+      }),
+      "train2017/7.jpg": "another",
+      "val2017/7.jpg": "this one",
+    }),
+  );
+  const table = await file.table(file.tables.find(({ path }) => path.includes("instances")).path);
+  assert.deepEqual(await meanings(table.items()), { category_id: classes("", "cat", "", "dog") });
+  assert.deepEqual(await column(table.filter("'cat' in annotations.category_id")), [8]);
+  assert.deepEqual(await column(table, "image"), [new TextEncoder().encode("this one"), null]);
+  await table.export({ onWarning: ({ code }) => assert.notEqual(code, "labels-dropped") });
 });

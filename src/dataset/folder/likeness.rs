@@ -38,7 +38,9 @@ fn unlike_pair(first: &Shard, other: &Shard, is_certain: bool) -> Result<Option<
     let has_several = first.contents.tables.len() > 1 || other.contents.tables.len() > 1;
     // Checkpoints are numbered as shards are, and have a table for every layer.
     let is_model = matches!(format, Format::Torch | Format::Safetensors);
-    if has_several && (!is_certain || is_model || table.path != other_table.path) {
+    // Each of COCO's files describes the same pictures in its own way.
+    let is_coco = table.layout.spec().name == "coco";
+    if is_coco || has_several && (!is_certain || is_model || table.path != other_table.path) {
         return Ok(Some(Unlike::Kinds));
     }
 

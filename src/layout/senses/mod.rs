@@ -19,8 +19,6 @@ pub use features::parse as parse_sense;
 
 /// Bytes of a smaller side are more likely a board or a small matrix than a picture.
 const LEAST_SIDE: u64 = 8;
-/// An enum with a larger number is a set of codes, whose names no list could hold.
-const MOST_CLASSES: i128 = 1 << 16;
 /// Only this many columns of bytes are looked into, since each costs a read.
 const EXAMINED: usize = 16;
 
@@ -85,11 +83,7 @@ fn shown_by(value: &Form) -> Option<Sense> {
     };
     match (&value.meaning, &value.content) {
         (Some(Meaning::Enum(members)), Content::Dense(dtype)) if dtype.is_integer() => {
-            members.iter().all(|(_, number)| (0..MOST_CLASSES).contains(number)).then_some(())?;
-            let mut names =
-                vec![String::new(); members.iter().map(|member| member.1).max()? as usize + 1];
-            members.iter().for_each(|(name, number)| names[*number as usize].clone_from(name));
-            Some(Sense::Class(names.into()))
+            Sense::of_numbered(members)
         }
         (_, Content::Dense(DType::UInt8)) => {
             let is_large = |pixels: &Pixels| pixels.sides().iter().all(|&side| side >= LEAST_SIDE);

@@ -44,6 +44,8 @@ export const EXAMPLES = {
   "reviews.csv": ["Labelled text", "Unbalanced labels to sample and split"],
   "shapes.npz": ["Images and labels", "Arrays of equal length, with an embedding"],
   weather: ["A folder of shards", "Parquet shards with train and test splits, as on the Hub"],
+  "landscapes.parquet": ["Pictures and classes", "Picture files and named classes, as on the Hub"],
+  "molecules.pt": ["Graphs", "Molecules as PyTorch Geometric saves them"],
 } as const;
 
 export const besidePage = (name: string, url: string): Origin => ({
