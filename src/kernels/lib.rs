@@ -12,6 +12,7 @@ mod crc32c;
 pub mod decompress;
 pub mod flags;
 mod pairwise;
+pub mod parquet;
 mod permute;
 pub mod polygon;
 mod shuffle;

@@ -14,8 +14,8 @@ mod page_header;
 mod picked;
 mod prefixed;
 mod schema;
-mod thrift;
-pub mod unread;
+pub mod thrift;
+mod unread;
 
 use std::rc::Rc;
 

@@ -4,19 +4,19 @@ use super::unread::Unread;
 use crate::format::arrow::damage::{count, damaged};
 use crate::{Error, Result, limits};
 
-const STOP: u8 = 0;
-const TRUE: u8 = 1;
-const FALSE: u8 = 2;
-const BYTE: u8 = 3;
+pub const STOP: u8 = 0;
+pub const TRUE: u8 = 1;
+pub const FALSE: u8 = 2;
+pub const BYTE: u8 = 3;
 const I16: u8 = 4;
-const I32: u8 = 5;
-const I64: u8 = 6;
+pub const I32: u8 = 5;
+pub const I64: u8 = 6;
 const DOUBLE: u8 = 7;
-const BINARY: u8 = 8;
-const LIST: u8 = 9;
+pub const BINARY: u8 = 8;
+pub const LIST: u8 = 9;
 const SET: u8 = 10;
 const MAP: u8 = 11;
-const STRUCT: u8 = 12;
+pub const STRUCT: u8 = 12;
 const UUID: u8 = 13;
 
 /// Stands before one value. A value that its visitor does not read is skipped, whatever its type.

@@ -1,8 +1,6 @@
 //! Records as Parquet or as Arrow IPC.
 
 mod buffers;
-mod categories;
-mod chunk;
 mod encoder;
 mod ipc;
 mod metadata;

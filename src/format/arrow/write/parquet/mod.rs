@@ -1,24 +1,30 @@
-//! Records as Parquet. A row group is written one strand after another, so that only one of the
-//! crate's writers lives at a time, however many columns there are.
+//! Records as Parquet. A row group is written one strand after another, so that only that strand's
+//! pages are held, however many columns there are.
 
-use std::io::Write;
+mod chunk;
+mod file;
+mod levels;
+mod page;
+mod physical;
+mod schema;
+mod statistics;
+mod thrift;
+mod values;
+
+use std::slice::Iter;
 
 use arrow_schema::{DataType, Field, SchemaRef};
 use foldhash::HashMap;
-use parquet::arrow::{ArrowSchemaConverter, add_encoded_arrow_schema_to_metadata};
+use parquet::arrow::ArrowSchemaConverter;
 use parquet::basic::CompressionCodec;
-use parquet::file::metadata::KeyValue;
-use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesPtr};
-use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
-use parquet::schema::types::SchemaDescriptor;
+use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
 
-use super::categories::Recoder;
-use super::chunk::{Compression, Draft, copy_pages};
 use super::encoder::Encoder;
 use super::refusal::refused;
 use super::segment::Segments;
 use super::strands;
 use crate::array::Values;
+use crate::budget::Share;
 use crate::format::arrow::codec::Codec;
 use crate::format::arrow::stored::{StoredColumn, StoredFile};
 use crate::format::arrow::types;
@@ -26,16 +32,18 @@ use crate::source::pace::after_heavy;
 use crate::source::task::step;
 use crate::tree::{Array, Path};
 use crate::{Finding, Result};
+use chunk::{Chunk, Compression};
+use file::{FileWriter, Out};
 
-/// With more leaves than this, the chunks are so short that an index of their pages is of no use.
-const INDEXED_LEAVES: usize = 1000;
-
-type Out<'a> = &'a mut (dyn Write + Send);
+/// About how many times larger values become while they are encoded.
+const GROWTH: u64 = 4;
+/// About how many bytes of values go into a page at a time.
+const BATCH_BYTES: u64 = 128 << 10;
 
 pub struct ParquetWriter<'a> {
-    file: SerializedFileWriter<Out<'a>>,
+    file: FileWriter<'a>,
     schema: SchemaRef,
-    converter: ArrowSchemaConverter<'static>,
+    described: SchemaDescriptor,
     /// For each column.
     compressions: Vec<Compression>,
 }
@@ -61,45 +69,40 @@ impl<'a> ParquetWriter<'a> {
         let converter = ArrowSchemaConverter::new().with_coerce_types(has_date64);
         let described = converter.convert(schema).map_err(refused)?;
         after_heavy(leaves.len()).await;
-        let properties = properties(schema, &leaves, &described);
-        after_heavy(leaves.len()).await;
-        let file = SerializedFileWriter::new(out, described.root_schema_ptr(), properties.into());
-        let compressions = compressions(schema, source, warnings);
         Ok(ParquetWriter {
-            file: file.map_err(refused)?,
+            file: FileWriter::new(out, leaves.len())?,
             schema: schema.clone(),
-            converter,
-            compressions,
+            described,
+            compressions: compressions(schema, source, warnings),
         })
     }
 
     /// Writes all the records, and ends the file. `columns` has the encoders of each one's strands.
     pub async fn write(mut self, records: &Array, columns: &mut [Vec<Encoder>]) -> Result<()> {
-        let properties = self.file.properties().clone();
         let mut segments = Segments::row_groups(records);
         after_heavy(columns.len()).await;
-        while let Some((_, values)) = segments.next().await? {
-            let group = self.file.next_row_group().map_err(refused)?;
-            let mut group =
-                RowGroupWriter { group, converter: &self.converter, properties: &properties };
+        while let Some((rows, values)) = segments.next().await? {
+            if rows == 0 {
+                continue;
+            }
+            let leaves = self.described.columns().iter();
+            let mut group = RowGroupWriter { file: &mut self.file, leaves };
             let plans = self.schema.fields().iter().zip(&mut *columns).zip(&self.compressions);
             for (values, ((field, strands), &compression)) in values.into_iter().zip(plans) {
                 let written = group.write_column(field, strands, values, compression).await;
                 written.map_err(|error| error.at(&Path::default().join(field.name())))?;
             }
-            group.group.close().map_err(refused)?;
+            self.file.end_row_group(rows);
             step(|| Ok(())).await?;
         }
-        let footer = self.file.finish().map_err(refused);
-        after_heavy(columns.len()).await;
-        footer.map(drop)
+        self.file.finish(&self.schema, &self.described).await
     }
 }
 
 struct RowGroupWriter<'a, 'b> {
-    group: SerializedRowGroupWriter<'a, Out<'b>>,
-    converter: &'a ArrowSchemaConverter<'static>,
-    properties: &'a WriterPropertiesPtr,
+    file: &'a mut FileWriter<'b>,
+    /// Those that are still to be written.
+    leaves: Iter<'a, ColumnDescPtr>,
 }
 
 impl RowGroupWriter<'_, '_> {
@@ -113,42 +116,47 @@ impl RowGroupWriter<'_, '_> {
         for (values, strand) in
             strands::of_values(field.data_type(), values)?.into_iter().zip(strands)
         {
-            let mut draft = Draft::new(strand, self.converter, self.properties).map_err(refused)?;
-            draft.fill(strand, values).await?;
-            let (draft, chunks) = draft.close().map_err(refused)?;
-            for (chunk, leaf) in chunks.into_iter().zip(strand.leaves()) {
-                let recoder = leaf.parquet_categories().map(Recoder::new);
-                let (pages, chunk) = copy_pages(&draft, chunk, recoder, compression).await?;
-                self.group.append_column(&pages, chunk).map_err(refused)?;
+            let mut chunks = Vec::new();
+            for (leaf, column) in types::leaves(&strand.field).into_iter().zip(&mut self.leaves) {
+                chunks.push(Chunk::new(column, leaf.data_type(), compression)?);
+            }
+            fill(&mut chunks, strand, values).await?;
+            for mut chunk in chunks {
+                chunk.close().await?;
+                self.file.write_chunk(chunk)?;
             }
         }
         Ok(())
     }
 }
 
-fn properties(
-    schema: &SchemaRef,
-    leaves: &[&Field],
-    described: &SchemaDescriptor,
-) -> WriterProperties {
-    let metadata =
-        schema.metadata.iter().map(|(key, text)| KeyValue::new(key.clone(), text.clone()));
-    let mut properties =
-        WriterProperties::builder().set_key_value_metadata(Some(metadata.collect()));
-    for (leaf, column) in leaves.iter().zip(described.columns()) {
-        if let DataType::Dictionary(..) = leaf.data_type() {
-            properties =
-                properties.set_column_dictionary_page_size_limit(column.path().clone(), usize::MAX);
+/// Gives the chunk of each of a strand's leaves its values.
+async fn fill(chunks: &mut [Chunk<'_>], strand: &mut Encoder, values: Values) -> Result<()> {
+    if values.rows() == 1 || weight(&values) <= Share::Block.bytes() / GROWTH {
+        return append(chunks, strand, values).await;
+    }
+    let mut parts = Array::from(values).parts().smaller(GROWTH);
+    while let Some(part) = parts.next().await? {
+        append(chunks, strand, part).await?;
+    }
+    Ok(())
+}
+
+async fn append(chunks: &mut [Chunk<'_>], strand: &mut Encoder, part: Values) -> Result<()> {
+    let (rows, batches) = (part.rows(), weight(&part) / BATCH_BYTES + 1);
+    let data = strand.encode(part)?;
+    let leaves = levels::leaves(&strand.field, &data);
+    for ((chunk, leaf), encoder) in chunks.iter_mut().zip(leaves).zip(strand.leaves()) {
+        if encoder.parquet_categories().is_some() {
+            chunk.list_categories(&leaf);
         }
+        chunk.append(&leaf, rows, rows.div_ceil(batches as usize)).await?;
     }
-    if leaves.len() > INDEXED_LEAVES {
-        properties = properties
-            .set_statistics_enabled(EnabledStatistics::Chunk)
-            .set_offset_index_disabled(true);
-    }
-    let mut properties = properties.build();
-    add_encoded_arrow_schema_to_metadata(schema, &mut properties);
-    properties
+    Ok(())
+}
+
+fn weight(values: &Values) -> u64 {
+    values.weigh(&(0..values.rows() as u64).into())
 }
 
 /// Each column is compressed as it was, or else as the source's first column was.

@@ -1,0 +1,12 @@
+//! The loops that encode Parquet's pages.
+//!
+//! Values are *plain* bytes, end to end: each has the column's width, or, if the column has none, is
+//! led by its length in four bytes.
+
+mod bounds;
+mod dictionary;
+pub mod hybrid;
+pub mod plain;
+
+pub use bounds::{Order, bounds};
+pub use dictionary::Dictionary;
