@@ -40,8 +40,11 @@ impl View {
         let has_schema =
             |format: Format| format.spec().abilities.attributes == AttributeRole::Schema;
         let source = self.dataset.format();
+        // A JSON document of one line is read as JSON Lines, and written as JSON.
+        let is_json = |format| matches!(format, Format::Json | Format::Jsonl);
+        let is_alike = format == source || is_json(format) && is_json(source);
         let is_carried = self.table.has_source_rows()
-            && (keeps_layout && format == source || has_schema(source) && has_schema(format));
+            && (keeps_layout && is_alike || has_schema(source) && has_schema(format));
         let has_any = senses::has_stated_senses(&self.table)
             || is_carried && !self.dataset.features().await?.is_empty();
         if !has_any {

@@ -80,7 +80,7 @@ impl<'a> FolderWriter<'a> {
         self.paths.add(key)?;
         Ok(match &mut self.target {
             // Not deflated, so that any range of a member can be read without unzipping it.
-            Target::Zip(zip) => File::Member(zip.stored(key)?),
+            Target::Zip(zip) => File::Member(Box::new(zip.stored(key)?)),
             Target::Directory(directory, out) => {
                 directory.begin_file(key);
                 File::Real(&mut **out)
@@ -91,7 +91,7 @@ impl<'a> FolderWriter<'a> {
 
 /// The file that is being written.
 enum File<'w, 'a> {
-    Member(zip::MemberWriter<'w, 'a>),
+    Member(Box<zip::MemberWriter<'w, 'a>>),
     Real(&'w mut (dyn Write + Send)),
 }
 

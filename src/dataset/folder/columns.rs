@@ -10,8 +10,11 @@ use crate::source::task::step;
 use crate::tree::{Array, Content, Form, Meaning, Shards, Spans, unify};
 use crate::{Error, Result, format, limits};
 
-/// Each column that any shard has, in order of first appearance, with its piece in each.
-pub fn by_name(shards: &[Shard]) -> Result<Vec<(&str, Vec<Option<&ShardColumn>>)>> {
+/// A column's piece in each shard, or none where the shard lacks the column.
+type Pieces<'s> = Vec<Option<&'s ShardColumn>>;
+
+/// Each column that any shard has, in order of first appearance.
+pub fn by_name(shards: &[Shard]) -> Result<Vec<(&str, Pieces<'_>)>> {
     let (mut columns, mut positions) = (Vec::new(), HashMap::default());
     for (number, shard) in shards.iter().enumerate() {
         for column in &shard.columns {

@@ -167,8 +167,11 @@ impl Planner<'_> {
     }
 }
 
-/// The position and key of each file of the suffix that most tables have, and those of the others.
-fn of_commonest_suffix(files: &Subfolder) -> (Vec<(usize, &str)>, Vec<(usize, &str)>) {
+/// The position and key of each of some files.
+type Listed<'f> = Vec<(usize, &'f str)>;
+
+/// The files of the suffix that most tables have, and the others.
+fn of_commonest_suffix(files: &Subfolder) -> (Listed<'_>, Listed<'_>) {
     let all = data(files);
     // In a list, an input without a name goes with the first that has one.
     let first = all.iter().map(|(_, key)| suffix(key)).find(|own| !own.is_empty());

@@ -6,8 +6,8 @@ use crate::array::{
     Axis, Categorical, Dense, Label, Offsets, Ragged, Record, Rows, Sparse, Strings, Values,
 };
 use crate::array::{DType, Runs};
-use crate::format::testing::serve;
-use crate::format::{Format, OpenOptions, Sink, open};
+use crate::format::testing::{root_of, serve};
+use crate::format::{Format, Sink};
 use crate::source::Source;
 use crate::source::task::block_on;
 use crate::tree::{Array, Form};
@@ -23,7 +23,7 @@ fn file_of(format: Format, records: &Array) -> Vec<u8> {
 }
 
 async fn records_of(source: Source) -> Result<Array> {
-    open(source, &OpenOptions::default()).await?.root.array()
+    root_of(source).await?.array()
 }
 
 /// Three rows of every kind of column.

@@ -5,8 +5,8 @@ use super::pickle::looks_like_pickle;
 use super::strided::strided;
 use crate::array::{Axis, DType, Dense, Object, Record, Runs, TimeUnit, Values, volume};
 use crate::format::packed::Packed;
-use crate::format::testing::serve;
-use crate::format::{self, Format, OpenOptions, Sink, Unwrapped};
+use crate::format::testing::{root_of, serve};
+use crate::format::{self, Format, Sink};
 use crate::source::Source;
 use crate::source::task::block_on;
 use crate::tree::{Array, Container, Node, Origin};
@@ -14,13 +14,6 @@ use crate::{Code, Finding, Result};
 
 fn open(file: &[u8]) -> Result<Node> {
     block_on(root_of(Source::new(file.to_vec())))
-}
-
-async fn root_of(source: Source) -> Result<Node> {
-    match format::unwrap(source, &OpenOptions::default(), Default::default()).await? {
-        Unwrapped::File(opened) => Ok(opened.root),
-        Unwrapped::Folder(_) => bail!(Format, "This is a zip of other files."),
-    }
 }
 
 fn load(file: &[u8]) -> Result<Object> {

@@ -159,8 +159,8 @@ impl Lazy for Joined {
         let Shards { starts, names } = &*self.shards;
         let (first, mut texts) = (segment_of(row, starts), 0);
         let end = first + STEP_SHARDS;
-        for shard in first..end.min(names.len()) {
-            let Some(piece) = self.pieces[shard].as_ref().filter(|piece| piece.len() > 0) else {
+        for (shard, piece) in self.pieces.iter().enumerate().take(end).skip(first) {
+            let Some(piece) = piece.as_ref().filter(|piece| piece.len() > 0) else {
                 continue;
             };
             let reach = piece.reach(row.saturating_sub(starts[shard]), bytes);

@@ -10,7 +10,7 @@ export function useWhole(file: DeckleFile, table: Table): (call: CallOptions) =>
   const declaration = useStore().shown.value?.view.declaration;
   const start = stageStart(table.steps);
   // Items, groups and labels are made from whichever rows were shown, and have no other whole.
-  const isStored = start === 0 || table.layout === "superpoint";
+  const isStored = (start === 0 && table.layout !== "inventory") || table.layout === "superpoint";
   const columnSteps = table.steps
     .slice(start)
     .filter(({ op }) => op === "extract" || op === "keepLabels");
