@@ -207,11 +207,21 @@ fn records() {
     assert_replaced(&source, "id", "id + 7");
     // Some formats hold no text.
     let ids = source.with(source.table().with_column("fit", "id * 2").unwrap());
-    for format in Format::all() {
+    // These hold only cells, pictures or other formats' files.
+    let special = [Format::Mtx, Format::Classes, Format::Folder];
+    for format in Format::all().filter(|format| !special.contains(format)) {
         let options = ExportOptions { format: Some(format.name().into()), ..Default::default() };
         let view = table(exported(&ids, options).0, "/");
         assert_replaced(&view, "id", "id + 7");
-        assert_replaced(&view, "id", "id / 4");
+        if format != Format::WebDataset {
+            assert_replaced(&view, "id", "id / 4");
+            continue;
+        }
+        // The library reads a file with the suffix `id` as an integer, so fractions need another.
+        let quarters = view.with(view.table().with_column("id", "id / 4").unwrap());
+        let (bytes, warnings) = exported(&quarters, Default::default());
+        assert_eq!(values(&table(bytes, "/"), "id.json"), values(&quarters, "id"));
+        assert!(warnings.iter().any(|warning| warning.code == "renamed"));
     }
 }
 
