@@ -31,8 +31,6 @@ const LOADERS = [
   [/\.h5ad$/, "h5ad"],
   [/\.json$/, "json_value"],
   [/\.nc$/, "netcdf"],
-  // PyG had no loader of its own when such a file was written.
-  [/pyg_data_old/, "torch_file"],
   [/pyg_data/, "graphs"],
   [/pandas_|iris_table/, "hdfstore"],
 ];

@@ -17,8 +17,10 @@ pub enum Usage {
     Call,
     /// The only one is the state of a new instance.
     State,
-    /// It is called without arguments, and the result is given them as its entries.
-    Entries,
+    /// The same, for an instance that its own state refers to.
+    Owner,
+    /// It stands for the instance of that kind around it.
+    ToOwner,
 }
 
 pub fn class(name: &'static str) -> Node {
@@ -33,8 +35,10 @@ pub fn instance(class: &'static str, state: Node) -> Node {
     named(dict(vec![("state", state)]), class, Usage::State)
 }
 
-pub fn filled(class: &'static str, entries: Vec<(String, Node)>) -> Node {
-    named(Node::group(entries), class, Usage::Entries)
+/// An instance whose state is made from a reference to the instance itself.
+pub fn owner(name: &'static str, state: impl FnOnce(Node) -> Node) -> Node {
+    let itself = named(class(name), name, Usage::ToOwner);
+    named(instance(name, state(itself)), name, Usage::Owner)
 }
 
 fn named(mut node: Node, name: &'static str, usage: Usage) -> Node {

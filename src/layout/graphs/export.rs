@@ -3,7 +3,7 @@
 use super::attributes::Attribute;
 use super::{Graphs, NODE_COUNT, class_of};
 use crate::array::{Object, Rows};
-use crate::format::python::instances::{class, filled};
+use crate::format::python::instances::{class, dict, instance, owner};
 use crate::layout::nodes::find_below;
 use crate::layout::rewrite::{Rewrite, like, pointers_like};
 use crate::source::task::step;
@@ -11,11 +11,19 @@ use crate::table::Table;
 use crate::tree::{Array, Node, Spans};
 use crate::{Finding, Result};
 
-/// The only classes that are named in an export. Any other is written as the first.
+/// The only classes of graphs that are named in an export. Any other is written as the first.
 const CLASSES: [&str; 3] = [
     "torch_geometric.data.data.Data",
     "torch_geometric.data.hetero_data.HeteroData",
     "torch_geometric.data.temporal.TemporalData",
+];
+
+const STORE_CLASS: &str = "torch_geometric.data.storage.GlobalStorage";
+
+/// The classes that an instance of `Data` names beside its store, in the later versions of PyG.
+const HELPER_CLASSES: [(&str, &str); 2] = [
+    ("_edge_attr_cls", "torch_geometric.data.data.DataEdgeAttr"),
+    ("_tensor_attr_cls", "torch_geometric.data.data.DataTensorAttr"),
 ];
 
 pub async fn export(graphs: &Graphs, table: &Table, warnings: &mut Vec<Finding>) -> Result<Node> {
@@ -40,23 +48,38 @@ pub async fn export(graphs: &Graphs, table: &Table, warnings: &mut Vec<Finding>)
     if class_of(holder).is_none() {
         return rewrite.finish(warnings).await;
     }
-    // An instance is made anew and given its attributes, so that PyG sets up its own stores.
+    // The instance is made anew, so that no class's name comes from the file.
     let store = holder.path.join("_store");
     let is_stored = data.path != holder.path;
-    for name in step(|| holder.names()).await?.iter().filter(|name| is_stored && *name != "_store")
-    {
+    let names = step(|| holder.names()).await?;
+    for name in names.iter().filter(|name| is_stored && *name != "_store") {
         rewrite.remove_at(&holder.path.join(name));
     }
     rewrite.remove_at(&store.join("_parent"));
     let copy = rewrite.finish(warnings).await?;
-    let mut entries = copy.get(&data.path)?.children()?;
-    entries.extend(
-        find_below(&copy.get(&holder.path)?, "_store/_num_nodes")?
-            .map(|own| ("_num_nodes".to_owned(), own)),
-    );
+    let entries = Node::group(copy.get(&data.path)?.children()?);
+    let counts = find_below(&copy.get(&holder.path)?, "_store/_num_nodes")?;
+    let class = known_class(holder, warnings);
+    let anew = match is_stored {
+        true => with_store(class, &names, entries, counts),
+        false => instance(class, entries),
+    };
     let mut rewrite = Rewrite::new(&copy, node);
-    rewrite.replace(holder, filled(known_class(holder, warnings), entries));
+    rewrite.replace(holder, anew);
     rewrite.finish(warnings).await
+}
+
+/// An instance as PyG 2 pickles it, with the helper classes that are among the source's `names`.
+fn with_store(name: &'static str, names: &[String], entries: Node, counts: Option<Node>) -> Node {
+    owner(name, |parent| {
+        let mut store = vec![("_mapping", entries), ("_parent", parent)];
+        store.extend(counts.map(|counts| ("_num_nodes", counts)));
+        let helpers =
+            HELPER_CLASSES.into_iter().filter(|(key, _)| names.iter().any(|own| own == key));
+        let mut state: Vec<_> = helpers.map(|(key, helper)| (key, class(helper))).collect();
+        state.push(("_store", instance(STORE_CLASS, dict(store))));
+        dict(state)
+    })
 }
 
 async fn cut(

@@ -41,10 +41,8 @@ def papers(nodes):
 
 def load(path):
     dataset = InMemoryDataset()
-    if "old" in str(path):
-        dataset.data, dataset.slices = torch.load(path, weights_only=False)
-    else:
-        dataset.load(str(path))
+    dataset.load(str(path))
+    assert all(store._parent() is dataset._data for store in dataset._data.stores)
     return list(dataset)
 
 
