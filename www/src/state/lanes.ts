@@ -50,7 +50,7 @@ function bandsOf(table: Table, column: Column, planes: readonly Plane[]): Omit<B
   const plane = planeOf(column, planes);
   const count = column.shape.includes(0, 1) ? 0 : (column.shape[plane.across] ?? 0);
   const numbers = { column, plane, count, isCostly };
-  if (!media) return [numbers];
+  if (!media || !plane.allowsMedia) return [numbers];
   const name = `${column.name} (${media.meaning.kind})`;
   const shown: Column = { name, kind: "record", dtype: "object", shape: column.shape.slice(0, 1) };
   return [{ column: shown, count: 1, media, isExtra: true, isCostly }, numbers];
@@ -63,7 +63,8 @@ function planeOf({ name, shape }: Column, planes: readonly Plane[]): Plane {
     across < shape.length &&
     at.length === shape.length &&
     at.every((position, axis) => !axis || position < (shape[axis] ?? 0));
-  return planes.find(fits) ?? { column: name, across: shape.length - 1, at: shape.map(() => 0) };
+  const first = { column: name, across: shape.length - 1, at: shape.map(() => 0) };
+  return planes.find(fits) ?? { ...first, allowsMedia: true };
 }
 
 /** The indices, after the row axis, that read `across` of a band's lanes. */

@@ -46,7 +46,8 @@ export function createScreen() {
 
   function setPlane(plane: Plane): void {
     const others = planes.value.filter(({ column }) => column !== plane.column);
-    setDisplay({ planes: [...others, plane] });
+    const earlier = planes.value.find(({ column }) => column === plane.column);
+    setDisplay({ planes: [...others, { ...plane, allowsMedia: !earlier || earlier.allowsMedia }] });
   }
 
   /** The step that keeps the picked rows, or none when no row is picked. */

@@ -33,7 +33,13 @@ const view = v.object({
 });
 
 /** Which axis of a column runs across the grid, and the position on each other one. */
-const plane = v.object({ column: v.string(), across: count, at: v.array(count) });
+const plane = v.object({
+  column: v.string(),
+  across: count,
+  at: v.array(count),
+  /** Links from before thumbnails lack this, and so show a picture's numbers alone, as they did. */
+  allowsMedia: v.optional(v.boolean()),
+});
 
 const display = v.object({
   hidden: v.array(v.string()),
