@@ -50,13 +50,7 @@ fn take_axis(array: &Array, axis: usize, positions: &Rows) -> Result<Array> {
 impl Table {
     /// The table with only these labels of a column, and of each column that shares its labels.
     pub(crate) fn keep_labels(&self, column: &str, wanted: &[Label]) -> Result<Table> {
-        let column = self.resolve(column)?;
-        ensure!(
-            self.find(&column.name).is_some(),
-            Argument,
-            "\"{}\" is only part of a column. Extract it first.",
-            column.name
-        );
+        let column = self.resolve_whole(column)?;
         let positions = positions_of(&column.last_labels()?.1, wanted)?;
         let (whole, kept) = column.uncut();
         let positions = kept.map_or(positions.clone(), |kept| kept.take(&positions));

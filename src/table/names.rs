@@ -96,6 +96,18 @@ impl Table {
         })
     }
 
+    /// The column of this name, which has to be one of the table's and not a part of one.
+    pub(super) fn resolve_whole(&self, name: &str) -> Result<Column> {
+        let column = self.resolve(name)?;
+        ensure!(
+            self.find(&column.name).is_some(),
+            Argument,
+            "\"{}\" is only part of a column. Extract it first.",
+            column.name
+        );
+        Ok(column)
+    }
+
     /// A real column wins over a label, and a label over `size` and the unlisted columns.
     pub(super) fn lookup(&self, name: &str) -> Option<Result<Column>> {
         let real = || self.find(name).or_else(|| self.columns.ending_in(name)).cloned().map(Ok);

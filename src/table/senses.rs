@@ -11,13 +11,7 @@ use crate::tree::{Form, Sense};
 impl Table {
     /// The table in which a column has this sense, or none.
     pub(crate) fn with_sense(&self, column: &str, sense: Option<Sense>) -> Result<Table> {
-        let column = self.resolve(column)?;
-        ensure!(
-            self.find(&column.name).is_some(),
-            Argument,
-            "\"{}\" is only part of a column. Extract it first.",
-            column.name
-        );
+        let column = self.resolve_whole(column)?;
         let value = column.array.form().inside(1).with_sense(sense)?;
         Ok(self.clone().with_senses(&[(column.name, value)]))
     }
