@@ -1,5 +1,5 @@
 import type { FORMATS, LAYOUTS } from "./generated/catalogue.js";
-import type { Axis, DType, Index, Label, Plain, Scalar, Values } from "./values.js";
+import type { Axis, DType, Index, Label, NumberArray, Plain, Scalar, Values } from "./values.js";
 
 /** Segments with `/` between them, or an array of segments for a name such as `km/h`. */
 export type Path = string | readonly string[];
@@ -279,6 +279,95 @@ export interface ExportOptions extends CallOptions {
 export type ExportTarget =
   WritableStream<Uint8Array> | { readonly kind: "directory" } | string | URL;
 
+/** One column's name, or several. */
+export type Names = string | readonly string[];
+
+/** An expression such as `"log(count + 1)"`, or a value for each of the table's rows. */
+export type NewColumn = string | Values | NumberArray | readonly Plain[];
+
+/** Data within a step. A number that JSON cannot hold is spelled as `{ $number: "NaN" }`. */
+export type StepData =
+  null | boolean | number | string | readonly StepData[] | { readonly [name: string]: StepData };
+
+/** A table that a step compares rows with. */
+export interface OtherTable {
+  /** The name of its file, if that is not the one of the table that takes the step. */
+  readonly file?: string;
+  readonly path: Path;
+  readonly declaration?: Declaration;
+  /** Whether it is the `inventory` at that path. */
+  readonly inventory?: boolean;
+  readonly steps?: readonly Step[];
+  /** Its rows' hashes, with which the step needs no other file. Without them, `apply` needs `files`. */
+  readonly hashes?: string;
+}
+
+/** Options of `table.apply`. */
+export interface ApplyOptions extends CallOptions {
+  /** The other open files that steps compare with, by the names that the steps give them. */
+  files?: Readonly<Record<string, DeckleFile>>;
+}
+
+/** How one column differs between two tables. */
+export interface ColumnChange {
+  name: string;
+  change: "added" | "removed" | "values";
+  /** The number of rows whose value changed, or the length of the one table that has the column. */
+  rows: number;
+}
+
+/** What `table.diff` gives. */
+export interface Diff {
+  /** The other table's rows that this one lacks. */
+  added: Table;
+  /** This table's rows that the other one lacks. */
+  removed: Table;
+  /** The other table's rows whose values differ from those of this table's row with the same key. */
+  changed: Table;
+  /** This table's version of each row of `changed`. */
+  before: Table;
+  columns: ColumnChange[];
+  /** For each column whose values changed, the positions in `changed` at which they did. */
+  cells: Record<string, Float64Array>;
+}
+
+/** Options of `table.batches`. */
+export interface BatchOptions extends CallOptions {
+  /** The rows in each batch but the last, 32 by default. */
+  size?: number;
+  /** All by default. */
+  columns?: Names;
+  /** On by default when a `seed` is given. */
+  shuffle?: boolean;
+  /** 0 by default. */
+  seed?: number;
+}
+
+/** Options of `file.audit`. */
+export interface AuditOptions extends CallOptions {
+  /** The column that a model is to predict. Rows are compared without it. */
+  label?: string;
+  /** The one table to audit. The default is every split, or else the main table. */
+  path?: Path;
+}
+
+/** Something that is wrong with a dataset's rows. */
+export interface AuditFinding extends Finding {
+  code:
+    "duplicates" | "leakage" | "conflicting-labels" | "rare-class" | "constant" | "missing" | "nan";
+  /** The length of `rows`. */
+  count: number;
+  rows: Table;
+  /** The columns on which rows were compared, or the one column that is at fault. */
+  columns: string[];
+  /** The steps that take the fault out of the table at `rows.path`. */
+  fix: Step[];
+  /** For equal rows within a table: set `k` is at the positions `sets[k]..sets[k + 1]` of `rows`. */
+  sets?: Float64Array;
+  /** For a leak: the row at `positions[k]` of `rows` equals the row `indices[k]` of the table at `path`. */
+  sources?: { path: Path; positions: Float64Array; indices: Float64Array }[];
+}
+
 /**
  * One way to derive a table, as plain data. `rows` is a list such as `"17, 204, 10:50:2"`: of
  * positions for `pick`, and of the numbers that `indices()` gives for `select`.
@@ -314,12 +403,19 @@ export type Step = Readonly<
       size?: number;
       seed: number;
     }
+  | { op: "withColumns"; columns: Readonly<Record<string, StepData>> }
+  | { op: "edit"; rows: string; values: Readonly<Record<string, StepData>> }
+  | { op: "aggregate"; by: readonly string[]; columns: Readonly<Record<string, string>> }
+  | { op: "distinct"; columns?: readonly string[] }
+  | { op: "duplicates"; columns?: readonly string[] }
+  | { op: "within"; tables: readonly OtherTable[]; columns?: readonly string[] }
+  | { op: "without"; tables: readonly OtherTable[]; columns?: readonly string[] }
 >;
 
 /** The methods of a table. A `column` may also be a label inside one, `size` or `file`. */
 export interface TableMethods {
   /** The table that these steps lead to from this one. */
-  apply(steps: readonly Step[], options?: CallOptions): PendingTable;
+  apply(steps: readonly Step[], options?: ApplyOptions): PendingTable;
   /** The rows at these positions. */
   select(index: Index, options?: CallOptions): PendingTable;
   /** The rows for which an expression such as `size > 100 and pos[2] < 1.5` holds. */
@@ -345,6 +441,28 @@ export interface TableMethods {
   children(options?: CallOptions): PendingTable;
   /** In a hierarchy, these nodes' parents in the level above, each once. */
   parents(options?: CallOptions): PendingTable;
+  /** The table with these columns added, or replaced where it has one of that name. */
+  withColumns(columns: Readonly<Record<string, NewColumn>>, options?: CallOptions): PendingTable;
+  /** The table with these values in the rows at these positions. `null` makes a cell missing. */
+  edit(index: Index, values: Readonly<Record<string, Plain>>, options?: CallOptions): PendingTable;
+  /** A row for each key, in order of first appearance, with figures such as `"mean(score)"`. */
+  aggregate(
+    by: Names,
+    columns: Readonly<Record<string, string>>,
+    options?: CallOptions,
+  ): PendingTable;
+  /** The first row of each set of rows that are equal in these columns, or in all. */
+  distinct(columns?: Names, options?: CallOptions): PendingTable;
+  /** Every row that has an equal, each set together, in order of first appearance. */
+  duplicates(columns?: Names, options?: CallOptions): PendingTable;
+  /** The rows that are also in another table, which may be of another file and format. */
+  within(other: Table | PendingTable, columns?: Names, options?: CallOptions): PendingTable;
+  /** The rows that are not in another table. */
+  without(other: Table | PendingTable, columns?: Names, options?: CallOptions): PendingTable;
+  /** What changed from this table to another. Without a `key`, rows are only added and removed. */
+  diff(other: Table | PendingTable, options?: CallOptions & { key?: Names }): Promise<Diff>;
+  /** The rows in batches, each with the values of every column. The next ones are read ahead. */
+  batches(options?: BatchOptions): AsyncIterableIterator<Record<string, Values>>;
   /** One epoch of draws by label. */
   sampleByLabel(column: string, options?: SampleOptions): PendingTable;
   /** The training rows, the validation rows and the test rows. */
@@ -421,6 +539,8 @@ export interface DeckleFile extends AsyncDisposable {
   suggest(path?: Path, options?: CallOptions): Promise<Declaration[]>;
   /** Each broken invariant. `values` also scans the data for NaN and infinities. */
   check(options?: CallOptions & { values?: boolean }): Promise<Finding[]>;
+  /** Looks for repeated rows, leaks between splits, doubtful labels and empty or constant columns. */
+  audit(options?: AuditOptions): Promise<AuditFinding[]>;
   /** Frees the file and its tables. Safe to repeat. */
   close(): Promise<void>;
 }
