@@ -59,12 +59,20 @@ export function lastStage(base: Table, links: readonly Link[]): Stage {
       case "keepLabels":
         stage.edits.push(keepLabels(before, after, step.labels));
         break;
+      case "withColumns":
+      case "edit":
+      case "aggregate":
+        throw new NoScript("Their values were changed or computed here.");
       case "select":
       case "pick":
       case "filter":
       case "sort":
       case "split":
       case "sample":
+      case "distinct":
+      case "duplicates":
+      case "within":
+      case "without":
       case "withMeaning":
         break;
       default:
