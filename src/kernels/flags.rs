@@ -18,6 +18,16 @@ pub fn nonzero(bytes: &[u8]) -> Vec<bool> {
     bytes.iter().map(|&byte| byte != 0).collect()
 }
 
+pub fn bytes(flags: &[bool]) -> Vec<u8> {
+    flags.iter().map(|&flag| flag.into()).collect()
+}
+
+pub fn fill_invalid(floats: &mut [f64], valid: Option<&[bool]>, filler: f64) {
+    for (float, &is_valid) in floats.iter_mut().zip(valid.unwrap_or_default()) {
+        *float = if is_valid { *float } else { filler };
+    }
+}
+
 /// False for each NaN, or `None` if there is none.
 pub fn not_nan(floats: &[f64]) -> Option<Vec<bool>> {
     let has_nan = floats.iter().fold(false, |found, float| found | float.is_nan());

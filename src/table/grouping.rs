@@ -35,7 +35,8 @@ impl Table {
         };
 
         let source = self.resolve(column)?;
-        let others = self.columns.iter().filter(|other| !other.array.is(&source.array));
+        let is_key = |other: &Column| other.name == source.name && other.array.is(&source.array);
+        let others = self.columns.iter().filter(|other| !is_key(other));
         let key = (column.to_owned(), labels);
         let arrays = [Ok(key.clone())].into_iter().chain(others.map(grouped));
         let table = Table::new(count as u64, arrays.collect::<Result<_>>()?);

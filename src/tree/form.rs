@@ -260,7 +260,7 @@ impl Form {
     }
 
     /// One row of this form that holds nothing.
-    pub(super) fn blank(&self) -> Result<Values> {
+    pub(crate) fn blank(&self) -> Result<Values> {
         self.filler(1)
     }
 

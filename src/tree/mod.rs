@@ -40,6 +40,7 @@ pub use scan::Parts;
 pub use sense::{Pixels, Sense};
 pub use sparse::matrix_form;
 pub use stored::Stored;
+pub(crate) use views::Growth;
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;

@@ -109,9 +109,18 @@ impl Array {
         form: Form,
         change: impl Fn(Values) -> Result<Values> + 'static,
     ) -> Array {
-        let mapped =
-            Mapped { source: self.clone(), row_bytes: self.row_bytes(), change: Rc::new(change) };
-        self.through(form, Rc::new(mapped))
+        self.map_growing(form, Growth::NONE, change)
+    }
+
+    /// As [`map`](Array::map), where the rows become larger, so that a block must have fewer.
+    pub(crate) fn map_growing(
+        &self,
+        form: Form,
+        growth: Growth,
+        change: impl Fn(Values) -> Result<Values> + 'static,
+    ) -> Array {
+        let (source, row_bytes) = (self.clone(), growth.of(self.row_bytes(), 1));
+        self.through(form, Rc::new(Mapped { source, row_bytes, growth, change: Rc::new(change) }))
     }
 
     /// A rectangular array as another dtype.
@@ -239,10 +248,26 @@ impl Lazy for Fields {
     }
 }
 
+/// How much larger rows become: by a factor, and then each by some bytes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Growth {
+    pub factor: u64,
+    pub row_bytes: u64,
+}
+
+impl Growth {
+    pub const NONE: Growth = Growth { factor: 1, row_bytes: 0 };
+
+    fn of(self, bytes: u64, rows: u64) -> u64 {
+        bytes.saturating_mul(self.factor).saturating_add(self.row_bytes.saturating_mul(rows))
+    }
+}
+
 struct Mapped {
     /// Only its reader counts, not its selection.
     source: Array,
     row_bytes: u64,
+    growth: Growth,
     change: Rc<Change>,
 }
 
@@ -265,7 +290,7 @@ impl Lazy for Mapped {
     }
 
     fn weigh(&self, rows: &Runs, limit: u64) -> Result<u64> {
-        self.source.lazy.weigh(rows, limit)
+        Ok(self.growth.of(self.source.lazy.weigh(rows, limit)?, rows.count()))
     }
 
     fn page_bytes(&self) -> u64 {
@@ -273,7 +298,7 @@ impl Lazy for Mapped {
     }
 
     fn mapping(&self) -> Option<(&Array, Rc<Change>)> {
-        Some((&self.source, self.change.clone()))
+        (self.growth == Growth::NONE).then(|| (&self.source, self.change.clone()))
     }
 
     fn reach(&self, row: u64, bytes: u64) -> u64 {

@@ -8,9 +8,10 @@ use crate::table::Table;
 use crate::tree::{Array, Content};
 
 /// The typed expression, and the columns that it reads, each once.
-pub fn bind(table: &Table, expression: &Expression) -> Checked<(Typed, Vec<(String, Array)>)> {
+pub fn bind(table: &Table, expression: &Expression) -> Checked<(Typed, Vec<Array>)> {
     let mut binder = Binder { table, inputs: Vec::new() };
-    Ok((binder.bind(expression)?, binder.inputs))
+    let root = binder.whole(expression)?;
+    Ok((root, binder.inputs.into_iter().map(|(_, array)| array).collect()))
 }
 
 /// A list's items. Anything else has none.
@@ -24,14 +25,19 @@ struct Binder<'a> {
 }
 
 impl Binder<'_> {
+    /// An operand.
     fn bind(&mut self, expression: &Expression) -> Checked<Typed> {
+        typing::computable(self.whole(expression)?)
+    }
+
+    fn whole(&mut self, expression: &Expression) -> Checked<Typed> {
         match &expression.kind {
             Construct::Literal(value) => {
                 Ok(Typed::constant(value.clone(), expression.span.clone()))
             }
             Construct::Name(..) => {
                 let (key, array) = self.column(expression)?.expect("a name");
-                self.values(expression, key, array)
+                Ok(self.values(expression, key, array))
             }
             Construct::Call(function, operands) => self.call(expression, *function, operands),
             Construct::List(_) | Construct::Literals(_) => {
@@ -127,7 +133,7 @@ impl Binder<'_> {
         let Some((key, array)) = self.column(operand)? else { return Ok(None) };
         match (function, &array.form().content) {
             (Function::Len, Content::Ragged(_)) => {
-                self.values(call, format!("len {key}"), array.sizes()).map(Some)
+                Ok(Some(self.values(call, format!("len {key}"), array.sizes())))
             }
             (Function::IsNull | Function::NotNull, Content::Ragged(_) | Content::Record(_)) => {
                 let operation = Operation::MissingRows(self.input(key, array));
@@ -152,18 +158,13 @@ impl Binder<'_> {
         }
     }
 
-    fn values(&mut self, expression: &Expression, key: String, array: Array) -> Checked<Typed> {
+    fn values(&mut self, expression: &Expression, key: String, array: Array) -> Typed {
         let form = array.form();
-        let type_ = Type::of(form).ok_or_else(|| {
-            expression.fault(error!(
-                Argument,
-                "Records and complex numbers cannot be compared. Name a field, as in pose.yaw."
-            ))
-        })?;
+        let type_ = Type::of(form);
         let is_single = form.dtype().is_some() && form.width() == 1;
         let reach = if is_single { Reach::Rows } else { Reach::Items };
         let operation = Operation::Input(self.input(key, array));
-        Ok(Typed { operation, type_, reach, span: expression.span.clone() })
+        Typed { operation, type_, reach, span: expression.span.clone() }
     }
 
     fn input(&mut self, key: String, array: Array) -> usize {

@@ -10,7 +10,8 @@ use crate::array::{Number, Object, Offsets};
 
 pub struct Block<'a> {
     pub cells: Cells<'a>,
-    /// False for each cell that is null, NaN or `NaT`, whatever it holds. `None` if none is.
+    /// False for each cell that is null, NaN or `NaT`. `None` if none is. A null may hold anything
+    /// but NaN, so that a result can tell the two apart.
     pub valid: Option<Vec<bool>>,
     pub extent: Extent,
 }
@@ -35,10 +36,13 @@ pub enum Extent {
 }
 
 /// Several cells in each row.
+#[derive(Clone)]
 pub struct Items {
     pub offsets: Offsets,
     /// For a sparse matrix, how many zeros each row's last cell stands for.
     pub zeros: Option<Vec<u64>>,
+    /// For a sparse matrix, the column of each cell, or the first of those that it stands for.
+    pub columns: Vec<u32>,
     /// For ragged rows and records, false for each that is missing as a whole.
     pub valid: Option<Vec<bool>>,
 }
@@ -112,8 +116,11 @@ fn gather<T: Copy>(cells: &[T], positions: &[usize]) -> Vec<T> {
 }
 
 impl<'a> Block<'a> {
-    /// Takes each NaN among the cells for a missing value.
-    pub fn new(cells: Cells<'a>, valid: Option<Vec<bool>>, extent: Extent) -> Block<'a> {
+    /// `valid` is false for each null. Each NaN among the other cells is missing too.
+    pub fn new(mut cells: Cells<'a>, valid: Option<Vec<bool>>, extent: Extent) -> Block<'a> {
+        if let Cells::Floats(floats) = &mut cells {
+            flags::fill_invalid(floats, valid.as_deref(), 0.0);
+        }
         let is_nan = |number: &Number| number.to_f64().is_nan();
         let not_nan: Option<Vec<bool>> = match &cells {
             Cells::Floats(floats) => flags::not_nan(floats),
@@ -131,7 +138,7 @@ impl<'a> Block<'a> {
             Object::Int(int) => Cells::narrowed(vec![Number::Int(int)]),
             Object::Float(float) => Cells::Floats(vec![float]),
             Object::Text(ref text) => Cells::Texts(vec![text.as_bytes()]),
-            _ => Cells::Floats(vec![f64::NAN]),
+            _ => return Block::new(Cells::Ints(vec![0]), Some(vec![false]), Extent::Constant),
         };
         Block::new(cells, None, Extent::Constant)
     }
@@ -148,6 +155,15 @@ impl<'a> Block<'a> {
 
     pub fn is_valid(&self, position: usize) -> bool {
         self.valid.as_ref().is_none_or(|valid| valid[position])
+    }
+
+    /// False for each cell that is missing without being NaN.
+    pub fn not_null(&self) -> Option<Vec<bool>> {
+        let mut valid = self.valid.clone()?;
+        if let Cells::Floats(floats) = &self.cells {
+            valid.iter_mut().zip(floats).for_each(|(flag, float)| *flag |= float.is_nan());
+        }
+        Some(valid)
     }
 
     /// Whether each number is present and not zero.
@@ -174,7 +190,7 @@ impl<'a> Block<'a> {
         match &mut self.cells {
             Cells::Flags(cells) => cells.push(false),
             Cells::Ints(cells) => cells.push(0),
-            Cells::Floats(cells) => cells.push(f64::NAN),
+            Cells::Floats(cells) => cells.push(0.0),
             Cells::Exact(cells) => cells.push(Number::Int(0)),
             Cells::Texts(cells) => cells.push(b""),
         }
@@ -208,7 +224,12 @@ impl<'a> Block<'a> {
                     Argument,
                     "The two sides do not have the same items in each row."
                 );
-                (self, other, Extent::Items(own))
+                if own.valid == theirs.valid {
+                    return Ok((self, other, Extent::Items(own)));
+                }
+                let valid =
+                    both_valid(own.valid.clone(), theirs.valid.clone(), own.offsets.groups());
+                (self, other, Extent::Items(Items { valid, ..Items::clone(&own) }.into()))
             }
         })
     }

@@ -72,7 +72,7 @@ fn on_two<'a>(
         }
         Binary::Compute(operator) => {
             let cells = operators::compute(operator, type_.dtype(), &left.cells, &right.cells);
-            let valid = both_valid(left.valid, right.valid, cells.len());
+            let valid = both_valid(left.not_null(), right.not_null(), cells.len());
             return Ok(Block::new(cells, valid, extent));
         }
         // As in pandas, a missing value is unequal to everything, and neither less nor greater.

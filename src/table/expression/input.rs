@@ -19,8 +19,8 @@ pub struct InputColumn {
     extent: Extent,
 }
 
-fn items(offsets: Offsets, zeros: Option<Vec<u64>>, valid: Option<Vec<bool>>) -> Extent {
-    Extent::Items(Rc::new(Items { offsets, zeros, valid }))
+fn items(offsets: Offsets, valid: Option<Vec<bool>>) -> Extent {
+    Extent::Items(Rc::new(Items { offsets, zeros: None, columns: Vec::new(), valid }))
 }
 
 impl InputColumn {
@@ -35,11 +35,11 @@ impl InputColumn {
             Values::Sparse(matrix) => InputColumn::sparse(matrix),
             Values::Record(record) => Ok(InputColumn {
                 elements: None,
-                extent: items(even(0), None, record.valid().map(nonzero)),
+                extent: items(even(0), record.valid().map(nonzero)),
             }),
             elements => {
                 let width = elements.shape().iter().skip(1).product();
-                let extent = if width == 1 { Extent::Rows } else { items(even(width), None, None) };
+                let extent = if width == 1 { Extent::Rows } else { items(even(width), None) };
                 Ok(InputColumn { elements: Some(elements), extent })
             }
         }
@@ -59,7 +59,7 @@ impl InputColumn {
             }
             _ => outer,
         };
-        Ok(InputColumn { extent: items(offsets, None, valid), ..inner })
+        Ok(InputColumn { extent: items(offsets, valid), ..inner })
     }
 
     /// A row's cells are its entries, and then one that stands for all its zeros.
@@ -77,7 +77,15 @@ impl InputColumn {
         let offsets = Offsets::from_sizes(
             stored.sizes().zip(&zeros).map(|(size, zeros)| size + zeros.min(&1)),
         );
-        Ok(InputColumn { elements, extent: items(offsets, Some(zeros), None) })
+        let mut columns = Vec::with_capacity(offsets.items() as usize);
+        for (span, &zeros) in stored.spans().zip(&zeros) {
+            let own = &matrix.indices()[span];
+            let first_zero = (0..).zip(own).take_while(|(column, own)| column == *own).count();
+            columns.extend_from_slice(own);
+            columns.extend((zeros > 0).then_some(first_zero as u32));
+        }
+        let items = Items { offsets, zeros: Some(zeros), columns, valid: None };
+        Ok(InputColumn { elements, extent: Extent::Items(items.into()) })
     }
 
     /// Whether each ragged row or record is missing as a whole.

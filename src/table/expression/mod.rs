@@ -15,6 +15,9 @@ mod lists;
 mod operators;
 mod output;
 mod parse;
+mod program;
+mod shape;
+mod shared_items;
 mod syntax;
 mod tokens;
 mod typed;
@@ -22,54 +25,57 @@ mod typing;
 
 use super::Table;
 use crate::Result;
-use crate::array::Values;
 use crate::tree::Array;
-use input::InputColumn;
-use typed::{Reach, Typed};
+use program::Program;
+use shared_items::SharedItems;
+use typed::{Operation, Reach};
 
 /// An expression that is bound to a table's columns.
 pub struct Formula {
-    text: String,
-    root: Typed,
-    /// A record of the columns that it reads.
-    inputs: Array,
+    program: Program,
+    /// The columns that it reads, each with `len` rows.
+    inputs: Vec<Array>,
+    len: u64,
+    shared_items: Option<SharedItems>,
 }
 
 impl Formula {
     pub async fn new(table: &Table, text: &str) -> Result<Formula> {
         let expression = parse::parse(text, &|name| table.lookup(name).is_some()).await?;
+        let any_column = table.columns.first().or(table.main.as_ref());
+        let len = any_column.map_or_else(|| table.rows.runs().end(), |column| column.array.len());
         let (root, inputs) = bind::bind(table, &expression).map_err(|fault| fault.explain(text))?;
-        let len = inputs.first().map_or_else(|| table.rows.runs().end(), |(_, array)| array.len());
-        Ok(Formula { text: text.to_owned(), root, inputs: Array::record(len, inputs) })
+        let shared_items = SharedItems::of(&root, &inputs).await?;
+        let len = inputs.first().map_or(len, Array::len);
+        Ok(Formula { program: Program { text: text.to_owned(), root }, inputs, len, shared_items })
     }
 
     /// This as a test of rows, which does not hold where it would be missing.
     pub fn condition(self) -> Result<Formula> {
-        let root = typing::condition(self.root).map_err(|fault| fault.explain(&self.text))?;
-        Ok(Formula { root, ..self })
-    }
-
-    /// Its value for each of the columns' rows, whether the table has chosen them or not.
-    pub fn into_array(self) -> Result<Array> {
-        let Formula { text, root, inputs } = self;
-        if root.reach == Reach::Items {
-            let several = error!(
+        let Program { text, root } = self.program;
+        let root = typing::condition(root).map_err(|fault| fault.explain(&text))?;
+        let program = Program { text, root };
+        if program.root.reach == Reach::Items {
+            return Err(program.explain(error!(
                 Argument,
                 "This gives several answers for each row. \
                  Put it in any(...) or all(...), or name a component."
-            );
-            return Err(root.fault(several).explain(&text));
+            )));
         }
-        Ok(inputs.map(root.type_.form(inputs.len()), move |values| {
-            let rows = values.rows();
-            let Values::Record(record) = values else { unreachable!("the inputs are a record") };
-            let columns =
-                record.into_fields().into_iter().map(|(_, column)| InputColumn::new(column));
-            let inputs = columns.collect::<Result<Vec<_>>>()?;
-            let block = evaluate::evaluate(&root, &inputs).map_err(|fault| fault.explain(&text))?;
-            let values = output::dense(block.for_rows(rows), root.type_.dtype());
-            Ok(values.map_err(|error| root.fault(error).explain(&text))?.into())
-        }))
+        Ok(Formula { program, ..self })
+    }
+
+    /// Its value for each of the columns' rows, whether the table has chosen them or not.
+    ///
+    /// A bare name gives its column as it is. What works item by item gives ragged rows, a tensor
+    /// or a matrix like the one that it reads.
+    pub fn into_array(self) -> Result<Array> {
+        let Formula { program, mut inputs, len, shared_items } = self;
+        match (&program.root.operation, shared_items) {
+            (&Operation::Input(position), _) => Ok(inputs.swap_remove(position)),
+            (_, Some(shared)) => shared.column(program, inputs),
+            (_, None) => program.over(inputs, len),
+        }
     }
 }
 

@@ -66,6 +66,8 @@ pub enum Type {
     Duration(TimeUnit),
     /// The literal `None`.
     Nothing,
+    /// Records and complex numbers, which can be named but not computed with.
+    Opaque,
 }
 
 /// What an expression has a value for. Two operands reach as far as the further one.
@@ -81,6 +83,37 @@ impl Typed {
         Fault { error, span: self.span.clone() }
     }
 
+    /// This and all that it is made of.
+    pub fn parts(&self) -> Vec<&Typed> {
+        std::iter::once(self).chain(self.operands().iter().flat_map(Typed::parts)).collect()
+    }
+
+    fn operands(&self) -> &[Typed] {
+        match &self.operation {
+            Operation::Constant(_) | Operation::Input(_) | Operation::MissingRows(_) => &[],
+            Operation::Unary(_, operand) => std::slice::from_ref(operand),
+            Operation::Chain(_, operands) => operands,
+            Operation::Inside(point, _) => &point[..],
+        }
+    }
+
+    /// The inputs that have a cell for each of this one's, each once.
+    pub fn sources(&self) -> Vec<usize> {
+        if let Operation::Input(position) = self.operation {
+            return vec![position];
+        }
+        let alike = self.operands().iter().filter(|operand| operand.reach == self.reach);
+        let mut sources: Vec<usize> = alike.flat_map(Typed::sources).collect();
+        sources.sort_unstable();
+        sources.dedup();
+        sources
+    }
+
+    /// Whether no part of it has one value for each row.
+    pub fn is_item_by_item(&self) -> bool {
+        self.parts().iter().all(|part| part.reach != Reach::Rows)
+    }
+
     pub fn constant(value: Object, span: Range<usize>) -> Typed {
         let type_ = match value {
             Object::Bool(_) => Type::Bool,
@@ -94,15 +127,15 @@ impl Typed {
 }
 
 impl Type {
-    /// The type of a column's innermost values. Records and complex numbers have none.
-    pub fn of(form: &Form) -> Option<Type> {
+    /// The type of a column's innermost values.
+    pub fn of(form: &Form) -> Type {
         let zone = match &form.meaning {
             Some(Meaning::Zoned(zone)) => Some(zone.clone()),
             _ => None,
         };
-        Some(match (&form.content, form.dtype()) {
-            (Content::Ragged(item), _) => return Type::of(item),
-            (_, None | Some(DType::Complex64 | DType::Complex128)) => return None,
+        match (&form.content, form.dtype()) {
+            (Content::Ragged(item), _) => Type::of(item),
+            (_, None | Some(DType::Complex64 | DType::Complex128)) => Type::Opaque,
             (Content::Categorical(_), Some(dtype)) if dtype.is_string() => Type::Category(dtype),
             (_, Some(dtype)) if dtype.is_string() => Type::Text(dtype),
             (_, Some(dtype)) if dtype.is_float() => Type::Float(dtype),
@@ -110,7 +143,7 @@ impl Type {
             (_, Some(DType::Timedelta(unit))) => Type::Duration(unit),
             (_, Some(DType::Bool)) => Type::Bool,
             (_, Some(_)) => Type::Integer,
-        })
+        }
     }
 
     /// The dtype in which a result of this type is held.
@@ -121,13 +154,13 @@ impl Type {
             Type::Float(dtype) | Type::Text(dtype) | Type::Category(dtype) => dtype,
             Type::Time { unit, .. } => DType::Datetime(unit.max(TimeUnit::Day)),
             Type::Duration(unit) => DType::Timedelta(unit),
-            Type::Nothing => DType::Float64,
+            Type::Nothing | Type::Opaque => DType::Float64,
         }
     }
 
-    /// The form of a result with one value in each of `rows` rows.
-    pub fn form(&self, rows: u64) -> Form {
-        let mut form = Form::dense(self.dtype(), vec![rows]);
+    /// The form of a result with such a value at each position of a shape.
+    pub fn form(&self, shape: Vec<u64>) -> Form {
+        let mut form = Form::dense(self.dtype(), shape);
         if let Type::Time { zone, .. } = self {
             form.meaning = zone.clone().map(Meaning::Zoned);
         }
@@ -150,6 +183,7 @@ impl Type {
             Type::Time { .. } => "a time",
             Type::Duration(_) => "a duration",
             Type::Nothing => "None",
+            Type::Opaque => "a record or a complex number",
         }
     }
 }

@@ -67,10 +67,22 @@ pub fn inside(point: [Typed; 2], corners: Vec<Vec<Typed>>, span: Range<usize>) -
 
 /// A test that is never missing.
 pub fn condition(test: Typed) -> Checked<Typed> {
+    let test = computable(test)?;
     let span = test.span.clone();
     let holds = Typed::constant(Object::Bool(true), span.clone());
     require_condition(&test).map_err(|error| test.fault(error))?;
     Ok(Typed { span, ..chain(Binary::And, Type::Bool, vec![test, holds]) })
+}
+
+/// Refuses what can only be named.
+pub fn computable(typed: Typed) -> Checked<Typed> {
+    match typed.type_ {
+        Type::Opaque => Err(typed.fault(error!(
+            Argument,
+            "Records and complex numbers cannot be compared. Name a field, as in pose.yaw."
+        ))),
+        _ => Ok(typed),
+    }
 }
 
 pub fn not(test: Typed) -> Typed {

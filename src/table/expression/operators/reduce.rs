@@ -59,6 +59,7 @@ fn without_missing(block: Block) -> Block {
             .zeros
             .as_ref()
             .map(|zeros| old.offsets.spans().zip(zeros).map(kept_zeros).collect()),
+        columns: Vec::new(),
         valid: old.valid.clone(),
     };
     let present: Vec<usize> = (0..valid.len()).filter(|&position| valid[position]).collect();

@@ -8,10 +8,10 @@ use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::Formula;
 use crate::array::{DType, Dense, Number, Object, Offsets, Ragged, Sparse, Values};
 use crate::source::task::block_on;
 use crate::table::Table;
+use crate::table::expression::Formula;
 use crate::testing::seeded;
 
 /// Absent where it is missing. Conditions are the integers 0 and 1.
