@@ -6,7 +6,7 @@ import { Dialog } from "../ui/Dialog";
 export function Question() {
   const [asked] = useStore().questions.value;
   if (!asked) return null;
-  const { title, paragraphs, answers, settle } = asked;
+  const { title, paragraphs, answers, refusal, settle } = asked;
   return (
     <Dialog key={asked} title={title} onDismiss={() => settle()} isOver>
       {paragraphs.map((paragraph) => (
@@ -17,12 +17,17 @@ export function Question() {
           <Button
             key={answer}
             look={k ? "plain" : "primary"}
-            autofocus={!k}
+            autofocus={!k && !refusal}
             onClick={() => settle(answer)}
           >
             {answer}
           </Button>
         ))}
+        {refusal && (
+          <Button autofocus onClick={() => settle()}>
+            {refusal}
+          </Button>
+        )}
       </div>
     </Dialog>
   );

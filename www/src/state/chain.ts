@@ -15,14 +15,15 @@ export interface Shown {
 /** Takes one step. A step for which it gives no table is left out of the view. */
 export type Apply = (table: Table, step: Step, call: CallOptions) => Promise<Table | undefined>;
 
-const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+export const same = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
 
-const sameBase = (a: View, b: View) =>
+export const sameBase = (a: View, b: View) =>
   samePath(a.path, b.path) && a.inventory === b.inventory && same(a.declaration, b.declaration);
 
 /** Closes the tables that another chain does not share. */
 export function closeChain(tables: readonly Table[] = [], kept: readonly Table[] = []): void {
-  for (const table of tables) if (!kept.includes(table)) void table.close();
+  const shared = new Set(kept);
+  for (const table of tables) if (!shared.has(table)) void table.close();
 }
 
 /** Makes the tables of a view, keeping those that it shares with `old`. */

@@ -11,6 +11,8 @@ export interface Place {
   view?: View;
   /** How it was laid out when it was left. */
   display?: Display;
+  /** Places share this while each carries on the edits of the one before, or drops them on purpose. */
+  line?: object;
 }
 
 export type History = ReturnType<typeof createHistory>;

@@ -6,12 +6,16 @@ export interface Question<Answer extends string = string> {
   paragraphs: string[];
   /** The text of each button. The first is the likeliest. */
   answers: readonly Answer[];
+  /** The text of a button that gives no answer. It has the focus, since the answers do harm. */
+  refusal?: string;
 }
 
 interface Asked extends Question {
   /** Without an answer, the work is cancelled. */
   settle(answer?: string): void;
 }
+
+export type Questions = ReturnType<typeof createQuestions>;
 
 export function createQuestions() {
   /** The first is on show. */

@@ -4,12 +4,18 @@ import type { CallOptions } from "deckle";
 import { samePath } from "../text/names";
 import { sameText } from "../text/options";
 import type { Access } from "./access";
-import { type Apply, buildChain, closeChain, type Shown } from "./chain";
+import { type Apply, buildChain, closeChain, type Shown, sameBase } from "./chain";
+import { keepsChanges } from "./changes";
+import type { Drafts } from "./drafts";
+import type { Edited } from "./edited";
 import type { Files } from "./files";
 import type { History, Place } from "./history";
 import { figureColumns, inventoryOf } from "./inventory";
+import type { Questions } from "./questions";
+import { moveNotice, revise } from "./revision";
 import { type Opened, plainDisplay, type Screen } from "./screen";
 import { type Source, titleOf, usualText } from "./sources";
+import { giveSameRows } from "./steps";
 import type { Surface } from "./surface";
 import type { Notice, Tasks } from "./tasks";
 import type { SavedState, Step, View } from "./view";
@@ -21,6 +27,10 @@ interface Route {
   /** The place in the history that this returns to. */
   place?: Place;
   apply?: Apply;
+  /** Set if the view's steps were made from those on show, whose edits must then keep their rows. */
+  isRevision?: boolean;
+  /** Set if the user means to drop or replace any change that the view lacks. */
+  isMeant?: boolean;
 }
 
 /** How a file is to be opened. A view without a path is of the main table. */
@@ -30,6 +40,7 @@ const VERBS: Partial<Record<Step["op"], string>> = {
   filter: "Filtering",
   sort: "Sorting",
   groupBy: "Grouping",
+  aggregate: "Aggregating",
   split: "Splitting",
   sample: "Sampling",
 };
@@ -48,7 +59,11 @@ const firstDisplay = ({ remote }: Source, shown?: Shown) => ({
   hidden: remote && shown ? figureColumns(shown.table) : [],
 });
 
-export function createSession(parts: Tasks & Surface & Files & History & Screen & Access) {
+type Editing = Drafts & Edited & Questions;
+
+export function createSession(
+  parts: Editing & Tasks & Surface & Files & History & Screen & Access,
+) {
   const { notice, runTask, opened, shown, display, cursor, place, sources, leftAs } = parts;
   const lastRefusal = signal<{ source: Source; told: Notice } | null>(null);
   /** The file that the notice on show says would not open. Other text options may yet read it. */
@@ -66,17 +81,30 @@ export function createSession(parts: Tasks & Surface & Files & History & Screen 
       leftAs.set(oldFile.source, { text: oldFile.text, view: old?.view, display: display.value });
     }
     const keepsLane = file === oldFile && sameColumns(old, next);
+    const keepsRows =
+      keepsLane &&
+      old &&
+      next &&
+      sameBase(old.view, next.view) &&
+      giveSameRows(old.view.steps, next.view.steps);
+    const carriesOn = route.isMeant || keepsChanges(old?.view.steps ?? [], next?.view.steps ?? []);
+    const line = carriesOn && old ? place.value.line : {};
     batch(() => {
       // A dialog is about the table that it was opened on.
       if (parts.dialog.value) parts.closeDialog();
       opened.value = file;
       shown.value = next;
       display.value = layout;
-      cursor.value = { row: 0, lane: keepsLane ? cursor.value.lane : 0 };
-      parts.marked.value = [];
-      parts.openRow.value = null;
+      if (!keepsRows) {
+        cursor.value = { row: 0, lane: keepsLane ? cursor.value.lane : 0 };
+        parts.marked.value = [];
+        parts.openRow.value = null;
+      }
       if (file !== oldFile) parts.chosenNode.value = null;
-      parts.arriveAt(route.place ?? { source: file?.source, text: file?.text, view: next?.view });
+      parts.arriveAt(
+        route.place ?? { source: file?.source, text: file?.text, view: next?.view, line },
+      );
+      parts.noteArrival(place.value);
     });
     if (file === oldFile) return closeChain(old?.chain, next?.chain);
     navigating?.abort();
@@ -165,28 +193,38 @@ export function createSession(parts: Tasks & Surface & Files & History & Screen 
     const current = opened.value;
     if (!current) return false;
     navigating?.abort();
-    navigating = new AbortController();
+    const work = new AbortController();
+    navigating = work;
     const old = shown.value;
-    const next = await runTask(
-      verbOf(view),
-      (call) => buildChain(current.file, view, old, call, route.apply),
-      navigating,
-    );
-    if (!next || opened.value !== current) return false;
+    const reach = async (call: CallOptions) => {
+      const build = (steps: Step[], from: Shown | null) =>
+        buildChain(current.file, { ...view, steps }, from, call, route.apply);
+      if (old && route.isRevision) return revise(parts, old, view.steps, build, call, work);
+      return { shown: await build(view.steps, old), moved: [], lost: [] };
+    };
+    const reached = await runTask(verbOf(view), reach, work);
+    if (!reached || opened.value !== current) return false;
 
-    notice.value = null;
+    const next = reached.shown;
+    notice.value = moveNotice(reached);
     if (old?.table === next.table && !route.place) return true;
     const keepsColumns = !old || sameColumns(old, next);
     const { hidden, planes } = keepsColumns
       ? display.value
       : (route.place?.display ?? firstDisplay(current.source, next));
-    present(current, next, route, { ...display.value, hidden, planes });
+    const isMeant = route.isMeant || reached.lost.length > 0;
+    present(current, next, { ...route, isMeant }, { ...display.value, hidden, planes });
     return true;
   }
 
-  async function changeSteps(change: (steps: readonly Step[]) => Step[]): Promise<boolean> {
+  async function changeSteps(
+    change: (steps: readonly Step[]) => Step[],
+    route: Pick<Route, "isMeant"> = {},
+  ): Promise<boolean> {
     const view = shown.value?.view;
-    return view ? show({ ...view, steps: change(view.steps) }) : false;
+    return view
+      ? show({ ...view, steps: change(view.steps) }, { ...route, isRevision: true })
+      : false;
   }
 
   const addSteps = (...added: Step[]) => changeSteps((steps) => [...steps, ...added]);

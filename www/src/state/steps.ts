@@ -1,9 +1,42 @@
 /** Words for steps, and where a new one goes among the others. */
-import type { Meaning, Step } from "deckle";
+import type { Meaning, OtherTable, Step } from "deckle";
+import { describeData } from "../text/data";
 import { formatRough } from "../text/format";
 import { describeMeaning } from "../text/meanings";
+import { formatPath } from "../text/names";
+import { same } from "./chain";
+import { changedColumns, isChange, listsValues } from "./changes";
 
 const MOST_NAMED = 20;
+const LONGEST_PART = 200;
+
+type Op = Step["op"];
+
+/** These make another kind of row, and so begin a stage. */
+const STARTING: Op[] = ["groupBy", "aggregate", "items", "labels", "children", "parents"];
+/** These keep each row or not by its own values, and leave the order alone. */
+const FILTERING: Op[] = ["filter", "within", "without"];
+/** Whether these keep a row depends on the other rows. */
+const DRAWING: Op[] = ["split", "sample", "distinct", "duplicates"];
+
+export const startsStage = ({ op }: Step) => STARTING.includes(op);
+
+/** Whether a step leaves rows out or orders them, and does nothing else. */
+export const choosesRows = ({ op }: Step) =>
+  ["select", "pick", "sort", ...FILTERING, ...DRAWING].includes(op);
+
+const shortened = (text: string) =>
+  text.length > LONGEST_PART ? `${text.slice(0, LONGEST_PART)}…` : text;
+
+const listed = <T>(entries: Readonly<Record<string, T>>, spell: (value: T) => string) =>
+  Object.entries(entries)
+    .map(([name, value]) => `${name} = ${shortened(spell(value))}`)
+    .join(", ");
+
+const onColumns = (columns?: readonly string[]) => (columns ? `by ${columns.join(", ")}` : "");
+
+const nameOfOther = ({ file, path }: OtherTable) =>
+  [file, formatPath(path).slice(1)].filter(Boolean).join(" ") || "this file";
 
 /** A verb and its argument, for a chip. */
 export function describeStep(step: Step): [string, string] {
@@ -45,14 +78,42 @@ export function describeStep(step: Step): [string, string] {
       const seed = step.shuffle ? `, seed ${step.seed}` : "";
       return ["Split", `${step.side} ${formatRough(100 * share)}%${seed}`];
     }
+    case "withColumns":
+      return ["Column", listed(step.columns, (own) => (typeof own === "string" ? own : "values"))];
+    case "edit":
+      return ["Edit", listed(step.values, describeData)];
+    case "aggregate":
+      return [
+        "Aggregate",
+        `${Object.values(step.columns).join(", ")} ${step.by.length ? onColumns(step.by) : ""}`.trim(),
+      ];
+    case "distinct":
+      return ["Distinct", onColumns(step.columns)];
+    case "duplicates":
+      return ["Duplicates", onColumns(step.columns)];
+    case "within":
+    case "without":
+      return [
+        step.op === "within" ? "Also in" : "Not in",
+        `${step.tables.map(nameOfOther).join(", ")} ${onColumns(step.columns)}`.trim(),
+      ];
   }
 }
 
+export const nameOfStep = (step: Step) => `“${describeStep(step).join(" ").trim()}”`;
+
 /** Where the steps on today's kind of row begin: after the last one that changed what a row is. */
-export const stageStart = (steps: readonly Step[]) =>
-  steps.findLastIndex(({ op }) =>
-    ["groupBy", "items", "labels", "children", "parents"].includes(op),
-  ) + 1;
+export const stageStart = (steps: readonly Step[]) => steps.findLastIndex(startsStage) + 1;
+
+/** Whether the rows were made from several others, and so have no number but their position. */
+export const areGroups = (steps: readonly Step[]) =>
+  ["groupBy", "aggregate"].includes(steps.findLast(startsStage)?.op ?? "");
+
+/** The changes among some steps that are made to the kind of row that the steps begin with. */
+export function firstChanges(steps: readonly Step[]): Step[] {
+  const end = steps.findIndex(startsStage);
+  return steps.slice(0, end < 0 ? undefined : end).filter(isChange);
+}
 
 /** Which step keeps some labels of a column of today's rows, or -1. */
 export function keptLabelsAt(steps: readonly Step[], column: string): number {
@@ -60,12 +121,11 @@ export function keptLabelsAt(steps: readonly Step[], column: string): number {
   return at < stageStart(steps) ? -1 : at;
 }
 
-/** Typed rows never go before a split or a sample, which would then draw other rows. */
+/** Typed rows never go before a step that would then draw other rows, or not fit them. */
 const typingStart = (steps: readonly Step[]) =>
-  Math.max(
-    stageStart(steps),
-    steps.findLastIndex(({ op }) => op === "split" || op === "sample") + 1,
-  );
+  steps.findLastIndex(
+    (step) => startsStage(step) || DRAWING.includes(step.op) || listsValues(step),
+  ) + 1;
 
 /** The text of the "Select rows" box. */
 export const typedRows = (steps: readonly Step[]) =>
@@ -76,8 +136,9 @@ export function withTypedRows(steps: readonly Step[], rows: string): Step[] {
   const start = typingStart(steps);
   const later = steps.slice(start).filter(({ op }) => op !== "select" && op !== "pick");
   const typed: Step[] = rows.trim() ? [{ op: "select", rows: rows.trim() }] : [];
-  const areGroups = steps[stageStart(steps) - 1]?.op === "groupBy";
-  return [...steps.slice(0, start), ...(areGroups ? [...later, ...typed] : [...typed, ...later])];
+  const first = later.findIndex((step) => !isChange(step));
+  const at = first < 0 || areGroups(steps) ? later.length : first;
+  return [...steps.slice(0, start), ...later.toSpliced(at, 0, ...typed)];
 }
 
 /** A meaning takes the place of one that the last step gave to the same column. */
@@ -87,14 +148,31 @@ export function withMeaning(steps: readonly Step[], column: string, meaning?: Me
   return [...(isAgain ? steps.slice(0, -1) : steps), { op: "withMeaning", column, meaning }];
 }
 
-/** The sort that orders the rows shown, if one does. */
-export function currentSort(steps: readonly Step[]) {
-  const keepOrder = ["filter", "extract", "keepLabels", "withMeaning"];
-  const step = steps.findLast(({ op }) => !keepOrder.includes(op));
-  return step?.op === "sort" ? step : undefined;
+const keepsOrder = (step: Step) =>
+  [...FILTERING, "extract", "keepLabels", "withMeaning"].includes(step.op) ||
+  (isChange(step) && !listsValues(step));
+
+/** Whether two lists of steps differ only in the changes at their ends, and so give the same rows. */
+export function giveSameRows(a: readonly Step[], b: readonly Step[]): boolean {
+  const choosing = (steps: readonly Step[]) =>
+    steps.slice(0, steps.findLastIndex((step) => !isChange(step)) + 1);
+  return same(choosing(a), choosing(b));
 }
 
-const unsorted = (steps: readonly Step[]) => steps.filter((step) => step !== currentSort(steps));
+/** The sort that orders the rows shown, if one does. It no longer does once its column is changed. */
+export function currentSort(steps: readonly Step[]) {
+  const at = steps.findLastIndex((step) => !keepsOrder(step));
+  const step = steps[at];
+  if (step?.op !== "sort") return undefined;
+  const changed = steps.slice(at).filter(isChange).flatMap(changedColumns);
+  const isKey = (name: string) => step.column === name || step.column.startsWith(`${name}[`);
+  return changed.some(isKey) ? undefined : step;
+}
+
+function unsorted(steps: readonly Step[]): Step[] {
+  const sort = currentSort(steps);
+  return steps.filter((step) => step !== sort);
+}
 
 export function withSort(steps: readonly Step[], column: string, descending: boolean): Step[] {
   return [...unsorted(steps), { op: "sort", column, descending }];

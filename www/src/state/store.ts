@@ -2,6 +2,8 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { createAccess } from "./access";
+import { createDrafts } from "./drafts";
+import { createEdited } from "./edited";
 import { createFiles } from "./files";
 import { createHistory } from "./history";
 import { createLinks } from "./links";
@@ -20,13 +22,14 @@ export function createStore() {
   const history = createHistory();
   const screen = createScreen();
   const parts = { ...tasks, ...surface, ...files, ...history, ...screen, ...createAccess() };
-  const session = createSession(parts);
+  const editing = { ...createQuestions(), ...createEdited(), ...createDrafts(files) };
+  const session = createSession({ ...parts, ...editing });
   return {
     ...parts,
+    ...editing,
     ...session,
     ...createLinks({ ...parts, ...session }),
     ...createScans(parts),
-    ...createQuestions(),
     /** What the dialogs for a split and a sample were last set to, for each file. */
     drawSettings: new WeakMap<Source, { split?: object; sample?: object }>(),
   };

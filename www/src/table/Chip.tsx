@@ -5,15 +5,25 @@ import { useStore } from "../state/store";
 import { Popover } from "../ui/Popover";
 import { isEditable, StepEditor } from "./StepEditor";
 
+export const ChipText = ({ verb, argument }: { verb: string; argument: string }) => (
+  <>
+    <span class="verb">{verb}</span> {argument && <span class="mono clip">{argument}</span>}
+  </>
+);
+
+export const RemoveChip = ({ label, onClick }: { label: string; onClick(): void }) => (
+  <button type="button" class="chip-remove" aria-label={label} onClick={onClick}>
+    <X size={12} aria-hidden />
+  </button>
+);
+
 /** The step at position `at`, which was applied to `table`. The later steps follow any change. */
 export function Chip({ step, at, table }: { step: Step; at: number; table?: Table }) {
   const { changeSteps } = useStore();
   const [verb, argument] = describeStep(step);
-  const text = (
-    <>
-      <span class="verb">{verb}</span> {argument && <span class="mono clip">{argument}</span>}
-    </>
-  );
+  const text = <ChipText verb={verb} argument={argument} />;
+  const replace = (...others: Step[]) =>
+    changeSteps((steps) => steps.toSpliced(at, 1, ...others), { isMeant: true });
   return (
     <li class="chip">
       {table && isEditable(step) ? (
@@ -24,7 +34,7 @@ export function Chip({ step, at, table }: { step: Step; at: number; table?: Tabl
               step={step}
               table={table}
               onApply={async (edited) => {
-                if (await changeSteps((steps) => steps.with(at, edited))) close();
+                if (await replace(edited)) close();
               }}
             />
           )}
@@ -34,14 +44,7 @@ export function Chip({ step, at, table }: { step: Step; at: number; table?: Tabl
           <span>{text}</span>
         </span>
       )}
-      <button
-        type="button"
-        class="chip-remove"
-        aria-label={`Remove step ${at + 1}`}
-        onClick={() => changeSteps((steps) => steps.toSpliced(at, 1))}
-      >
-        <X size={12} aria-hidden />
-      </button>
+      <RemoveChip label={`Remove step ${at + 1}`} onClick={() => replace()} />
     </li>
   );
 }

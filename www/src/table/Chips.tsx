@@ -1,6 +1,9 @@
+import type { Step } from "deckle";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Shown } from "../state/chain";
+import { isEdit } from "../state/changes";
 import { Chip } from "./Chip";
+import { EditsChip } from "./EditsChip";
 
 /** The steps in one line. When they overflow it, the newest shows and the others are scrolled to. */
 export function Chips({ view: { steps }, chain }: Pick<Shown, "view" | "chain">) {
@@ -21,12 +24,19 @@ export function Chips({ view: { steps }, chain }: Pick<Shown, "view" | "chain">)
     if (line.current.scrollLeft !== before) event.preventDefault();
   }
 
+  function chipAt(step: Step, at: number) {
+    const table = chain[at];
+    if (!isEdit(step) || !table) return <Chip key={at} step={step} at={at} table={table} />;
+    if (steps[at - 1]?.op === "edit") return null;
+    const end = steps.findIndex((other, k) => k > at && !isEdit(other));
+    const edits = steps.slice(at, end < 0 ? undefined : end).filter(isEdit);
+    return <EditsChip key={at} edits={edits} at={at} table={table} />;
+  }
+
   return (
     <div ref={line} class="chip-line" onWheel={scrollAlong}>
       <ol class="chips" aria-label="Steps">
-        {steps.map((step, k) => (
-          <Chip key={k} step={step} at={k} table={chain[k]} />
-        ))}
+        {steps.map(chipAt)}
       </ol>
     </div>
   );

@@ -1,6 +1,8 @@
 import type { Label, Step, Table } from "deckle";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { namesPositions } from "../state/changes";
 import { keyLanes } from "../state/labels";
+import { AggregateFields } from "../ui/AggregateFields";
 import { Button, Checkbox, Choice, NumberField, onSubmit, TextField } from "../ui/controls";
 import { MeaningFields } from "../ui/MeaningFields";
 import { useFields } from "../ui/useFields";
@@ -10,9 +12,9 @@ const SIDES = [
   ["validation", "Validation"],
 ] as const;
 
-/** These lead to another kind of row, and have nothing to set. */
-export const isEditable = ({ op }: Step) =>
-  !["items", "labels", "children", "parents"].includes(op);
+/** These lead to another kind of row and have nothing to set, or hold data that no form would show. */
+export const isEditable = (step: Step) =>
+  !["items", "labels", "children", "parents"].includes(step.op) && !namesPositions(step);
 
 interface FieldsProps {
   step: Step;
@@ -26,9 +28,12 @@ function LinesField({
   label,
   lines,
   onChange,
+  placeholder,
 }: {
   label: string;
   lines: readonly Label[];
+  /** What no line at all means. Without it, there must be one. */
+  placeholder?: string;
   onChange(lines: string[]): void;
 }) {
   const [initial] = useState(lines.join("\n"));
@@ -37,7 +42,8 @@ function LinesField({
       {label}, one on each line
       <textarea
         rows={6}
-        required
+        required={!placeholder}
+        placeholder={placeholder}
         spellcheck={false}
         defaultValue={initial}
         onInput={(event) => onChange(event.currentTarget.value.split("\n").filter(Boolean))}
@@ -165,6 +171,33 @@ function StepFields({ step, table, change }: FieldsProps) {
             onChange={(withReplacement) => change({ withReplacement })}
           />
         </>
+      );
+    case "withColumns":
+      return Object.entries(step.columns).map(([name, expression]) => (
+        <TextField
+          key={name}
+          label={`Expression for ${name}`}
+          value={`${expression}`}
+          onChange={(typed) => change({ columns: { ...step.columns, [name]: typed } })}
+        />
+      ));
+    case "aggregate":
+      return <AggregateFields step={step} table={table} onChange={change} />;
+    case "distinct":
+    case "duplicates":
+    case "within":
+    case "without":
+      // Hashes were made of certain columns, and would match nothing in others.
+      if ("tables" in step && step.tables.some(({ hashes }) => hashes !== undefined)) {
+        return <p class="muted">This step holds its other rows itself, and cannot be changed.</p>;
+      }
+      return (
+        <LinesField
+          label="Columns to compare"
+          placeholder="All columns"
+          lines={step.columns ?? []}
+          onChange={(lines) => change({ columns: lines.length ? lines : undefined })}
+        />
       );
     default:
       return null;

@@ -3,6 +3,7 @@ import { Lightbulb } from "lucide-preact";
 import { DeclareDialog, describeDeclaration } from "../dialogs/DeclareDialog";
 import type { Shown } from "../state/chain";
 import { sizeExpression } from "../state/lanes";
+import { firstChanges } from "../state/steps";
 import { useStore } from "../state/store";
 import { formatType } from "../text/dtypes";
 import { formatCount } from "../text/format";
@@ -52,6 +53,7 @@ export function Summary({ file, view, chain, base }: Shown & { file: DeckleFile 
   const listEmpty = () =>
     changeSteps((steps) => [
       ...steps.slice(0, arrival),
+      ...firstChanges(steps.slice(arrival)),
       { op: "filter", expression: `${sizeExpression(table)} == 0` },
     ]);
 

@@ -1,4 +1,4 @@
-import { stageStart } from "../../state/steps";
+import { firstChanges, stageStart } from "../../state/steps";
 import type { Store } from "../../state/store";
 import { samePath } from "../../text/names";
 import type { PictureProps } from "../choices";
@@ -30,5 +30,10 @@ export async function selectOwner(
   const row = here ? await runTask("Finding the row", (call) => positionOf(owner, call)) : -1;
   if (row === undefined) return;
   if (row >= 0) pickRow(row);
-  else if (await show({ ...view, path, steps: [] })) pickRow(owner);
+  else if (
+    await (samePath(path, view.path)
+      ? changeSteps(firstChanges)
+      : show({ ...view, path, steps: [] }))
+  )
+    pickRow(owner);
 }
