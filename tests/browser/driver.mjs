@@ -1,6 +1,7 @@
 // Drives the built page as a user would: by role and name, and never by the clock.
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { after, afterEach, before } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -142,6 +143,19 @@ class Driver {
   /** Waits until nothing on the page is being read. */
   settles() {
     return becomes(() => this.page.locator("progress, [aria-busy=true]").count(), 0);
+  }
+
+  /** Checks that axe finds no serious fault in what is on show, and that it fits the window. */
+  async isAccessible(view) {
+    const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+    await this.settles();
+    const { violations } = await this.page.evaluate(`${axe}; axe.run()`);
+    const faults = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .map(({ id, nodes }) => `${view}: ${id} at ${nodes[0].target}`);
+    assert.deepEqual(faults, []);
+    const overflow = await this.page.evaluate(() => document.body.scrollWidth - innerWidth);
+    assert.equal(overflow, 0, `${view} fits the window`);
   }
 }
 

@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { test } from "node:test";
 import { corpus, needsCorpus } from "../support/index.mjs";
 import { becomes, eventually, example, useApp, written } from "./driver.mjs";
@@ -133,17 +131,6 @@ test("without WebGL the picture says so, and the grid still works", async () => 
 });
 
 test("axe finds no serious fault in any view, in either theme or at either width", async () => {
-  const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
-  async function audit(view) {
-    await app.settles();
-    const { violations } = await app.page.evaluate(`${axe}; axe.run()`);
-    const faults = violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .map(({ id, nodes }) => `${view}: ${id} at ${nodes[0].target}`);
-    assert.deepEqual(faults, []);
-    const overflow = await app.page.evaluate(() => document.body.scrollWidth - innerWidth);
-    assert.equal(overflow, 0, `${view} fits the window`);
-  }
   for (const [colorScheme, width] of [
     ["dark", 390],
     ["light", 1440],
@@ -151,18 +138,18 @@ test("axe finds no serious fault in any view, in either theme or at either width
     await app.page.emulateMedia({ colorScheme });
     await app.page.setViewportSize({ width, height: 900 });
     await app.start();
-    await audit("landing");
+    await app.isAccessible("landing");
     await app.drop(example("groups.h5"));
     await app.enter("Select rows", "1:4");
     await app.hasRows(3);
     await app.grid().press("Enter");
     await app.click("Picture");
     await picture(/coloured by/).waitFor();
-    await audit("groups");
+    await app.isAccessible("groups");
     await app.drop(example("reviews.csv"));
     await app.click("label str");
-    await audit("statistics");
+    await app.isAccessible("statistics");
     await app.click("Split");
-    await audit("split");
+    await app.isAccessible("split");
   }
 });

@@ -41,6 +41,16 @@ def as_png(pixels: Array) -> bytes:
     return file.getvalue()
 
 
+def features_of(*numbers: str) -> dict[str, str]:
+    """The metadata that names the pictures, the classes and these columns of numbers."""
+    features = {
+        "image": {"_type": "Image"},
+        "label": {"names": list(SCENES), "_type": "ClassLabel"},
+        **{name: {"dtype": "float64", "_type": "Value"} for name in numbers},
+    }
+    return {"huggingface": json.dumps({"info": {"features": features}})}
+
+
 def write_landscapes(path: Path, rng: Generator) -> None:
     names = list(SCENES)
     labels = rng.choice(len(names), 120, p=[0.35, 0.25, 0.25, 0.15])
@@ -53,12 +63,4 @@ def write_landscapes(path: Path, rng: Generator) -> None:
         "brightness": np.round([pixels.mean() / 255 for pixels in pictures], 3),
         "warmth": np.round([np.diff(pixels.mean((0, 1))[::-2])[0] / 255 for pixels in pictures], 3),
     }
-    number = {"dtype": "float64", "_type": "Value"}
-    features = {
-        "image": {"_type": "Image"},
-        "label": {"names": names, "_type": "ClassLabel"},
-        "brightness": number,
-        "warmth": number,
-    }
-    metadata = {"huggingface": json.dumps({"info": {"features": features}})}
-    pq.write_table(pa.table(columns, metadata=metadata), path)
+    pq.write_table(pa.table(columns, metadata=features_of("brightness", "warmth")), path)

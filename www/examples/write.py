@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from landscapes import write_landscapes
+from leaky import write_leaky
 from molecules import write_molecules
 from numpy.random import Generator
 from scene import Array, pointers_of, write_scene
@@ -178,6 +179,7 @@ WRITERS = {
     "weather": write_weather,
     "landscapes.parquet": write_landscapes,
     "molecules.pt": write_molecules,
+    "leaky": write_leaky,
 }
 
 if __name__ == "__main__":

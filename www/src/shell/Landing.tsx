@@ -7,9 +7,11 @@ import {
   MountainSnow,
   PersonStanding,
   Rows3,
+  ScanSearch,
   Waves,
   Waypoints,
 } from "lucide-preact";
+import { othersOf } from "../state/links";
 import { EXAMPLES, exampleSource } from "../state/sources";
 import { useStore } from "../state/store";
 import { Button } from "../ui/controls";
@@ -26,6 +28,7 @@ const ICONS = {
   weather: FolderTree,
   "landscapes.parquet": MountainSnow,
   "molecules.pt": Waypoints,
+  leaky: ScanSearch,
 };
 
 const TITLES = Object.values(formats)
@@ -42,7 +45,7 @@ function DropZone() {
     <section class="drop-zone" aria-label="Open a file">
       <p class="drop-title">
         {link && !link.url
-          ? `Drop ${link.name} to restore this view`
+          ? `Drop ${[link.name, ...othersOf(link)].join(" and ")} to restore this view`
           : "Drop a file or a folder here"}
       </p>
       <p class="muted">{TITLES.join(" · ")}</p>

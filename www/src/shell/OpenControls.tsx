@@ -1,41 +1,18 @@
-import { FileUp, FolderOpen } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { toAddress } from "../state/hub";
 import { originOf } from "../state/sources";
 import { useStore } from "../state/store";
 import { Button, onSubmit } from "../ui/controls";
+import { FilePicker, type PickerProps } from "../ui/FilePicker";
 
-interface PickerProps {
-  text: string;
-  look: "primary" | "plain" | "quiet";
-  picksFolder?: boolean;
-}
-
-export function FileButton({ text, look, picksFolder }: PickerProps) {
+export function FileButton(props: PickerProps) {
   const { openFiles, notice } = useStore();
-  const Icon = picksFolder ? FolderOpen : FileUp;
   function open(files: File[]): void {
-    if (!picksFolder) void openFiles(files);
+    if (!props.picksFolder) void openFiles(files);
     else if (files.length) void openFiles([], [files]);
     else notice.value = { tone: "error", message: "That folder has no files." };
   }
-  return (
-    <label class={`button ${look}`} title={text}>
-      <Icon size={15} aria-hidden />
-      <span>{text}</span>
-      <input
-        type="file"
-        class="unseen"
-        multiple
-        {...(picksFolder && { webkitdirectory: true })}
-        onChange={({ currentTarget: input }) => {
-          open([...(input.files ?? [])]);
-          // Or choosing the same file again would go unnoticed.
-          input.value = "";
-        }}
-      />
-    </label>
-  );
+  return <FilePicker {...props} onPick={open} />;
 }
 
 export function UrlForm({ onOpen }: { onOpen?(): void }) {

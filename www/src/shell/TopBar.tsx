@@ -10,6 +10,7 @@ import { Popover } from "../ui/Popover";
 import { Logo } from "./Logo";
 import { FileButton, UrlForm } from "./OpenControls";
 import { Search } from "./Search";
+import { Tabs } from "./Tabs";
 
 function FileName({ source, file }: Opened) {
   const { openDialog, sources, openLinked, unlistSource } = useStore();
@@ -79,6 +80,7 @@ export function TopBar() {
         <span class={current ? "roomy" : undefined}>deckle</span>
       </button>
       {current && <FileName {...current} />}
+      {current && <Tabs />}
       <span class="spacer" />
       {current && (
         <>

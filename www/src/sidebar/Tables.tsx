@@ -62,7 +62,7 @@ function Part({ entry, opened: { source, text } }: { entry: Entry; opened: Opene
 
 /** The tables found, which in a folder are its splits and subsets, and the parts that gave none. */
 export function Tables({ file }: { file: DeckleFile }) {
-  const { opened, shown, show, openSource } = useStore();
+  const { opened, shown, show, showTable, openSource } = useStore();
   const current = opened.value;
   const parts = useAsync(async (call) => (current ? otherParts(current, call) : []), [current]);
   if (!current) return null;
@@ -96,7 +96,7 @@ export function Tables({ file }: { file: DeckleFile }) {
             class="side-row"
             title={layouts[layout].title}
             aria-current={here !== undefined && samePath(here, path)}
-            onClick={() => show({ path, steps: [] })}
+            onClick={() => showTable(path)}
           >
             <Table2 size={13} aria-hidden />
             <span class="clip">{formatPath(path).slice(1) || layouts[layout].title}</span>

@@ -1,5 +1,5 @@
 /** From a view to its tables. */
-import type { CallOptions, DeckleFile, Step, Table } from "deckle";
+import type { ApplyOptions, CallOptions, DeckleFile, Step, Table } from "deckle";
 import { samePath } from "../text/names";
 import { prepareSort } from "./inventory";
 import type { View } from "./view";
@@ -13,7 +13,9 @@ export interface Shown {
 }
 
 /** Takes one step. A step for which it gives no table is left out of the view. */
-export type Apply = (table: Table, step: Step, call: CallOptions) => Promise<Table | undefined>;
+export type Apply = (table: Table, step: Step, call: ApplyOptions) => Promise<Table | undefined>;
+
+export const applyStep: Apply = (table, step, call) => table.apply([step], call);
 
 export const same = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
 
@@ -32,7 +34,7 @@ export async function buildChain(
   view: View,
   old: Shown | null,
   call: CallOptions,
-  apply: Apply = (table, step, call) => table.apply([step], call),
+  apply = applyStep,
 ): Promise<Shown> {
   const chain: Table[] = [];
   if (old && sameBase(old.view, view)) {

@@ -45,6 +45,10 @@ export function createHistory() {
 
   return {
     place,
+    /** The places on the way here, ending with this one. */
+    visited: computed(() =>
+      trail.value.places.slice(0, trail.value.places.indexOf(place.value) + 1),
+    ),
     earlierPlace: computed(() => neighbour(-1)),
     laterPlace: computed(() => neighbour(1)),
     arriveAt,

@@ -5,10 +5,11 @@ import { plural } from "../text/format";
 import { sameText } from "../text/options";
 import type { Files } from "./files";
 import type { Address } from "./hub";
+import { FileNeeded, filesNamed } from "./others";
 import type { Screen } from "./screen";
 import { asShards } from "./series";
 import type { Session } from "./session";
-import { type Origin, originOf, type Source, urlOf } from "./sources";
+import { type Origin, originOf, type Source, titleOf, urlOf } from "./sources";
 import type { Tasks } from "./tasks";
 import type { SavedState } from "./view";
 
@@ -34,20 +35,46 @@ export function linkedAmong(sources: readonly Source[], link: Link | null): Sour
   return namesakes.find(({ copy }) => copy === (link.copy ?? 1)) ?? namesakes[0];
 }
 
+/** The other files that a link's steps need, by their titles. */
+export const othersOf = (link: Link | null) => filesNamed(link?.state?.view?.steps);
+
 export function createLinks(parts: Tasks & Files & Screen & Session) {
   const { notice, sources, addSource, opened, openSource } = parts;
   /** A link that waits for its file, or for the user's leave to fetch it. */
   const waitingLink = signal<Link | null>(null);
 
+  /** Goes on to the view that the notice on show says needs one of these files, if it says so. */
+  function resumeWith(added: readonly Source[]): Promise<boolean> | undefined {
+    const cause = notice.value?.cause;
+    if (!(cause instanceof FileNeeded)) return undefined;
+    const { source, text, view } = cause.destination;
+    const needed = added.find((one) => one !== source && titleOf(one) === cause.title);
+    // A link's file was taken for the first of its name, and only now is the second one here.
+    const namesake = added.find(
+      (one) => titleOf(source) === cause.title && one !== source && one.name === source.name,
+    );
+    if (!needed && !namesake) return undefined;
+    return openSource(namesake ?? source, { text, view, display: parts.display.value });
+  }
+
   /** Opens a file, at the view that a waiting link holds for it. */
   async function openLinked(origin: Origin): Promise<boolean> {
     const source = addSource(origin);
+    const resumed = resumeWith([source]);
+    if (resumed) return resumed;
     const link = waitingLink.value;
     // A link reads the file as it says, so that its steps meet the columns that they were made for.
     const saved = linkedAmong([source], link) && (link?.state ?? { text: source.text ?? {} });
     const succeeded = await openSource(source, saved);
-    if (succeeded) waitingLink.value = null;
+    // A link goes on waiting if this is only a file that its steps need.
+    const isNeeded = !saved && othersOf(link).includes(titleOf(source));
+    if (succeeded && isNeeded && link) askFor(link);
+    else if (succeeded) waitingLink.value = null;
     return succeeded;
+  }
+
+  function askFor({ name }: Link): void {
+    notice.value = { tone: "warning", message: `Open ${name} to restore this link's view.` };
   }
 
   /** Opens what was dropped or chosen. Files that are plainly shards are offered as one dataset. */
@@ -55,7 +82,7 @@ export function createLinks(parts: Tasks & Files & Screen & Session) {
     const joined = folders.length ? undefined : asShards(files);
     if (joined && joined.name === waitingLink.value?.name) return void (await openLinked(joined));
     const added = [...folders, ...files].map((input) => addSource(originOf(input)));
-    await openFirst(added);
+    await (resumeWith(added) ?? openFirst(added));
     if (!joined || notice.value || !added.some((own) => own === opened.value?.source)) return;
     const accept = async () => {
       if (await openLinked(joined)) parts.unlistSource(...added);
@@ -93,9 +120,7 @@ export function createLinks(parts: Tasks & Files & Screen & Session) {
     }
     waitingLink.value = link;
     if (source) return openLinked(source);
-    if (current && !link.url) {
-      notice.value = { tone: "warning", message: `Open ${link.name} to restore this link's view.` };
-    }
+    if (current && !link.url) askFor(link);
     return false;
   }
 

@@ -11,12 +11,12 @@ export const hasChildren = ({ kind }: Entry) => ["group", "record", "other"].inc
 export const hasRows = ({ kind, shape }: Entry) => kind !== "error" && Boolean(shape?.length);
 
 /** Describes a node at the side and, if it has rows, shows it as a table. */
-export function visit({ chosenNode, opened, shown, show }: Store, entry: Entry): void {
+export function visit({ chosenNode, opened, shown, showTable }: Store, entry: Entry): void {
   chosenNode.value = entry;
   const isHere = ({ path }: { path: Path }) => samePath(path, entry.path);
   const file = opened.value?.file;
   const isTable =
     hasRows(entry) || (file && (file.tables.some(isHere) || frameAt(file, entry.path)));
   if (isTable && !(shown.value && !shown.value.view.inventory && isHere(shown.value.table)))
-    void show({ path: entry.path, steps: [] });
+    void showTable(entry.path);
 }

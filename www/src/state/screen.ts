@@ -56,6 +56,7 @@ export function createScreen() {
 
   /** Moves the cursor to a column, or a position across it, and shows the column if it is hidden. */
   function revealColumn(name: string, offset = 0): void {
+    if (display.value.tab) setDisplay({ tab: undefined });
     if (hidden.value.includes(name)) {
       setDisplay({ hidden: hidden.value.filter((other) => other !== name) });
     }

@@ -11,6 +11,7 @@ import type { Edited } from "./edited";
 import type { Files } from "./files";
 import type { History, Place } from "./history";
 import { figureColumns, inventoryOf } from "./inventory";
+import type { Others } from "./others";
 import type { Questions } from "./questions";
 import { moveNotice, revise } from "./revision";
 import { type Opened, plainDisplay, type Screen } from "./screen";
@@ -62,7 +63,7 @@ const firstDisplay = ({ remote }: Source, shown?: Shown) => ({
 type Editing = Drafts & Edited & Questions;
 
 export function createSession(
-  parts: Editing & Tasks & Surface & Files & History & Screen & Access,
+  parts: Editing & Tasks & Surface & Files & History & Screen & Access & Others,
 ) {
   const { notice, runTask, opened, shown, display, cursor, place, sources, leftAs } = parts;
   const lastRefusal = signal<{ source: Source; told: Notice } | null>(null);
@@ -146,10 +147,11 @@ export function createSession(
     }
 
     const [main] = file.tables;
-    const build = ({ path = main?.path, steps = [], declaration, inventory }: Partial<View>) => {
+    const build = ({ path = main?.path, steps = [], ...rest }: Partial<View>) => {
       if (path === undefined || opening !== stage) return undefined;
-      const view = { path, declaration, inventory, steps };
-      return run(verbOf(view), (call) => buildChain(file, view, null, call, route.apply));
+      const view = { path, ...rest, steps };
+      const apply = parts.withOthers({ source, text, view }, route.apply);
+      return run(verbOf(view), (call) => buildChain(file, view, null, call, apply));
     };
     const [checkpoint] = file.checkpoints;
     const usual = checkpoint === undefined ? {} : inventoryOf(checkpoint);
@@ -196,9 +198,10 @@ export function createSession(
     const work = new AbortController();
     navigating = work;
     const old = shown.value;
+    const apply = parts.withOthers({ ...current, view }, route.apply);
     const reach = async (call: CallOptions) => {
       const build = (steps: Step[], from: Shown | null) =>
-        buildChain(current.file, { ...view, steps }, from, call, route.apply);
+        buildChain(current.file, { ...view, steps }, from, call, apply);
       if (old && route.isRevision) return revise(parts, old, view.steps, build, call, work);
       return { shown: await build(view.steps, old), moved: [], lost: [] };
     };

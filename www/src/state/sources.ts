@@ -46,6 +46,7 @@ export const EXAMPLES = {
   weather: ["A folder of shards", "Parquet shards with train and test splits, as on the Hub"],
   "landscapes.parquet": ["Pictures and classes", "Picture files and named classes, as on the Hub"],
   "molecules.pt": ["Graphs", "Molecules as PyTorch Geometric saves them"],
+  leaky: ["A leak to find", "Test pictures that are also in train, for the audit"],
 } as const;
 
 export const besidePage = (name: string, url: string): Origin => ({

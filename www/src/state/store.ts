@@ -5,8 +5,10 @@ import { createAccess } from "./access";
 import { createDrafts } from "./drafts";
 import { createEdited } from "./edited";
 import { createFiles } from "./files";
+import { createFixes } from "./fixes";
 import { createHistory } from "./history";
 import { createLinks } from "./links";
+import { createOthers } from "./others";
 import { createQuestions } from "./questions";
 import { createScans } from "./scans";
 import { createScreen } from "./screen";
@@ -21,7 +23,9 @@ export function createStore() {
   const files = createFiles();
   const history = createHistory();
   const screen = createScreen();
-  const parts = { ...tasks, ...surface, ...files, ...history, ...screen, ...createAccess() };
+  const access = createAccess();
+  const others = createOthers({ ...files, ...access });
+  const parts = { ...tasks, ...surface, ...files, ...history, ...screen, ...access, ...others };
   const editing = { ...createQuestions(), ...createEdited(), ...createDrafts(files) };
   const session = createSession({ ...parts, ...editing });
   return {
@@ -29,6 +33,7 @@ export function createStore() {
     ...editing,
     ...session,
     ...createLinks({ ...parts, ...session }),
+    ...createFixes({ ...parts, ...session }),
     ...createScans(parts),
     /** What the dialogs for a split and a sample were last set to, for each file. */
     drawSettings: new WeakMap<Source, { split?: object; sample?: object }>(),

@@ -14,6 +14,13 @@ export async function borrow<T>(
   }
 }
 
+/** Keeps a table or a file until the call is cancelled, as `useAsync` does when it starts anew. */
+export function keepDuring<T extends Pick<Table, "close">>({ signal }: CallOptions, held: T): T {
+  if (signal?.aborted) void held.close();
+  else signal?.addEventListener("abort", () => held.close());
+  return held;
+}
+
 /** The number in the file of each row; rows made by grouping are numbered from `first`. */
 export async function readRowNumbers(rows: Table, first: number, call: CallOptions) {
   if (rows.layout !== "groups") return rows.indices(call);

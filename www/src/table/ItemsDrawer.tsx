@@ -1,10 +1,7 @@
-import { useSignal } from "@preact/signals";
 import type { Column, Table } from "deckle";
 import { X } from "lucide-preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
-import { Grid } from "../grid/Grid";
-import { Lanes } from "../state/lanes";
-import type { Run } from "../state/rows";
+import { useEffect, useState } from "preact/hooks";
+import { PlainGrid } from "../grid/PlainGrid";
 import { useStore } from "../state/store";
 import { borrowRow } from "../state/tables";
 import { plural } from "../text/format";
@@ -19,11 +16,8 @@ const SHARING = ["ragged", "humandata", "declared", "groups"];
 export const hasItems = ({ kind }: Column) => kind === "ragged" || kind === "sparse";
 
 function ItemGrid({ items }: { items: Table }) {
-  const lanes = useMemo(() => new Lanes(items), [items]);
-  const cursor = useSignal({ row: 0, lane: 0 });
-  const marked = useSignal<readonly Run[]>([]);
   useEffect(() => () => void items.close(), [items]);
-  return <Grid label="Items" table={items} lanes={lanes} cursor={cursor} marked={marked} />;
+  return <PlainGrid label="Items" table={items} />;
 }
 
 /** One row's items, as a grid of their own. */

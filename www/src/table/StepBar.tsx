@@ -5,18 +5,15 @@ import {
   CornerRightDown,
   LayoutGrid,
   List,
-  Redo2,
   SquareDashed,
-  Undo2,
 } from "lucide-preact";
 import type { Shown } from "../state/chain";
 import { hasGroups } from "../state/inventory";
 import { pictureColumns } from "../state/media";
 import { useStore } from "../state/store";
-import { formatPath, samePath } from "../text/names";
+import { samePath } from "../text/names";
 import { Button } from "../ui/controls";
-import { Chips } from "./Chips";
-import { Counts } from "./Counts";
+import { Trail } from "./Trail";
 
 const PANELS = [
   ["picture", "Picture", ChartScatter],
@@ -25,9 +22,9 @@ const PANELS = [
 ] as const;
 
 /** The steps applied, the ways on from these rows, and the panels. */
-export function StepBar({ view, chain, table }: Shown) {
-  const { earlierPlace, laterPlace, display, setDisplay, markedSteps, addSteps, undo, redo } =
-    useStore();
+export function StepBar(shown: Shown) {
+  const { display, setDisplay, markedSteps, addSteps } = useStore();
+  const { table } = shown;
   const { levels } = table;
   const level = levels.findIndex((path) => samePath(path, table.path));
   const walk = (op: "items" | "children" | "parents") => () => addSteps(...markedSteps(), { op });
@@ -35,25 +32,7 @@ export function StepBar({ view, chain, table }: Shown) {
 
   return (
     <div class="step-bar">
-      <div class="segments">
-        <Button icon={Undo2} label="Undo" disabled={!earlierPlace.value} onClick={undo} />
-        <Button icon={Redo2} label="Redo" disabled={!laterPlace.value} onClick={redo} />
-      </div>
-      <div class="steps">
-        {view.steps.length ? (
-          <Chips view={view} chain={chain} />
-        ) : (
-          <span class="muted clip">
-            All rows. Click or drag across a distribution to narrow them.
-          </span>
-        )}
-        {view.steps.length > 0 && (
-          <span class="muted" role="status">
-            <Counts table={table} />
-            {!samePath(view.path, table.path) && ` in ${formatPath(table.path)}`}
-          </span>
-        )}
-      </div>
+      <Trail {...shown} hint="All rows. Click or drag across a distribution to narrow them." />
       <div class="walk">
         {hasGroups(table) && (
           <Button icon={List} look="quiet" title="A row for each item" onClick={walk("items")}>

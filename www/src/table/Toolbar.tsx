@@ -10,6 +10,7 @@ import {
   Split,
 } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { DuplicatesButton } from "../audit/DuplicatesButton";
 import { PythonDialog } from "../dialogs/PythonDialog";
 import { SampleDialog } from "../dialogs/SampleDialog";
 import { SplitDialog } from "../dialogs/SplitDialog";
@@ -114,6 +115,7 @@ export function Toolbar({ table, steps }: { table: Table; steps: readonly Step[]
         <Popover icon={Group} text="Group by" look="quiet">
           {(close) => <GroupMenu table={table} close={close} />}
         </Popover>
+        <DuplicatesButton table={table} />
         <Button icon={Split} look="quiet" onClick={() => openDialog(<SplitDialog />)}>
           Split
         </Button>

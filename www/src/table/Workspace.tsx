@@ -9,6 +9,7 @@ import { Overview } from "../stats/Overview";
 import { Button } from "../ui/controls";
 import { Pane } from "../ui/Pane";
 import { GalleryView } from "./GalleryView";
+import { Inspection } from "./Inspection";
 import { hasItems, ItemsDrawer } from "./ItemsDrawer";
 import { Notes } from "./Notes";
 import { PlaneBar } from "./PlaneBar";
@@ -37,6 +38,7 @@ export function Workspace({ file }: { file: DeckleFile }) {
   const current = shown.value;
   const layout = lanes.value;
   if (!current || !layout) return <NoTable file={file} />;
+  if (display.value.tab) return <Inspection shown={current} />;
   const { table, view } = current;
   const pictures = display.value.gallery ? pictureColumns(table) : [];
 

@@ -6,6 +6,14 @@ export const formatCount = (count: number) => count.toLocaleString("en-US");
 export const plural = (count: number, noun: string) =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** Such as `a, b and c`, or `a, b and 40 more` past `most` names. */
+export function formatList(names: readonly string[], most = 6): string {
+  const rest = names.length > most + 1 ? [`${formatCount(names.length - most)} more`] : [];
+  return new Intl.ListFormat("en-GB").format(
+    rest.length ? [...names.slice(0, most), ...rest] : names,
+  );
+}
+
 /** A derived figure, such as a mean or the end of an axis, where a few digits serve. */
 export function formatRough(value: number, digits = 4): string {
   if (!Number.isFinite(value)) return formatFloat(value, "float64");

@@ -5,6 +5,9 @@ export const segmentsOf = (path: Path): readonly string[] =>
 
 export const formatPath = (path: Path) => `/${segmentsOf(path).join("/")}`;
 
+/** Such as `train` or `en/train`. A table at the root has none. */
+export const tableName = (path: Path) => segmentsOf(path).join("/");
+
 export const samePath = (a: Path, b: Path) =>
   JSON.stringify(segmentsOf(a)) === JSON.stringify(segmentsOf(b));
 
