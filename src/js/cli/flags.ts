@@ -82,6 +82,13 @@ export function fromFlags(flags: Flags): TextOptions {
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }
 
+/** The option of `open` that `--memory` gives. Throws if its value is wrong. */
+export function memoryOption(megabytes: string | undefined): { memory?: number } {
+  if (megabytes === undefined) return {};
+  if (Number(megabytes) >= 64) return { memory: Number(megabytes) * 1e6 };
+  throw new Error(`--memory takes a number of megabytes, from 64, not "${megabytes}".`);
+}
+
 /** The flags that give these options, as they are typed in a shell. */
 export function toFlags({ dtypes = {}, missing, ...single }: TextOptions): string {
   const flags = Object.entries(single).map(([name, value]) =>

@@ -13,7 +13,8 @@ import {
 } from "deckle";
 import { printable } from "../printable.js";
 import { toFlags } from "./flags.js";
-import { aligned, printableJson } from "./terminal.js";
+import { plural } from "./spelling.js";
+import { aligned, pathText, printableJson } from "./terminal.js";
 
 interface Report {
   format: Format;
@@ -75,12 +76,12 @@ function toFinding(error: unknown): Finding {
 
 function describe(input: string, { format, tables, notes, findings }: Report): string[] {
   return [
-    printable(`${input}: ${format}, ${count(tables.length, "table")}`),
+    printable(`${input}: ${format}, ${plural(tables.length, "table")}`),
     ...tables.flatMap(({ path, layout, length, columns, shards }) => [
       "",
-      printable(`${typeof path === "string" ? path : JSON.stringify(path)}: `) +
-        `${layout}, ${count(length, "row")}` +
-        (shards ? ` in ${count(shards.length, "shard")}` : ""),
+      printable(`${pathText(path)}: `) +
+        `${layout}, ${plural(length, "row")}` +
+        (shards ? ` in ${plural(shards.length, "shard")}` : ""),
       ...aligned(columns.map((column) => [column.name, column.kind, cellType(column)])),
     ]),
     "",
@@ -94,7 +95,7 @@ function describeNotes(notes: readonly Note[]): string[] {
   if (notes.length === 0) return [];
   const lines = aligned(notes.map(({ code, path, message }) => [code, path, message]));
   return [
-    `${count(notes.length, "note")}:`,
+    `${plural(notes.length, "note")}:`,
     ...lines.flatMap((line, k) => {
       const options = notes[k]?.options;
       return options ? [line, `    To read it the other way: ${toFlags(options)}`] : [line];
@@ -104,7 +105,7 @@ function describeNotes(notes: readonly Note[]): string[] {
 }
 
 function verdict(findings: Finding[], notes: readonly Note[]): string {
-  if (findings.length > 0) return `${count(findings.length, "finding")}:`;
+  if (findings.length > 0) return `${plural(findings.length, "finding")}:`;
   if (notes.length === 0) return "No findings.";
   return `The checks found nothing, but see the ${notes.length === 1 ? "note" : "notes"} above.`;
 }
@@ -113,8 +114,4 @@ function verdict(findings: Finding[], notes: readonly Note[]): string {
 function cellType({ dtype, shape, items }: Form): string {
   if (items) return `list of ${cellType(items)}`;
   return shape.length > 1 ? `${dtype}[${shape.slice(1).join(", ")}]` : dtype;
-}
-
-function count(number: number, noun: string): string {
-  return `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : "s"}`;
 }

@@ -1,17 +1,47 @@
 #!/usr/bin/env node
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { printable } from "../printable.js";
-import { fromFlags, TEXT_FLAGS, TEXT_USAGE } from "./flags.js";
+import { COMMON_FLAGS } from "./arguments.js";
+import { type Command, runCommand, usageOf } from "./command.js";
+import { audit } from "./commands/audit.js";
+import { convert } from "./commands/convert.js";
+import { diff } from "./commands/diff.js";
+import { head } from "./commands/head.js";
+import { split } from "./commands/split.js";
+import { stats } from "./commands/stats.js";
+import { inShellWords } from "./failure.js";
+import { fromFlags, memoryOption, TEXT_FLAGS, TEXT_USAGE } from "./flags.js";
 import { info } from "./info.js";
 import { DEFAULT_PORT, serve } from "./serve.js";
+
+const COMMANDS = new Map<string, Command>(
+  Object.entries({ head, stats, convert, split, diff, audit }),
+);
+
+/** Those of `deckle FILE` and `deckle info`. */
+const FLAGS = {
+  port: { type: "string", short: "p" },
+  json: { type: "boolean" },
+  values: { type: "boolean" },
+  memory: { type: "string" },
+  help: { type: "boolean", short: "h" },
+  version: { type: "boolean", short: "v" },
+  ...TEXT_FLAGS,
+} as const;
+
+const synopses = [...COMMANDS.values()].map(
+  ({ synopsis, summary }) => `  deckle ${synopsis.padEnd(29)}  ${summary}`,
+);
 
 const USAGE = `Usage:
   deckle [FILE...] [--port N]           serve the page on this machine, with the files open
   deckle info FILE [--json] [--values]  print a file's tables, columns, notes and findings
+${synopses.join("\n")}
 
 A FILE may also be a folder, or a dataset on the Hugging Face Hub: hf://datasets/OWNER/NAME.
-\`info\` takes any URL too, and reads an access token for the Hub from HF_TOKEN.
+Every command takes any URL too, and reads an access token for the Hub from HF_TOKEN.
+\`deckle COMMAND --help\` lists the options and exit statuses of the commands after \`info\`.
 
 Options:
   -p, --port N     the port, or 0 for any (default: ${DEFAULT_PORT}, or any if that is taken)
@@ -29,15 +59,7 @@ Exit status: 0 for success, 1 if a file cannot be read or is unsound, 2 for wron
 function parse(): () => unknown {
   const { values: options, positionals } = parseArgs({
     allowPositionals: true,
-    options: {
-      port: { type: "string", short: "p" },
-      json: { type: "boolean" },
-      values: { type: "boolean" },
-      memory: { type: "string" },
-      help: { type: "boolean", short: "h" },
-      version: { type: "boolean", short: "v" },
-      ...TEXT_FLAGS,
-    },
+    options: FLAGS,
   });
   const { port, json, values, memory } = options;
   if (options.help) return () => console.log(USAGE);
@@ -49,10 +71,7 @@ function parse(): () => unknown {
     if (file === undefined || others.length > 0)
       throw new Error("`info` takes one file or folder.");
     if (port !== undefined) throw new Error("--port does not go with `info`.");
-    if (memory !== undefined && !(Number(memory) >= 64)) {
-      throw new Error(`--memory takes a number of megabytes, from 64, not "${memory}".`);
-    }
-    const reading = memory === undefined ? text : { ...text, memory: Number(memory) * 1e6 };
+    const reading = { ...text, ...memoryOption(memory) };
     return async () => {
       process.exitCode = (await info(file, reading, { json, values })) ? 0 : 1;
     };
@@ -72,14 +91,30 @@ function version(): string {
   return JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")).version;
 }
 
-let work: (() => unknown) | undefined;
-try {
-  work = parse();
-  await work();
-} catch (error) {
-  console.error(
-    `deckle: ${printable((error as Error).message.replace("as `token`", "in HF_TOKEN"))}`,
-  );
-  if (!work) console.error("Try `deckle --help`.");
-  process.exitCode = work ? 1 : 2;
+async function serveOrInform(): Promise<void> {
+  let work: (() => unknown) | undefined;
+  try {
+    work = parse();
+    await work();
+  } catch (error) {
+    console.error(`deckle: ${printable(inShellWords((error as Error).message))}`);
+    if (!work) console.error("Try `deckle --help`.");
+    process.exitCode = work ? 1 : 2;
+  }
 }
+
+/** A first look at the words, which refuses none, since each command has flags of its own. */
+function glance() {
+  const own = [...COMMANDS.values()].map(({ flags }) => flags);
+  const options = Object.assign({}, FLAGS, COMMON_FLAGS, ...own);
+  const { values, positionals } = parseArgs({ options, strict: false });
+  const [word = ""] = positionals;
+  // A lone word such as `split` is the file or folder of that name, if there is one.
+  const isServed = positionals.length === 1 && !values.help && existsSync(word);
+  return { command: isServed ? undefined : COMMANDS.get(word), values };
+}
+
+const { command, values } = glance();
+if (!command) await serveOrInform();
+else if (values.help) console.log(usageOf(command));
+else process.exitCode = await runCommand(command, Boolean(values.json));

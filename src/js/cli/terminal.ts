@@ -1,8 +1,29 @@
+import type { Path } from "deckle";
 import { printable } from "../printable.js";
+import { widthOf } from "./grid.js";
+import { formatCount } from "./spelling.js";
 
 /** JSON that is safe to print. Its own rules escape only the first 32 control characters. */
 export function printableJson(value: unknown): string {
-  return JSON.stringify(value, null, 2).split("\n").map(printable).join("\n");
+  return JSON.stringify(value, exactly, 2).split("\n").map(printable).join("\n");
+}
+
+/** Spells what JSON has no word for, or what many of its readers would round, as a step does. */
+function exactly(_: string, value: unknown): unknown {
+  if (value instanceof Uint8Array) return { $bytes: Buffer.from(value).toString("base64") };
+  if (typeof value === "bigint" && Number.isSafeInteger(Number(value))) return Number(value);
+  const isSpelled =
+    typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value));
+  return isSpelled ? { $number: `${value}` } : value;
+}
+
+export const pathText = (path: Path) => (typeof path === "string" ? path : JSON.stringify(path));
+
+/** The first of `total` names, and a count of the rest. */
+export function listed(names: readonly string[], total = names.length, most = 5): string {
+  const shown = names.slice(0, most);
+  const rest = total - shown.length;
+  return `${shown.join(", ")}${rest > 0 ? ` and ${formatCount(rest)} more` : ""}`;
 }
 
 /** Text as one word of a shell command, which can be both printed and pasted. */
@@ -22,9 +43,9 @@ export function aligned(rows: string[][]): string[] {
   const texts = rows.map((row) => row.map(printable));
   const widths: number[] = [];
   for (const row of texts) {
-    for (const [k, text] of row.entries()) widths[k] = Math.max(widths[k] ?? 0, text.length);
+    for (const [k, text] of row.entries()) widths[k] = Math.max(widths[k] ?? 0, widthOf(text));
   }
   return texts.map((row) =>
-    `  ${row.map((text, k) => text.padEnd(widths[k] ?? 0)).join("  ")}`.trimEnd(),
+    `  ${row.map((text, k) => text + " ".repeat((widths[k] ?? 0) - widthOf(text))).join("  ")}`.trimEnd(),
   );
 }

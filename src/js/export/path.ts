@@ -70,7 +70,7 @@ export async function toPath(
 }
 
 /** What is at the target now, if anything. Throws if that must stay. */
-async function replaceable(target: string, inputs: readonly string[]) {
+export async function replaceable(target: string, inputs: readonly string[]) {
   const refuse = (reason: string) =>
     new DeckleError("argument", `"${target}" ${reason}. Export to another path.`);
   const look = (path: string) => statSync(path, { bigint: true, throwIfNoEntry: false });

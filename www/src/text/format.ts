@@ -1,5 +1,5 @@
 /** Counts and derived figures. values.ts spells the values of a file. */
-import { formatFloat } from "./values";
+import { formatFloat } from "./values.js";
 
 export const formatCount = (count: number) => count.toLocaleString("en-US");
 

@@ -1,8 +1,8 @@
 /** The values of a file, spelled exactly. */
 
 import type { DType, Form, Plain, Scalar, Values } from "deckle";
-import { isFloat } from "./dtypes";
-import { formatDatetime, formatDuration } from "./times";
+import { isFloat } from "./dtypes.js";
+import { formatDatetime, formatDuration } from "./times.js";
 
 /** Significand bits and the least normal exponent of each float type narrower than a number. */
 const NARROW: Partial<Record<DType, [number, number]>> = {
