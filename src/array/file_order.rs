@@ -83,6 +83,20 @@ impl FileOrder {
         Ok(restored)
     }
 
+    /// From a value for each row as it was chosen, which was once, to one for each place.
+    pub async fn arrange(&self, values: Values) -> Result<Values> {
+        if self.is_same() {
+            return Ok(values);
+        }
+        let mut positions = vec![0; values.rows()];
+        let mut invert =
+            |piece: Range<usize>| piece.for_each(|at| positions[self.place(at)] = at as u64);
+        Pace::default().over(0..values.rows(), &mut invert).await;
+        let inverse =
+            FileOrder { rows: self.rows.clone(), places: Places::Listed(positions.into()) };
+        inverse.restore(&values).await
+    }
+
     fn places(&self, positions: Range<usize>) -> Runs {
         match &self.places {
             Places::Listed(places) => {

@@ -118,7 +118,7 @@ fn scalars(rows: &[&Object]) -> Result<Dense> {
             Object::Bytes(bytes) => (Some(DType::Str), 0.into(), bytes),
             Object::Array(Values::Dense(one)) if one.shape().is_empty() => match one.dtype().kind()
             {
-                'U' | 'S' => (Some(DType::Str), 0.into(), one.bytes()),
+                'U' | 'S' => (Some(one.dtype()), 0.into(), one.bytes()),
                 'c' => return Err(unlike()),
                 _ => (Some(one.dtype()), one.dtype().load(one.bytes()), b""),
             },
@@ -133,6 +133,7 @@ fn scalars(rows: &[&Object]) -> Result<Dense> {
     }
     let dense = match dtype.unwrap_or(DType::Float64) {
         DType::Str => Dense::from_strings(strings),
+        DType::Bytes => Dense::from_binary(strings),
         dtype => exactly(dtype, &numbers)?,
     };
     dense.with_valid(validity(rows))

@@ -151,8 +151,9 @@ impl Rows {
     }
 
     /// A bound on the number of [`runs`](Rows::runs).
-    pub(super) fn most_runs(&self) -> u64 {
+    pub(crate) fn most_runs(&self) -> u64 {
         match &self.0 {
+            Positions::Stride { step: 1, .. } => 1,
             Positions::Runs(runs) => runs.len() as u64,
             _ => self.count(),
         }
@@ -172,6 +173,15 @@ impl Rows {
     /// Whether the rows are evenly spaced by the way that they were chosen.
     pub(crate) fn is_slice(&self) -> bool {
         matches!(self.0, Positions::Stride { .. })
+    }
+
+    /// Whether both were made as one selection, which is quicker to tell than being equal.
+    pub(crate) fn is(&self, other: &Rows) -> bool {
+        match (&self.0, &other.0) {
+            (Positions::List(own), Positions::List(theirs)) => Rc::ptr_eq(own, theirs),
+            (Positions::Runs(own), Positions::Runs(theirs)) => Rc::ptr_eq(own, theirs),
+            _ => false,
+        }
     }
 
     /// Whether these are exactly the rows `0..len`.

@@ -178,7 +178,7 @@ impl View {
         Ok(Provenance {
             node: step(|| self.dataset.node_and_place(&self.found.path)).await?.0,
             shards: shards.map(|shard| shard.root().clone()).collect(),
-            rows: self.table.has_source_rows().then(|| self.table.rows().clone()),
+            rows: self.table.has_source_rows().then(|| self.table.source_rows()),
             stored_columns: stored.map(|column| column.name.clone()).collect(),
         })
     }
@@ -192,7 +192,8 @@ impl View {
     ) -> Result<Node> {
         let mut faults = self.found.layout.faults().await?;
         let view = self.without_unreadable(&mut faults)?;
-        let own = match self.own_formats().contains(&format) {
+        let has_own_rows = self.table.source_rows().iter().eq(self.table.rows().iter());
+        let own = match self.own_formats().contains(&format) && has_own_rows {
             true if as_source => self.found.layout.export_as_source(&view.table, warnings).await?,
             true => self.found.layout.export(&view.table, warnings).await?,
             false => None,

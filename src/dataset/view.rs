@@ -88,7 +88,8 @@ impl View {
     pub(crate) async fn labels(&self, column: &str) -> Result<View> {
         let column = self.table.labelled(column)?;
         let (whole, kept) = column.uncut();
-        let is_stored = self.table.has_source_rows() && whole.origin == Derivation::Stored;
+        let is_stored =
+            self.table.has_source_rows() && whole.unedited().origin == Derivation::Stored;
         let Some(found) = self.found.layout.label_table(&whole.name).filter(|_| is_stored) else {
             return Ok(self.with(self.table.label_rows(&column)?));
         };
@@ -110,7 +111,7 @@ impl View {
         self.require_nodes()?;
         let within = level.segments().strip_prefix(self.dataset.0.place.segments());
         let level = within.map_or_else(|| level.clone(), |rest| rest.iter().cloned().collect());
-        self.found.layout.ancestors(self.table.rows(), &level).await
+        self.found.layout.ancestors(&self.table.source_rows(), &level).await
     }
 
     fn require_nodes(&self) -> Result<()> {

@@ -12,6 +12,8 @@ const CHAINS: {
   keepLabels: true,
   labels: true,
   withMeaning: true,
+  withColumns: true,
+  edit: true,
   groupBy: true,
   items: true,
   children: true,

@@ -1,6 +1,10 @@
 // How a table was made. The wasm checks and applies steps; this only writes them down.
-import type { Meaning, SampleOptions, SplitOptions, Step } from "./types.js";
+import { spellCells, spellColumns } from "./step-data.js";
+import type { Meaning, SampleOptions, SplitOptions, Step, StepData } from "./types.js";
 import type { Index, Label, Slice } from "./values.js";
+
+/** Values by column, which are spelled with the rest of their step. */
+type Data = Record<string, StepData>;
 
 /** The steps for each method of the wasm that makes tables, given arguments that it accepted. */
 const SPELLINGS = {
@@ -12,6 +16,8 @@ const SPELLINGS = {
   keepLabels: ([column, labels]: [string, Label[]]) => [{ op: "keepLabels", column, labels }],
   labels: ([column]: [string]) => [{ op: "labels", column }],
   withMeaning: ([column, meaning]: [string, Meaning?]) => [{ op: "withMeaning", column, meaning }],
+  withColumns: ([columns]: [Data]) => [{ op: "withColumns", columns }],
+  edit: ([index, values]: [Index, Data]) => [{ op: "edit", rows: spellIndex(index), values }],
   groupBy: ([column]: [string]) => [{ op: "groupBy", column }],
   items: ([column, labels]: [string?, boolean?]) => [
     { op: "items", column, labels: labels || undefined },
@@ -57,10 +63,17 @@ export class Trail {
   #spell(): Step[] {
     if (!Array.isArray(this.#own)) {
       const { method, args, position } = this.#own;
-      this.#own = SPELLINGS[method](args as never, position).map(frozen);
+      this.#own = SPELLINGS[method](args as never, position).map(frozenStep);
     }
     return this.#own;
   }
+}
+
+function frozenStep(step: Step): Step {
+  if (step.op === "withColumns")
+    return Object.freeze({ ...step, columns: spellColumns(step.columns) });
+  if (step.op === "edit") return Object.freeze({ ...step, values: spellCells(step.values) });
+  return frozen(step);
 }
 
 /** A step, or a part of one, as JSON would give it back. */

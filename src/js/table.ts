@@ -11,7 +11,7 @@ import { printable } from "./printable.js";
 import { type Deriving, Trail } from "./steps.js";
 import { toRows } from "./to-list.js";
 import type * as api from "./types.js";
-import type { Index, Label, RecordValues, Values } from "./values.js";
+import type { Index, Label, Plain, RecordValues, Values } from "./values.js";
 
 /** The net under a table that is never closed, such as a step in the middle of a chain. */
 const forgotten = new FinalizationRegistry<{ connection: Connection; id: number }>(
@@ -89,6 +89,14 @@ export class Table implements api.Table {
 
   withMeaning(column: string, meaning: api.Meaning | null, options?: api.CallOptions) {
     return this.#derive("withMeaning", options, () => [column, meaning]);
+  }
+
+  withColumns(columns: Readonly<Record<string, api.NewColumn>>, options?: api.CallOptions) {
+    return this.#derive("withColumns", options, () => [columns]);
+  }
+
+  edit(index: Index, values: Readonly<Record<string, Plain>>, options?: api.CallOptions) {
+    return this.#derive("edit", options, () => [index, values]);
   }
 
   groupBy(column: string, options?: api.CallOptions) {

@@ -1,5 +1,6 @@
 //! A column, and the labels, components and fields within it.
 
+use std::mem::discriminant;
 use std::rc::Rc;
 
 use crate::Result;
@@ -15,7 +16,7 @@ pub struct Column {
 }
 
 /// How a column came about, which tells a layout whether it can still export it.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub enum Derivation {
     /// The layout made it, under this name.
     Stored,
@@ -27,7 +28,28 @@ pub enum Derivation {
     },
     /// It is another column with only some of its labels.
     Cut(Rc<LabelCut>),
+    /// It is any other part of a column.
+    Part(Rc<ColumnPart>),
+    /// It is this column, which is itself not edited, with other values in some rows.
+    Edited(Rc<Column>),
+    /// A user added it, or put it in the place of another.
+    Given,
     Computed,
+}
+
+pub struct ColumnPart {
+    pub of: Column,
+    pub which: Part,
+}
+
+/// A part of each row of a column.
+#[derive(Clone)]
+pub enum Part {
+    /// Some positions on an axis.
+    Positions(usize, Rows),
+    Field(String),
+    /// One of a ragged row's items.
+    Item(i64),
 }
 
 /// Some positions on an axis of a column, which is itself not cut.
@@ -37,9 +59,10 @@ pub struct LabelCut {
     pub positions: Rows,
 }
 
-impl PartialEq for LabelCut {
-    fn eq(&self, other: &LabelCut) -> bool {
-        std::ptr::eq(self, other)
+/// Only the kinds are compared.
+impl PartialEq for Derivation {
+    fn eq(&self, other: &Derivation) -> bool {
+        discriminant(self) == discriminant(other)
     }
 }
 
@@ -48,17 +71,33 @@ impl Column {
         Column { name, array, origin: Derivation::Stored }
     }
 
+    /// Whether a user has given it some or all of its values.
+    pub(crate) fn is_changed(&self) -> bool {
+        matches!(self.origin, Derivation::Edited(_) | Derivation::Given)
+    }
+
+    /// The column as it was before any edit.
+    pub(crate) fn unedited(&self) -> &Column {
+        if let Derivation::Edited(before) = &self.origin { before } else { self }
+    }
+
+    fn part(&self, which: Part) -> Derivation {
+        Derivation::Part(ColumnPart { of: self.clone(), which }.into())
+    }
+
     fn pick(&self, name: &str, axis: usize, position: u64) -> Result<Column> {
         let origin = match self.origin {
             Derivation::Stored => Derivation::Within { column: self.name.clone(), axis, position },
-            _ => Derivation::Computed,
+            _ => self.part(Part::Positions(axis, (position..position + 1).into())),
         };
         Ok(Column { name: name.to_owned(), array: self.array.pick(axis, position)?, origin })
     }
 
     /// Lets those of `picked` that are columns of this sparse matrix share one pass through it.
     pub(super) fn share_reads(&self, picked: &mut [Column]) -> Result<()> {
-        if !matches!(self.array.form().content, Content::Sparse(_)) {
+        if self.origin != Derivation::Stored
+            || !matches!(self.array.form().content, Content::Sparse(_))
+        {
             return Ok(());
         }
         let position_in_this = |origin: &Derivation| match origin {
@@ -125,7 +164,7 @@ impl Column {
             (None, &Label::Int(index)) if axis > 1 => Ok(Column {
                 name: name.to_owned(),
                 array: self.array.item(index),
-                origin: Derivation::Computed,
+                origin: self.part(Part::Item(index)),
             }),
             _ => bail!(Argument, "The column \"{}\" has no components.", self.name),
         }
@@ -145,7 +184,7 @@ impl Column {
         Some(array.map(|array| Column {
             name: name.to_owned(),
             array,
-            origin: Derivation::Computed,
+            origin: self.part(Part::Field(field.to_owned())),
         }))
     }
 

@@ -59,28 +59,24 @@ impl Table {
     pub async fn items(&self, column: Option<&str>) -> Result<Table> {
         let _call = self.enter();
         let lead = self.ragged(column)?;
-        let lead_rows = lead.array.take(&self.rows);
-        let (offsets, places) = lead_rows.locate_items().await?;
-        let lead_items = lead_rows.items_at(&offsets, places.as_ref())?;
+        let lead_rows = self.chosen(&lead);
+        let located = lead_rows.locate_items().await?;
+        let lead_items = lead_rows.items_at(&located.0, located.1.as_ref())?;
 
-        let mut arrays = Vec::new();
-        let spans = |column: &Column| {
-            column
-                .array
-                .groups()
-                .filter(|_| matches!(column.array.form().content, Content::Ragged(_)))
-                .map(|groups| groups.spans)
-        };
+        let (mut arrays, mut joined) = (Vec::new(), vec![&lead]);
         for other in self.columns.iter() {
             if other.name == lead.name {
                 arrays.push((other.name.clone(), lead_items.clone()));
-            } else if spans(other).zip(spans(&lead)).is_some_and(|(own, lead)| own.is(&lead)) {
-                arrays.push((
-                    other.name.clone(),
-                    other.array.take(&self.rows).items_at(&offsets, places.as_ref())?,
-                ));
+            } else if let Some(items) = self.items_beside(other, &lead, &located).await? {
+                arrays.push((other.name.clone(), items));
+                joined.push(other);
             }
         }
+        let (offsets, places) = located;
+        let stored = match lead.uncut().0.is_changed() {
+            true => self.stored_items(&joined, &offsets).await?,
+            false => Some((&lead, places)),
+        };
         if self.find(&lead.name).is_none() {
             arrays.push((lead.name.clone(), lead_items.clone()));
         }
@@ -104,23 +100,37 @@ impl Table {
             && let key = &groups.key
             && !arrays.iter().any(|(name, _)| *name == key.name)
         {
-            arrays.insert(
-                0,
-                (key.name.clone(), repeated(key.array.take(&self.rows), offsets.clone())),
-            );
+            let changed = self.find(&key.name).filter(|own| own.is_changed());
+            let keys =
+                changed.map_or_else(|| key.array.take(&self.source_rows()), |own| self.chosen(own));
+            arrays.insert(0, (key.name.clone(), repeated(keys, offsets.clone())));
         }
         let mut name = "group".to_owned();
         while arrays.iter().any(|(taken, _)| *taken == name) {
             name.push('_');
         }
         arrays.insert(0, (name, repeated(numbers, offsets)));
-        let items = |places| {
-            Lineage::Items(Items { owners: self.clone(), column: lead.name.clone(), places }.into())
+        let items = |column: &Column, places| {
+            Lineage::Items(
+                Items { owners: self.clone(), column: column.name.clone(), places }.into(),
+            )
         };
-        let level = match (places, &self.level) {
-            (Some(places), Lineage::Groups(groups)) => Lineage::members(places, &groups.members),
-            (Some(_), _) => items(Places::Stored(lead_items.selection().clone())),
-            (None, _) => items(Places::Counted { len, found: OnceCell::new() }),
+        let level = match (stored, &self.level) {
+            (Some((_, Some(places))), Lineage::Groups(groups)) => {
+                Lineage::members(places, &groups.members)
+            }
+            (Some((column, Some(places))), _) => {
+                let all = column
+                    .array
+                    .groups()
+                    .map_or(Rows::all(len), |own| own.items.selection().clone());
+                items(column, Places::Stored(all.take(&places)))
+            }
+            (Some((column, None)), _) => {
+                items(column, Places::Counted { len, found: OnceCell::new() })
+            }
+            // The file has none of these items, so they are numbered as they stand.
+            (None, _) => items(&lead, Places::Stored(Rows::all(len))),
         };
         let (level, home) = (level.within_limit()?, self.home.clone());
         Ok(Table { level, home, ..Table::new(len, arrays) })

@@ -32,8 +32,13 @@ impl Column {
         let Some((axis, _)) = whole.labels().into_iter().find(|(_, own)| own.is(labels)) else {
             return Ok(self.clone());
         };
-        let array = take_axis(&whole.array, axis, positions)?;
-        let cut = LabelCut { whole: whole.clone(), axis, positions: positions.clone() };
+        whole.cut_to(axis, positions)
+    }
+
+    /// Some positions on an axis of a column that is not cut.
+    pub(super) fn cut_to(&self, axis: usize, positions: &Rows) -> Result<Column> {
+        let array = take_axis(&self.array, axis, positions)?;
+        let cut = LabelCut { whole: self.clone(), axis, positions: positions.clone() };
         Ok(Column { name: self.name.clone(), array, origin: Derivation::Cut(cut.into()) })
     }
 }

@@ -49,7 +49,7 @@ impl Lineage {
     pub fn members(places: Rows, grouped: &Table) -> Lineage {
         match &grouped.level {
             Lineage::Members(earlier, first) => {
-                Lineage::Members(earlier.take(&grouped.rows.take(&places)), first.clone())
+                Lineage::Members(earlier.take(&grouped.source_rows().take(&places)), first.clone())
             }
             _ => Lineage::Members(places, grouped.clone().into()),
         }
@@ -88,21 +88,21 @@ impl Table {
         Box::pin(async {
             let items = match &self.level {
                 Lineage::Source | Lineage::Labels | Lineage::Arrays | Lineage::Groups(_) => {
-                    return Ok(self.rows.clone());
+                    return Ok(self.source_rows());
                 }
                 Lineage::Members(places, grouped) => {
-                    return grouped.take(&places.take(&self.rows)).numbers().await;
+                    return grouped.take(&places.take(&self.source_rows())).numbers().await;
                 }
                 Lineage::Items(items) => items,
             };
             Ok(match &items.places {
-                Places::Stored(places) => places.take(&self.rows),
+                Places::Stored(places) => places.take(&self.source_rows()),
                 Places::Counted { len, found } => {
                     let places = match found.get() {
                         Some(places) => places.clone(),
                         None => items.count(*len).await?,
                     };
-                    found.get_or_init(|| places).take(&self.rows)
+                    found.get_or_init(|| places).take(&self.source_rows())
                 }
             })
         })
@@ -111,6 +111,9 @@ impl Table {
     /// This table as it would be had no rows been chosen on the way to it.
     fn whole(&self) -> Pending<'_, Table> {
         Box::pin(async {
+            if let Some(copies) = &self.copies {
+                return copies.original.whole().await;
+            }
             match &self.level {
                 Lineage::Source | Lineage::Labels | Lineage::Arrays | Lineage::Groups(_) => {
                     let any = self.columns.first().or(self.main.as_ref());
@@ -136,7 +139,9 @@ impl Items {
         }
         let whole = self.owners.whole().await?;
         let before = whole.ragged(self.column_in(&whole))?.array.take(&(0..owners.end()).into());
-        Ok(before.locate_items().await?.0.take(&owners).1.into())
+        let places = before.locate_items().await?.0.take(&owners).1;
+        // Rows whose sizes were changed on the way here have none of the column's items.
+        Ok(if places.count() == len { places.into() } else { Rows::all(len) })
     }
 
     /// A main column has no name in a table that it was not extracted into.

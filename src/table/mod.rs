@@ -1,6 +1,7 @@
 //! The lazy table: columns, and a selection of their rows. Questions only make row numbers.
 
 mod census;
+mod changes;
 mod codes;
 mod column;
 mod column_list;
@@ -27,6 +28,7 @@ use crate::array::{Index, Rows};
 use crate::budget::{Budget, Call};
 use crate::source::pace::{Pace, STEP_ITEMS};
 use crate::tree::{Array, Content};
+use changes::Copies;
 pub use column::{Column, Derivation};
 use column_list::ColumnList;
 use lineage::Lineage;
@@ -46,6 +48,10 @@ pub struct Table {
     /// Columns that are not listed but can be named, such as each row's `file` in a table of shards.
     unlisted: Vec<(&'static str, Array)>,
     level: Lineage,
+    /// Present once a table that repeats rows has been changed, which gives each repeat its own row.
+    copies: Option<Rc<Copies>>,
+    /// A selection that is known to repeat no row, so that successive edits check that once.
+    distinct: Option<Rows>,
     /// The file and the place in it, for the layer that exports. Derived tables inherit it.
     home: Option<Rc<dyn Any>>,
     budget: Budget,
@@ -66,6 +72,8 @@ impl Table {
             main,
             unlisted: Vec::new(),
             level: Lineage::Source,
+            copies: None,
+            distinct: None,
             home: None,
             budget: Budget::current(),
         }

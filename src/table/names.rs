@@ -16,9 +16,15 @@ impl Table {
         &self.columns
     }
 
-    /// Whether both are selections of rows from the very same columns.
-    pub(crate) fn shares_columns(&self, other: &Table) -> bool {
+    /// Whether the columns of both have the same names and forms.
+    pub(crate) fn has_forms_of(&self, other: &Table) -> bool {
+        let is_alike = |(own, other): (&Column, &Column)| {
+            let forms = (own.array.form(), other.array.form());
+            own.name == other.name && (std::ptr::eq(forms.0, forms.1) || forms.0 == forms.1)
+        };
         Rc::ptr_eq(&self.columns, &other.columns)
+            || self.columns.len() == other.columns.len()
+                && self.columns.iter().zip(other.columns.iter()).all(is_alike)
     }
 
     /// The name of the ragged column that `size` and `items` refer to, while it is in the table.
@@ -28,6 +34,16 @@ impl Table {
 
     pub(crate) fn find(&self, name: &str) -> Option<&Column> {
         self.columns.named(name)
+    }
+
+    /// The column that a name stands for, if that is one of the table's and not a part of one.
+    pub(super) fn whole_column(&self, name: &str) -> Option<&Column> {
+        self.find(name).or_else(|| self.columns.ending_in(name))
+    }
+
+    /// The chosen rows of one of its columns.
+    pub(crate) fn chosen(&self, column: &Column) -> Array {
+        column.array.take(&self.rows)
     }
 
     /// The chosen rows of a column, a label, a component or `size`.
@@ -110,7 +126,7 @@ impl Table {
 
     /// A real column wins over a label, and a label over `size` and the unlisted columns.
     pub(super) fn lookup(&self, name: &str) -> Option<Result<Column>> {
-        let real = || self.find(name).or_else(|| self.columns.ending_in(name)).cloned().map(Ok);
+        let real = || self.whole_column(name).cloned().map(Ok);
         let implied = || {
             let array = match name {
                 "size" => self.main.as_ref()?.array.sizes(),

@@ -29,6 +29,11 @@ impl RowList {
         parts.filter(|part| !part.is_empty()).map(Part::parse).collect::<Result<_>>().map(RowList)
     }
 
+    /// The positions that this chooses among `len` rows.
+    pub async fn positions(&self, len: u64) -> Result<Rows> {
+        self.joined(async |part| part.resolve(len)).await
+    }
+
     /// The parts' rows, end to end. A lone slice stays one, and so takes no memory.
     async fn joined(&self, rows_of: impl AsyncFn(Part) -> Result<Rows>) -> Result<Rows> {
         if let [only] = self.0[..] {
@@ -104,7 +109,7 @@ fn integer(text: &str) -> Option<i64> {
 impl Table {
     /// The rows at these positions.
     pub(crate) async fn at_positions(&self, list: &RowList) -> Result<Table> {
-        Ok(self.take(&list.joined(async |part| part.resolve(self.count())).await?))
+        Ok(self.take(&list.positions(self.count()).await?))
     }
 
     /// The rows with these [`indices`](Table::indices). Groups have none, and go by position.

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::overlay::Overlay;
 use super::{Form, Groups, Path};
 use crate::array::{Axis, DType, Dense, Labels, Rows, Runs, Values};
 use crate::{Code, Error, Result, limits};
@@ -117,6 +118,11 @@ pub trait Lazy {
         None
     }
 
+    /// Itself, if it gives other values to some rows of an array, so that more can join those.
+    fn overlay(&self) -> Option<&Overlay> {
+        None
+    }
+
     /// Why no row can be read, if that is known without trying.
     fn fault(&self) -> Option<&Error> {
         None
@@ -147,11 +153,14 @@ pub struct Array {
     /// Which of `lazy`'s rows this array's are.
     pub(super) rows: Rows,
     path: Option<Path>,
+    /// How many of a user's expressions and changes a read goes through.
+    stages: u32,
 }
 
 impl Array {
     pub(crate) fn new(form: Form, lazy: impl Lazy + 'static) -> Array {
-        Array { rows: Rows::all(form.rows()), form: Rc::new(form), lazy: Rc::new(lazy), path: None }
+        let rows = Rows::all(form.rows());
+        Array { rows, form: Rc::new(form), lazy: Rc::new(lazy), path: None, stages: 0 }
     }
 
     /// Stands for a column that is listed, but of which no row can be read.
@@ -180,6 +189,14 @@ impl Array {
         if self.form == other.form {
             self.form = other.form.clone();
         }
+    }
+
+    pub(crate) fn stages(&self) -> u32 {
+        self.stages
+    }
+
+    pub(crate) fn with_stages(self, stages: u32) -> Array {
+        Array { stages, ..self }
     }
 
     /// The shape and type.
@@ -275,7 +292,7 @@ impl Array {
 
     /// A view in which `lazy`, of the given form but unselected, stands in for this array's reader.
     pub(super) fn through(&self, form: Form, lazy: Rc<dyn Lazy>) -> Array {
-        Array { form: Rc::new(form), lazy, rows: self.rows.clone(), path: self.path.clone() }
+        Array { form: Rc::new(form), lazy, ..self.clone() }
     }
 
     /// Reads rows in any order, at once. For many rows, [`load`](Array::load) works in steps.

@@ -197,12 +197,14 @@ impl Array {
             );
         }
         let form = Form::new(vec![spans.len()], Content::Ragged(items.form().inside(1).into()));
-        Ok(Array::new(form, Groups { spans: spans.clone(), items }))
+        let stages = items.stages();
+        Ok(Array::new(form, Groups { spans: spans.clone(), items }).with_stages(stages))
     }
 
     /// The spans and items under a ragged array, before any selection of its rows.
     pub(crate) fn groups(&self) -> Option<Groups> {
         let Groups { spans, items } = self.lazy.groups()?;
+        let items = items.with_stages(self.stages());
         Some(match &self.form().content {
             Content::Ragged(item) if item.has_sense() || items.form().has_sense() => {
                 Groups { spans, items: items.with_senses_of(item) }

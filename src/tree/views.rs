@@ -53,7 +53,9 @@ impl Array {
     /// A record of `len` rows, which every field must have.
     pub(crate) fn record(len: u64, fields: Vec<(String, Array)>) -> Array {
         let forms = fields.iter().map(|(name, field)| (name.clone(), field.form().inside(1)));
+        let stages = fields.iter().map(|(_, field)| field.stages()).sum();
         Array::new(Form::new(vec![len], Content::Record(forms.collect())), Fields(fields))
+            .with_stages(stages)
     }
 
     /// A record's field, by its position among the form's.

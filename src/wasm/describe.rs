@@ -80,7 +80,7 @@ pub fn named(name: &str, form: &Form) -> JsValue {
 /// Leaves out columns that are those of the table `before`, since they may have many labels, and
 /// the shards, which are the same.
 pub async fn table(id: u32, view: &View, before: Option<&View>) -> JsValue {
-    let has_new_columns = before.is_none_or(|before| !view.table().shares_columns(before.table()));
+    let has_new_columns = before.is_none_or(|before| !view.table().has_forms_of(before.table()));
     let column = |(name, form)| named(name, &form);
     let columns = match has_new_columns {
         true => to_js::long_list(&mut view.columns().map(column)).await,

@@ -1,6 +1,7 @@
 //! The wasm-bindgen exports. They convert values and hold no logic.
 
 mod catalogue;
+mod changes;
 mod describe;
 mod from_js;
 mod host;

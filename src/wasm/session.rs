@@ -90,7 +90,11 @@ impl Session {
         self.on_view(id, async move |view| Ok(session.keep(work(&view).await?, Some(&view)).await))
     }
 
-    fn derive(&self, id: u32, work: impl AsyncFnOnce(&Table) -> Result<Table> + 'static) -> Job {
+    pub(super) fn derive(
+        &self,
+        id: u32,
+        work: impl AsyncFnOnce(&Table) -> Result<Table> + 'static,
+    ) -> Job {
         self.derive_view(id, async move |view| Ok(view.with(work(view.table()).await?)))
     }
 
@@ -203,7 +207,7 @@ impl Session {
 
     pub fn apply(&self, id: u32, steps: JsValue) -> Job {
         self.derive_view(id, async move |view| {
-            let steps = from_js::list(&steps, "The steps")?.iter().map(from_js::loose).collect();
+            let steps = from_js::list(&steps, "The steps")?.iter().map(from_js::step).collect();
             view.apply(steps).await
         })
     }

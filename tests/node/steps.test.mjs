@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { open } from "deckle";
 import { fixture } from "../support/index.mjs";
+import { seeded } from "../support/seeded.mjs";
 
 /** Ten rows, in which `n` is the row's number. */
 async function tenRows(t) {
@@ -12,15 +13,6 @@ async function tenRows(t) {
 }
 
 const numbersOf = async (table) => (await table.rows()).map(({ n }) => n);
-
-/** Whole numbers below a bound, from a linear congruential generator. */
-function seeded(seed) {
-  let state = seed;
-  return (below) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * below);
-  };
-}
 
 /** Each way to derive a table, with random arguments that may or may not suit it. */
 function derivations(table, random) {

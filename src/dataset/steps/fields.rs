@@ -122,3 +122,11 @@ impl Field for Object {
         Some(value).filter(|value| matches!(value, Object::Dict(_)))
     }
 }
+
+impl Field for Vec<(String, Object)> {
+    const EXPECTED: &'static str = "an object, by column name";
+
+    fn from_object(value: Object) -> Option<Vec<(String, Object)>> {
+        if let Object::Dict(entries) = value { Some(entries) } else { None }
+    }
+}

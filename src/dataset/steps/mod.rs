@@ -11,7 +11,7 @@ use crate::{Code, Error, Result};
 use fields::Fields;
 
 const OPS: &str = "select, pick, filter, sort, extract, keepLabels, labels, groupBy, items, \
-                   children, parents, split, sample, withMeaning";
+                   children, parents, split, sample, withMeaning, withColumns, edit";
 
 enum Step {
     /// Rows by the numbers that they have in the file.
@@ -46,6 +46,11 @@ enum Step {
     WithMeaning {
         column: String,
         meaning: Object,
+    },
+    WithColumns(Vec<(String, Object)>),
+    Edit {
+        rows: RowList,
+        values: Vec<(String, Object)>,
     },
 }
 
@@ -105,6 +110,11 @@ impl Step {
                 column: fields.required("column")?,
                 meaning: fields.optional("meaning")?.unwrap_or(Object::None),
             },
+            "withColumns" => Step::WithColumns(fields.required("columns")?),
+            "edit" => Step::Edit {
+                rows: RowList::parse(&fields.required::<String>("rows")?)?,
+                values: fields.required("values")?,
+            },
             other => bail!(Argument, "There is no op \"{other}\". There are: {OPS}."),
         };
         fields.finish()?;
@@ -122,6 +132,10 @@ impl Step {
             Step::KeepLabels { column, labels } => table.keep_labels(column, labels)?,
             Step::Labels(column) => return view.labels(column).await,
             Step::WithMeaning { column, meaning } => return view.with_meaning(column, meaning),
+            Step::WithColumns(columns) => table.with_columns(columns).await?,
+            Step::Edit { rows, values } => {
+                table.edit(&rows.positions(table.count()).await?, values).await?
+            }
             Step::GroupBy(column) => table.group_by(column).await?,
             Step::Items { column, with_labels: false } => table.items(column.as_deref()).await?,
             Step::Items { column, .. } => table.labelled_items(column.as_deref()).await?,

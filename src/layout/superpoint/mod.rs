@@ -191,8 +191,8 @@ impl Layout for Superpoint {
                 error!(NotFound, "The file has no level {side} this one.").at(&self.level.node.path)
             })?;
             let rows = match toward {
-                Toward::Children => self.children(table.rows(), &next.level).await?,
-                Toward::Parents => self.parents(table.rows(), &next.level).await?,
+                Toward::Children => self.children(&table.source_rows(), &next.level).await?,
+                Toward::Parents => self.parents(&table.source_rows(), &next.level).await?,
             };
             let table = next.level.table()?.take(&rows.into());
             Ok((Found { path: next.level.node.path.clone(), layout: Rc::new(next) }, table))

@@ -8,7 +8,8 @@ use std::rc::Rc;
 use super::{Array, Form, Lazy};
 use crate::array::{DType, Runs, Values, by_segment, segment_of};
 use crate::{Error, Result, limits};
-use conform::{conform, missing};
+pub use conform::conform;
+use conform::missing;
 pub use unify::{Untyped, unify};
 
 /// One step reads from no more shards than this, however small they are.

@@ -1,7 +1,10 @@
 //! Arguments from JavaScript, which may be anything at all.
 
 mod borrowed;
+mod changes;
 mod declaration;
+mod flat;
+mod spelled;
 mod typed;
 mod values;
 
@@ -14,6 +17,7 @@ use crate::source::pace::{Pace, STEP_ITEMS};
 use crate::tree::Path;
 use crate::{Error, Result, limits};
 pub use borrowed::borrowed;
+pub use changes::{cells, new_columns, step};
 pub use declaration::declaration;
 use typed::{typed_array, typed_bytes};
 pub use values::{dense, loose, positions, values};

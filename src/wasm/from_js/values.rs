@@ -3,6 +3,8 @@
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
+use super::flat::flat;
+use super::spelled::spelled;
 use super::typed::typed_array;
 use super::{entries, is_plain_object, list, optional, property};
 use crate::array::{
@@ -20,10 +22,7 @@ fn loose_at(value: &JsValue, depth: usize) -> Result<Object> {
     Ok(if optional(value).is_none() {
         Object::None
     } else if let Some(float) = value.as_f64() {
-        let is_whole = float.fract() == 0.0
-            && float.abs() <= limits::ROWS as f64
-            && float.to_bits() != (-0f64).to_bits();
-        if is_whole { Object::Int(float as i128) } else { Object::Float(float) }
+        if is_integer(float) { Object::Int(float as i128) } else { Object::Float(float) }
     } else if let Some(flag) = value.as_bool() {
         Object::Bool(flag)
     } else if let Some(text) = value.as_string() {
@@ -42,10 +41,17 @@ fn loose_at(value: &JsValue, depth: usize) -> Result<Object> {
         Object::Array(values)
     } else if is_plain_object(value) {
         let entry = |(name, value): (String, JsValue)| Ok((name, loose_at(&value, depth + 1)?));
-        Object::Dict(entries(value).into_iter().map(entry).collect::<Result<_>>()?)
+        spelled(entries(value).into_iter().map(entry).collect::<Result<_>>()?)?
     } else {
         bail!(Argument, "Expected numbers, text, arrays or plain objects.")
     })
+}
+
+/// JavaScript has one type for both, so a number is an integer wherever it can be.
+pub(super) fn is_integer(number: f64) -> bool {
+    number.fract() == 0.0
+        && number.abs() <= limits::ROWS as f64
+        && number.to_bits() != (-0f64).to_bits()
 }
 
 /// `Values`, a typed array, or nested arrays.
@@ -54,6 +60,9 @@ pub fn values(value: &JsValue) -> Result<Values> {
 }
 
 fn values_at(value: &JsValue, depth: usize) -> Result<Values> {
+    if let Some(dense) = flat(value)? {
+        return Ok(dense.into());
+    }
     match loose_at(value, depth + 1)? {
         Object::Array(values) => Ok(values),
         other => Values::from_object(&other),
