@@ -93,7 +93,7 @@ impl Error {
         self
     }
 
-    /// Says in which of many files it was met.
+    /// Says in which of many files, or of many named arguments, it was met.
     pub(crate) fn in_file(mut self, name: &str) -> Error {
         self.0.message = format!("In \"{name}\": {}", self.0.message);
         self

@@ -208,11 +208,17 @@ impl Dense {
         }
         ensure!(dtype.is_real() || dtype.is_time(), Argument, "Expected integers, not {dtype}.");
         limits::allocation(self.count() as u64, 8)?;
-        let mut integers = Vec::new();
-        widen::integers(dtype.integer(), self.bytes(), &mut integers);
+        let integers = self.to_bits();
         let wrapped = dtype == DType::UInt64 && integers.iter().any(|&int| int < 0);
         ensure!(!wrapped, Argument, "An integer is too large for int64.");
         Ok(integers)
+    }
+
+    /// The elements of booleans, integers or times in 64 bits. A uint64 may read as negative.
+    pub(crate) fn to_bits(&self) -> Vec<i64> {
+        let mut integers = Vec::new();
+        widen::integers(self.dtype().integer(), self.bytes(), &mut integers);
+        integers
     }
 
     /// The elements of an array of positions or counts, which can be neither negative nor missing.

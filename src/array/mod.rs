@@ -1,5 +1,6 @@
 //! Values in memory, and the one way to choose among them.
 
+mod atoms;
 mod cast;
 mod categorical;
 mod compact;
@@ -9,6 +10,7 @@ mod dictionary;
 mod dtype;
 mod duration;
 mod file_order;
+mod flaws;
 mod float8;
 mod index;
 mod infer;
@@ -33,6 +35,7 @@ mod values;
 mod weight;
 mod zone;
 
+pub(crate) use atoms::empty_list;
 pub use cast::{Element, Number};
 pub use categorical::Categorical;
 pub(crate) use compact::{Compact, Narrow};
@@ -42,6 +45,7 @@ pub(crate) use dictionary::Dictionary;
 pub use dtype::{DType, TimeUnit};
 pub(crate) use duration::parse_duration;
 pub(crate) use file_order::FileOrder;
+pub(crate) use flaws::Flaw;
 pub use float8::Float8;
 pub use index::{Index, Slice};
 pub(crate) use keyed::{Keyed, sort_keyed, sorted_keys};

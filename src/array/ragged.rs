@@ -1,5 +1,7 @@
 //! Rows of unequal length.
 
+use std::borrow::Cow;
+
 use super::dense::{append_mask, checked_mask};
 use super::{Index, Offsets, Runs, Values};
 use crate::Result;
@@ -53,6 +55,20 @@ impl Ragged {
         let (offsets, items) = self.offsets.take(rows);
         Ragged::new(offsets, self.items.take(&items)?)?
             .with_valid(self.valid().map(|valid| rows.gather(valid, 1)))
+    }
+
+    /// The same rows, of which those that are missing own no items. A file may give them some.
+    pub(crate) fn without_hidden_items(&self) -> Result<Cow<'_, Ragged>> {
+        let rows = || self.offsets.spans().zip(self.valid().unwrap_or_default());
+        if rows().all(|(span, &valid)| valid != 0 || span.is_empty()) {
+            return Ok(Cow::Borrowed(self));
+        }
+        let shown = || rows().map(|(span, &valid)| if valid != 0 { span } else { 0..0 });
+        let items: Runs = shown().map(|span| span.start as u64..span.end as u64).collect();
+        let offsets = Offsets::from_sizes(shown().map(|span| span.len() as u64));
+        Ragged::new(offsets, self.items.take(&items)?)?
+            .with_valid(self.valid.clone())
+            .map(Cow::Owned)
     }
 
     /// Applies an index within each row.

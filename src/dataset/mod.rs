@@ -1,5 +1,6 @@
 //! The front door: open a file, look at its tree, find and check its tables.
 
+mod audit;
 mod check;
 mod contents;
 mod export;
@@ -20,10 +21,12 @@ use crate::source::task::step;
 use crate::source::{Source, Store};
 use crate::tree::{Array, Attributes, Form, Item, Node, Path};
 use crate::{Error, Result};
+pub(crate) use audit::{AuditFinding, LeakSource};
 use contents::Contents;
 pub(crate) use export::Target;
 pub use export::{ExportOptions, Exported};
 use folder::{Opening, Sharding};
+pub(crate) use steps::Start;
 pub(crate) use systems::save_datasets;
 pub use view::View;
 

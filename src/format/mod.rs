@@ -31,6 +31,7 @@ mod zip;
 
 use crate::Result;
 use crate::tree::Node;
+pub use arrow::pandas_index_columns;
 pub use filled::check_filled;
 pub use folder_writer::FolderWriter;
 pub(crate) use hdf5::{

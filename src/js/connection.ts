@@ -9,10 +9,13 @@ const forgotten = new FinalizationRegistry<Engine>((engine) => engine.close());
 export class Connection {
   /** The files and folders on this machine that were opened, which no export may replace. */
   readonly paths: readonly string[];
+  /** What a step of another file calls this one. */
+  readonly name: string;
   #engine: Engine | undefined;
   readonly #running = new Set<AbortController>();
 
-  constructor(engine: Engine, paths: readonly string[]) {
+  constructor(engine: Engine, paths: readonly string[], name = "other") {
+    this.name = name;
     this.paths = paths;
     this.#engine = engine;
     forgotten.register(this, engine, this);

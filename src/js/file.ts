@@ -2,9 +2,15 @@ import type { Connection } from "./connection.js";
 import type { FileInfo, TableInfo } from "./engine/engine.js";
 import { snapshot, splitOptions } from "./options.js";
 import { pending } from "./pending.js";
+import { Trail } from "./steps.js";
 import { Table } from "./table.js";
 import type * as api from "./types.js";
 import type { Index, Plain, Values } from "./values.js";
+
+/** The rows of an audit's finding, with the steps that lead to them and the rest of it. */
+type FoundRows = TableInfo & {
+  finding: Omit<api.AuditFinding, "count" | "rows"> & { steps: api.Step[] };
+};
 
 /** A handle on a file in the wasm. types.ts documents the methods. */
 export class DeckleFile implements api.DeckleFile {
@@ -55,6 +61,17 @@ export class DeckleFile implements api.DeckleFile {
     return this.#run("check", [Boolean(options?.values)], options);
   }
 
+  async audit(options?: api.AuditOptions): Promise<api.AuditFinding[]> {
+    const [hooks, { label, path }] = splitOptions(options);
+    const call = { method: "audit", args: snapshot([label, path]) };
+    return ((await this.#connection.derive(call, hooks)) as FoundRows[]).map((info) => {
+      const { steps, ...finding } = info.finding;
+      const derivation = { method: "apply" as const, args: [steps], position: 0 };
+      const trail = new Trail({ path: info.path }).followedBy(derivation);
+      return { ...finding, count: info.length, rows: new Table(this.#connection, info, trail) };
+    });
+  }
+
   async close() {
     this.#connection.close();
   }
@@ -72,6 +89,12 @@ export class DeckleFile implements api.DeckleFile {
     const [hooks, declaration] = splitOptions(options);
     const call = { method, args: snapshot([path, declaration]) };
     const [info] = await this.#connection.derive(call, hooks);
-    return new Table(this.#connection, info as TableInfo);
+    const isDeclared = Object.values(declaration).some((value) => value !== undefined);
+    const trail = new Trail({
+      path: (info as TableInfo).path,
+      declaration: isDeclared ? (call.args[1] as api.Declaration) : undefined,
+      inventory: method === "inventory" || undefined,
+    });
+    return new Table(this.#connection, info as TableInfo, trail);
   }
 }

@@ -32,7 +32,7 @@ export async function openConnection(input: Input, options?: api.OpenOptions) {
   // Loads while the worker starts or the first bytes arrive. The engine reports a failure.
   compile(wasm).catch(() => undefined);
 
-  const connection = new Connection(engine, paths);
+  const connection = new Connection(engine, paths, hints.name);
   try {
     return { connection, info: await connection.open(hints, hooks) };
   } catch (error) {

@@ -1,8 +1,10 @@
-import type { PendingTable, Table, TableMethods } from "./types.js";
+import type { BatchOptions, PendingTable, Table, TableMethods } from "./types.js";
 
 /** Whether each method gives a table. The type keeps the list complete. */
 const CHAINS: {
-  [M in keyof TableMethods]: ReturnType<TableMethods[M]> extends PendingTable ? true : false;
+  [M in Exclude<keyof TableMethods, "batches">]: ReturnType<TableMethods[M]> extends PendingTable
+    ? true
+    : false;
 } = {
   apply: true,
   select: true,
@@ -19,6 +21,12 @@ const CHAINS: {
   children: true,
   parents: true,
   sampleByLabel: true,
+  aggregate: true,
+  distinct: true,
+  duplicates: true,
+  within: true,
+  without: true,
+  diff: false,
   split: false,
   read: false,
   rows: false,
@@ -40,5 +48,8 @@ export function pending(promise: Promise<Table>): PendingTable {
       return chains ? pending(result) : result;
     },
   ]);
-  return Object.assign(promise, Object.fromEntries(methods));
+  async function* batches(options?: BatchOptions) {
+    yield* (await promise).batches(options);
+  }
+  return Object.assign(promise, Object.fromEntries(methods), { batches });
 }

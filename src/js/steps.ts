@@ -1,6 +1,14 @@
 // How a table was made. The wasm checks and applies steps; this only writes them down.
 import { spellCells, spellColumns } from "./step-data.js";
-import type { Meaning, SampleOptions, SplitOptions, Step, StepData } from "./types.js";
+import type {
+  Meaning,
+  Names,
+  OtherTable,
+  SampleOptions,
+  SplitOptions,
+  Step,
+  StepData,
+} from "./types.js";
 import type { Index, Label, Slice } from "./values.js";
 
 /** Values by column, which are spelled with the rest of their step. */
@@ -24,14 +32,32 @@ const SPELLINGS = {
   ],
   children: () => [{ op: "children" }],
   parents: () => [{ op: "parents" }],
+  aggregate: ([by, columns]: [Names?, Record<string, string>?]) => [
+    { op: "aggregate", by: listed(by) ?? [], columns: columns ?? {} },
+  ],
+  distinct: ([columns]: [Names?]) => [{ op: "distinct", columns: listed(columns) }],
+  duplicates: ([columns]: [Names?]) => [{ op: "duplicates", columns: listed(columns) }],
+  among: ([{ trail, file, hashes }, columns, isWithin]: [Other, Names?, boolean?]) => [
+    {
+      op: isWithin ? "within" : "without",
+      tables: [{ file, ...trail.start, steps: trail.steps, hashes }],
+      columns: listed(columns),
+    },
+  ],
   sampleByLabel: ([column, options]: [string, SampleOptions]) => [sampleStep(column, options)],
   split: ([options]: [SplitOptions], position) => [splitStep(position, options)],
 } satisfies Record<string, (args: never, position: number) => Step[]>;
 
 export type Deriving = keyof typeof SPELLINGS;
 
+/** Where a table begins, before any step. */
+export type Start = Pick<OtherTable, "path" | "declaration" | "inventory">;
+
+/** A table that a call compared rows with. */
+type Other = { trail: Trail } & Pick<OtherTable, "file" | "hashes">;
+
 /** A call that made tables, and which of them is meant. */
-interface Derivation {
+export interface Derivation {
   method: Deriving;
   args: unknown[];
   position: number;
@@ -42,13 +68,19 @@ interface Derivation {
  * link is spelled out only when it is first asked for.
  */
 export class Trail {
+  readonly start: Start;
   readonly #before: Trail | undefined;
   #own: Derivation | Step[];
   #all: readonly Step[] | undefined;
 
-  constructor(before?: Trail, derivation?: Derivation) {
+  constructor(start: Start, before?: Trail, derivation?: Derivation) {
+    this.start = start;
     this.#before = before;
     this.#own = derivation ?? [];
+  }
+
+  followedBy(derivation: Derivation): Trail {
+    return new Trail(this.start, this, derivation);
   }
 
   get steps(): readonly Step[] {
@@ -88,6 +120,10 @@ function plain(value: unknown): unknown {
   if (typeof value === "object" && value !== null) return frozen(value);
   if (typeof value !== "bigint") return value;
   return Number.isSafeInteger(Number(value)) ? Number(value) : `${value}`;
+}
+
+function listed(names: Names | undefined): readonly string[] | undefined {
+  return typeof names === "string" ? [names] : names;
 }
 
 function splitStep(position: number, options: SplitOptions): Step {

@@ -1,14 +1,17 @@
 import { writeToPath } from "#platform";
+import { iterate } from "./batches.js";
 import type { Connection } from "./connection.js";
+import { diff, type Run } from "./diff.js";
 import type { Call, TableInfo } from "./engine/engine.js";
 import { DeckleError } from "./error.js";
 import { toDirectory } from "./export/handle.js";
 import { toBlob, toStream } from "./export/stream.js";
 import type { Produce } from "./export/target.js";
 import { snapshot, splitOptions } from "./options.js";
+import { namesOf, withHashes } from "./other-files.js";
 import { pending } from "./pending.js";
 import { printable } from "./printable.js";
-import { type Deriving, Trail } from "./steps.js";
+import type { Derivation, Deriving, Trail } from "./steps.js";
 import { toRows } from "./to-list.js";
 import type * as api from "./types.js";
 import type { Index, Label, Plain, RecordValues, Values } from "./values.js";
@@ -37,7 +40,7 @@ export class Table implements api.Table {
   readonly #trail: Trail;
   #id: number | undefined;
 
-  constructor(connection: Connection, info: TableInfo, trail = new Trail()) {
+  constructor(connection: Connection, info: TableInfo, trail: Trail) {
     this.path = info.path;
     this.layout = info.layout;
     this.length = info.length;
@@ -59,8 +62,12 @@ export class Table implements api.Table {
     return this.#trail.steps;
   }
 
-  apply(steps: readonly api.Step[], options?: api.CallOptions) {
-    return this.#derive("apply", options, () => [steps]);
+  apply(steps: readonly api.Step[], options?: api.ApplyOptions) {
+    const apply = (steps: unknown) => this.#derive("apply", options, () => [steps]);
+    if (!options?.files || !Array.isArray(steps)) return apply(steps);
+    const hash = (other: api.Table, columns: api.Names) =>
+      Table.#checked(other).#hashes(columns, options);
+    return pending(withHashes(this, snapshot(steps), options, hash).then(apply));
   }
 
   select(index: Index, options?: api.CallOptions) {
@@ -113,6 +120,41 @@ export class Table implements api.Table {
 
   parents(options?: api.CallOptions) {
     return this.#derive("parents", options, () => []);
+  }
+
+  aggregate(by: api.Names, figures: Readonly<Record<string, string>>, options?: api.CallOptions) {
+    return this.#derive("aggregate", options, () => [by, figures]);
+  }
+
+  distinct(columns?: api.Names, options?: api.CallOptions) {
+    return this.#derive("distinct", options, () => [columns]);
+  }
+
+  duplicates(columns?: api.Names, options?: api.CallOptions) {
+    return this.#derive("duplicates", options, () => [columns]);
+  }
+
+  within(other: api.Table | api.PendingTable, columns?: api.Names, options?: api.CallOptions) {
+    return pending(this.#among(other, snapshot(columns), true, options));
+  }
+
+  without(other: api.Table | api.PendingTable, columns?: api.Names, options?: api.CallOptions) {
+    return pending(this.#among(other, snapshot(columns), false, options));
+  }
+
+  async diff(other: api.Table | api.PendingTable, options?: api.CallOptions & { key?: api.Names }) {
+    const [hooks, { key }] = splitOptions(options);
+    const run: Run = (table, method, args) => (table as Table).#run(method, hooks, () => args);
+    const keys = snapshot(key);
+    return diff(this, Table.#checked(await other), keys, run);
+  }
+
+  async *batches(options?: api.BatchOptions) {
+    const [hooks, { columns, ...rest }] = splitOptions(options);
+    const call = this.#call("batches", [columns, rest]);
+    const produce = (take: (batches: RecordValues[]) => Promise<void>) =>
+      this.#connection.run(call, { ...hooks, onOutput: (own) => take(own as never) });
+    for await (const batch of iterate(produce, hooks.signal)) yield batch.fields;
   }
 
   sampleByLabel(column: string, options?: api.SampleOptions) {
@@ -198,14 +240,12 @@ export class Table implements api.Table {
     const [hooks, rest] = splitOptions(options);
     const sent = snapshot(args(rest));
     const made = await this.#connection.derive(this.#call(method, sent), hooks);
-    return made.map((info, position) => {
-      const trail = new Trail(this.#trail, { method, args: sent, position });
-      return new Table(
-        this.#connection,
-        { columns: this.#columns, ...info, shards: this.shards },
-        trail,
-      );
-    });
+    return made.map((info, position) => this.#next(info, { method, args: sent, position }));
+  }
+
+  #next(info: TableInfo, derivation: Derivation): Table {
+    const inherited = { columns: this.#columns, ...info, shards: this.shards };
+    return new Table(this.#connection, inherited, this.#trail.followedBy(derivation));
   }
 
   #derive<T extends api.CallOptions>(
@@ -214,6 +254,33 @@ export class Table implements api.Table {
     args: Arguments<T>,
   ): api.PendingTable {
     return pending(this.#deriveAll(method, options, args).then(([table]) => table as Table));
+  }
+
+  static #checked(table: unknown): Table {
+    if (typeof table === "object" && table !== null && #trail in table) return table;
+    throw new DeckleError("argument", "The other table must be one that `file.table()` leads to.");
+  }
+
+  #hashes(columns: api.Names, options: api.CallOptions | undefined): Promise<string> {
+    return this.#run("hashes", options, () => [columns]);
+  }
+
+  async #among(
+    given: unknown,
+    columns: api.Names | undefined,
+    isWithin: boolean,
+    options: api.CallOptions | undefined,
+  ) {
+    const other = Table.#checked(await given);
+    const hashes = await other.#hashes(columns ?? namesOf(this), options);
+    // A table of this file is made again from its steps. Of another file, only hashes can be kept.
+    const isOwn = other.#connection === this.#connection;
+    const [trail, file] = [other.#trail, isOwn ? undefined : other.#connection.name];
+    const [hooks] = splitOptions(options);
+    const call = this.#call("among", [hashes, columns, isWithin]);
+    const [info] = await this.#connection.derive(call, hooks);
+    const args = [{ trail, file, hashes: isOwn ? undefined : hashes }, columns, isWithin];
+    return this.#next(info as TableInfo, { method: "among", args, position: 0 });
   }
 
   #exporter(options: api.ExportOptions | undefined): Produce {

@@ -354,7 +354,13 @@ export interface AuditOptions extends CallOptions {
 /** Something that is wrong with a dataset's rows. */
 export interface AuditFinding extends Finding {
   code:
-    "duplicates" | "leakage" | "conflicting-labels" | "rare-class" | "constant" | "missing" | "nan";
+    | "duplicates"
+    | "leakage"
+    | "conflicting-labels"
+    | "rare-class"
+    | "constant"
+    | "missing"
+    | "nan";
   /** The length of `rows`. */
   count: number;
   rows: Table;

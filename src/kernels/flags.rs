@@ -34,6 +34,10 @@ pub fn not_nan(floats: &[f64]) -> Option<Vec<bool>> {
     has_nan.then(|| floats.iter().map(|float| !float.is_nan()).collect())
 }
 
+pub fn are_finite(floats: &[f64]) -> bool {
+    floats.iter().fold(true, |all, float| all & float.is_finite())
+}
+
 /// The flags of valid cells, and `otherwise` for the rest.
 pub fn where_valid(mut flags: Vec<bool>, valid: Option<&[bool]>, otherwise: bool) -> Vec<bool> {
     for (flag, &is_valid) in flags.iter_mut().zip(valid.unwrap_or_default()) {

@@ -11,6 +11,7 @@ mod crc;
 mod crc32c;
 pub mod decompress;
 pub mod flags;
+pub mod hash;
 mod pairwise;
 pub mod parquet;
 mod permute;

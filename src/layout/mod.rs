@@ -72,13 +72,16 @@ pub const LAYOUTS: &[&LayoutSpec] = &[
     &declared::DECLARED,
     &ITEMS,
     &GROUPS,
+    &AGGREGATE,
     &LABELS,
     &inventory::INVENTORY,
 ];
 
-/// No file stores these, which a table's `items`, `group_by` and `labels` make.
+/// No file stores these, which a table's `items`, `group_by`, `aggregate` and `labels` make.
 const ITEMS: LayoutSpec = LayoutSpec { row: "item", ..LayoutSpec::new("items", "Items") };
 const GROUPS: LayoutSpec = LayoutSpec { row: "group", ..LayoutSpec::new("groups", "Groups") };
+const AGGREGATE: LayoutSpec =
+    LayoutSpec { row: "group", ..LayoutSpec::new("aggregate", "Aggregate") };
 const LABELS: LayoutSpec = LayoutSpec { row: "label", ..LayoutSpec::new("labels", "Labels") };
 
 /// A convention, as found at one place in a file.
@@ -105,6 +108,11 @@ pub trait Layout {
     /// Where no convention says which arrays belong to the table, the other nodes of its group.
     fn neighbours(&self) -> &[Node] {
         &[]
+    }
+
+    /// The columns of its table that its convention uses to name the rows, as pandas does an index.
+    fn index_columns(&self) -> Vec<String> {
+        Vec::new()
     }
 
     /// The group that holds the columns, which is not at the table's path if that names a split.

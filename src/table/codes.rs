@@ -30,10 +30,15 @@ impl Codes {
     pub async fn of(keys: &Array) -> Result<Codes> {
         limits::allocation(keys.len(), 16)?;
         let (ascending, order) = keys.in_file_order().await?;
-        let (mut of_row, label_bytes) = first_equals(&ascending).await?;
-        let (len, pace) = (keys.len() as usize, &mut Pace::default());
+        let (firsts, label_bytes) = first_equals(&ascending).await?;
+        Ok(Codes { label_bytes, ..Codes::from_firsts(firsts, &order, keys.len()).await })
+    }
+
+    /// For `len` rows, given for each of their places in `order` the first one with its value.
+    pub async fn from_firsts(firsts: Vec<u32>, order: &FileOrder, len: u64) -> Codes {
+        let (mut of_row, len, pace) = (firsts, len as usize, &mut Pace::default());
         if !order.is_same() {
-            of_row = firsts_as_chosen(&of_row, &order, len, pace).await;
+            of_row = firsts_as_chosen(&of_row, order, len, pace).await;
         }
         let (mut labels, mut has_missing) = (0, false);
         let mut number = |rows: Range<usize>| {
@@ -49,7 +54,7 @@ impl Codes {
         if has_missing {
             of_row.iter_mut().for_each(|code| *code = labels.min(*code));
         }
-        Ok(Codes { of_row, labels: labels as usize, has_missing, label_bytes })
+        Codes { of_row, labels: labels as usize, has_missing, label_bytes: 0 }
     }
 
     /// The labels, and the missing value if any row has it.

@@ -1,11 +1,8 @@
 //! The rows for which an expression holds.
 
-use std::ops::Range;
-
 use super::Table;
 use super::expression::Formula;
 use crate::array::{FileOrder, Runs};
-use crate::source::pace::Pace;
 use crate::{Result, limits};
 
 /// Narrow values grow eightfold as cells, so a filter reads less at a time than a scan.
@@ -35,11 +32,6 @@ impl Table {
         limits::allocation(done + 8 * (kept.count() + self.count() - done), 1)?;
         let mut holds = vec![false; done as usize];
         kept.slices().for_each(|places| holds[places].fill(true));
-        let mut positions = Vec::with_capacity(kept.count() as usize);
-        let mut keep = |piece: Range<usize>| {
-            positions.extend(piece.filter(|&at| holds[order.place(at)]).map(|at| at as u64))
-        };
-        Pace::default().over(0..self.count() as usize, &mut keep).await;
-        Ok(self.take_listed(positions).await)
+        Ok(self.take_flagged(&holds, &order).await)
     }
 }

@@ -17,6 +17,8 @@ pub enum Lineage {
     /// The members of some groups, as positions in the table that was grouped.
     Members(Rows, Rc<Table>),
     Groups(Rc<Grouping>),
+    /// The figures of a group, which does not know its members.
+    Figures,
     /// A label of one of another table's columns.
     Labels,
     /// One of the arrays of a file.
@@ -57,7 +59,7 @@ impl Lineage {
 
     fn before(&self) -> Option<&Lineage> {
         match self {
-            Lineage::Source | Lineage::Labels | Lineage::Arrays => None,
+            Lineage::Source | Lineage::Figures | Lineage::Labels | Lineage::Arrays => None,
             Lineage::Items(items) => Some(&items.owners.level),
             Lineage::Members(_, grouped) => Some(&grouped.level),
             Lineage::Groups(groups) => Some(&groups.members.level),
@@ -80,6 +82,11 @@ impl Table {
             Argument,
             "Rows made by groupBy have no source rows. Ask for the indices of their items."
         );
+        ensure!(
+            !matches!(self.level, Lineage::Figures),
+            Argument,
+            "Rows made by aggregate have no source rows."
+        );
         self.numbers().await
     }
 
@@ -87,7 +94,11 @@ impl Table {
     pub(super) fn numbers(&self) -> Pending<'_, Rows> {
         Box::pin(async {
             let items = match &self.level {
-                Lineage::Source | Lineage::Labels | Lineage::Arrays | Lineage::Groups(_) => {
+                Lineage::Source
+                | Lineage::Figures
+                | Lineage::Labels
+                | Lineage::Arrays
+                | Lineage::Groups(_) => {
                     return Ok(self.source_rows());
                 }
                 Lineage::Members(places, grouped) => {
@@ -115,7 +126,11 @@ impl Table {
                 return copies.original.whole().await;
             }
             match &self.level {
-                Lineage::Source | Lineage::Labels | Lineage::Arrays | Lineage::Groups(_) => {
+                Lineage::Source
+                | Lineage::Figures
+                | Lineage::Labels
+                | Lineage::Arrays
+                | Lineage::Groups(_) => {
                     let any = self.columns.first().or(self.main.as_ref());
                     let rows = Rows::all(any.map_or(0, |column| column.array.len()));
                     Ok(Table { rows, ..self.clone() })

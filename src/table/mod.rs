@@ -1,10 +1,13 @@
 //! The lazy table: columns, and a selection of their rows. Questions only make row numbers.
 
+mod aggregate;
+mod batches;
 mod census;
 mod changes;
 mod codes;
 mod column;
 mod column_list;
+mod equal;
 mod expression;
 mod filter;
 mod grouping;
@@ -17,25 +20,29 @@ mod senses;
 mod sort;
 mod split;
 mod stats;
+mod survey;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod testing;
 
 use std::any::Any;
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::Result;
-use crate::array::{Index, Rows};
+use crate::array::{FileOrder, Index, Rows};
 use crate::budget::{Budget, Call};
 use crate::source::pace::{Pace, STEP_ITEMS};
 use crate::tree::{Array, Content};
 use changes::Copies;
 pub use column::{Column, Derivation};
 use column_list::ColumnList;
+pub(crate) use equal::{EqualRows, Fingerprint, RowChanges, number_in_steps};
 use lineage::Lineage;
 pub(crate) use row_list::RowList;
 pub use split::{SampleOptions, SplitOptions};
 pub(crate) use stats::lazy_figures;
 pub use stats::{Histogram, Sizes, Stats, Summary};
+pub(crate) use survey::{FlawedRows, Numbered, Survey};
 
 /// Columns of equal length, and the rows chosen from them. Cloning is cheap.
 #[derive(Clone)]
@@ -129,6 +136,7 @@ impl Table {
             Lineage::Source => None,
             Lineage::Items(_) | Lineage::Members(..) => Some("items"),
             Lineage::Groups(_) => Some("groups"),
+            Lineage::Figures => Some("aggregate"),
             Lineage::Labels => Some("labels"),
             Lineage::Arrays => Some("inventory"),
         }
@@ -159,6 +167,16 @@ impl Table {
     /// As [`take`](Table::take), in steps.
     pub(crate) async fn take_listed(&self, positions: Vec<u64>) -> Table {
         Table { rows: self.rows.take_listed(positions).await, ..self.clone() }
+    }
+
+    /// The rows whose places in the file's `order` are flagged.
+    async fn take_flagged(&self, flags: &[bool], order: &FileOrder) -> Table {
+        let mut positions = Vec::with_capacity(flags.iter().filter(|&&flag| flag).count());
+        let mut keep = |piece: Range<usize>| {
+            positions.extend(piece.filter(|&at| flags[order.place(at)]).map(|at| at as u64))
+        };
+        Pace::default().over(0..self.count() as usize, &mut keep).await;
+        self.take_listed(positions).await
     }
 }
 

@@ -54,8 +54,13 @@ impl Table {
     /// The chosen rows of all columns, as one record array.
     pub(crate) fn records(&self) -> Array {
         let fields = self.columns.iter().map(|column| (column.name.clone(), column.array.clone()));
-        let len = self.columns.first().map_or(self.rows.runs().end(), |column| column.array.len());
-        Array::record(len, fields.collect()).take(&self.rows)
+        self.records_of(fields.collect())
+    }
+
+    /// Arrays that have all rows, as a record of the chosen ones.
+    pub(super) fn records_of(&self, arrays: Vec<(String, Array)>) -> Array {
+        let len = arrays.first().map_or_else(|| self.rows.runs().end(), |(_, array)| array.len());
+        Array::record(len, arrays).take(&self.rows)
     }
 
     /// A table of these columns or labels alone.
@@ -122,6 +127,11 @@ impl Table {
             column.name
         );
         Ok(column)
+    }
+
+    /// The name under which the table lists the column that a name means.
+    pub(crate) fn whole_name(&self, name: &str) -> Result<String> {
+        Ok(self.resolve_whole(name)?.name)
     }
 
     /// A real column wins over a label, and a label over `size` and the unlisted columns.

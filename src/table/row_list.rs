@@ -115,7 +115,9 @@ impl Table {
     /// The rows with these [`indices`](Table::indices). Groups have none, and go by position.
     pub(crate) async fn with_numbers(&self, list: &RowList) -> Result<Table> {
         let numbers = self.numbers().await?;
-        if matches!(self.level, Lineage::Groups(_)) || numbers.is_all(self.count()) {
+        if matches!(self.level, Lineage::Groups(_) | Lineage::Figures)
+            || numbers.is_all(self.count())
+        {
             return self.at_positions(list).await;
         }
         let numbered = Numbered::new(numbers).await?;

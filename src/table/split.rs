@@ -61,18 +61,17 @@ impl Table {
     /// The training rows and the validation rows.
     pub async fn split(&self, options: &SplitOptions) -> Result<[Table; 2]> {
         let _call = self.enter();
-        let (len, pace) = (self.count(), &mut Pace::default());
+        let len = self.count();
         let point = split_point(len, options.validation.unwrap_or(0.2))?;
         let shuffles = options.shuffle.unwrap_or(options.seed.is_some());
         let is_by_position = options.stratify.is_none() && options.groups.is_none();
         if is_by_position && !shuffles {
             return Ok([0..point, point..len].map(|side| self.take(&side.into())));
         }
-        let mut order = Vec::with_capacity(limits::allocation(len, 8)? / 8);
-        pace.over(0..len as usize, &mut |rows| order.extend(rows.map(|row| row as u64))).await;
-        if shuffles {
-            Random::new(options.seed.unwrap_or(0)).shuffle_in_steps(&mut order, pace).await;
-        }
+        let mut order = match shuffles {
+            true => self.shuffled_positions(options.seed.unwrap_or(0)).await?,
+            false => self.positions().await?,
+        };
         let validation = match is_by_position {
             true => order.split_off(point as usize),
             false => {
@@ -82,6 +81,20 @@ impl Table {
         };
         order.shrink_to_fit();
         Ok([self.take_listed(order).await, self.take_listed(validation).await])
+    }
+
+    /// Every position once, in the order that a seed gives in every release.
+    pub(super) async fn shuffled_positions(&self, seed: u64) -> Result<Vec<u64>> {
+        let mut order = self.positions().await?;
+        Random::new(seed).shuffle_in_steps(&mut order, &mut Pace::default()).await;
+        Ok(order)
+    }
+
+    async fn positions(&self) -> Result<Vec<u64>> {
+        let mut order = Vec::with_capacity(limits::allocation(self.count(), 8)? / 8);
+        let mut count = |rows: Range<usize>| order.extend(rows.map(|row| row as u64));
+        Pace::default().over(0..self.count() as usize, &mut count).await;
+        Ok(order)
     }
 
     /// Whether each of the rows in `order` validates, so that about `wanted` do.

@@ -105,6 +105,11 @@ impl Written {
 }
 
 impl Output {
+    /// Gives the host a value in place of bytes.
+    pub fn hand_over(&self, value: JsValue) {
+        self.written().chunks.push(value);
+    }
+
     fn written(&self) -> std::sync::MutexGuard<'_, Written> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod changes;
+mod compare;
 mod describe;
 mod from_js;
 mod host;

@@ -11,10 +11,11 @@ use super::host::HostStore;
 use super::job::Job;
 use super::{describe, from_js, to_js};
 use crate::Result;
-use crate::array::Index;
-use crate::dataset::{Dataset, Entry, Target, View};
+use crate::array::{Index, Object, Values};
+use crate::dataset::{Dataset, Entry, Start, Target, View};
 use crate::layout::Toward;
 use crate::source::Store;
+use crate::source::task::Pending;
 use crate::table::Table;
 
 #[wasm_bindgen]
@@ -53,6 +54,27 @@ impl Session {
         self.hold(self.describe(view, before).await)
     }
 
+    /// None is kept before all are described, since the job may be cancelled between.
+    pub(super) async fn keep_all(&self, views: Vec<View>, before: Option<&View>) -> Vec<JsValue> {
+        let mut described = Vec::new();
+        for view in views {
+            described.push(self.describe(view, before).await);
+        }
+        described.into_iter().map(|own| self.hold(own)).collect()
+    }
+
+    /// Opens a table that a step names.
+    fn start(&self, start: &Start) -> Pending<'static, View> {
+        let (file, path, is_inventory) = (self.dataset(), start.path.clone(), start.is_inventory);
+        let declaration = to_js::loose(start.declaration.as_ref().unwrap_or(&Object::None));
+        Box::pin(async move {
+            match is_inventory {
+                true => file?.inventory(&path).await,
+                false => file?.table(Some(&path), &from_js::declaration(&declaration?)?).await,
+            }
+        })
+    }
+
     async fn describe(&self, view: View, before: Option<&View>) -> Described {
         let id = self.0.last_id.get() + 1;
         self.0.last_id.set(id);
@@ -76,7 +98,11 @@ impl Session {
         })
     }
 
-    fn on_view(&self, id: u32, work: impl AsyncFnOnce(View) -> Result<JsValue> + 'static) -> Job {
+    pub(super) fn on_view(
+        &self,
+        id: u32,
+        work: impl AsyncFnOnce(View) -> Result<JsValue> + 'static,
+    ) -> Job {
         let view = self.view(id);
         Job::new(async {
             let view = view?;
@@ -206,9 +232,10 @@ impl Session {
     }
 
     pub fn apply(&self, id: u32, steps: JsValue) -> Job {
+        let session = self.clone();
         self.derive_view(id, async move |view| {
             let steps = from_js::list(&steps, "The steps")?.iter().map(from_js::step).collect();
-            view.apply(steps).await
+            view.apply(steps, &|start| session.start(start)).await
         })
     }
 
@@ -280,12 +307,9 @@ impl Session {
     pub fn split(&self, id: u32, options: JsValue) -> Job {
         let session = self.clone();
         self.on_view(id, async move |view| {
-            // None is kept before all are described, since the job may be cancelled between.
-            let mut described = Vec::new();
-            for part in view.table().parts(&from_js::options(&options)?).await? {
-                described.push(session.describe(view.with(part), Some(&view)).await);
-            }
-            Ok(to_js::list(described.into_iter().map(|part| session.hold(part))))
+            let parts = view.table().parts(&from_js::options(&options)?).await?;
+            let views = parts.into_iter().map(|part| view.with(part)).collect();
+            Ok(to_js::list(session.keep_all(views, Some(&view)).await))
         })
     }
 
@@ -302,6 +326,21 @@ impl Session {
         self.on_view(id, async move |view| {
             let records = view.rows(from_js::slice(&start, &stop, &JsValue::NULL)?).await?;
             Ok(to_js::records(records).await)
+        })
+    }
+
+    /// Each batch is output, as record values.
+    pub fn batches(&self, id: u32, columns: JsValue, options: JsValue) -> Job {
+        let view = self.view(id);
+        Job::writing(async move |out| {
+            let mut table = view?.table().clone();
+            let _call = table.enter();
+            if let Some(names) = from_js::names(&columns)? {
+                table = table.extract(&names)?;
+            }
+            let mut take = |batch: Values| out.hand_over(to_js::values(&batch));
+            table.batches(&from_js::options(&options)?, &mut take).await?;
+            Ok(JsValue::UNDEFINED)
         })
     }
 

@@ -30,3 +30,4 @@ pub(super) use open::Opening;
 pub(super) use parts::Part;
 pub(super) use pictures::Surroundings;
 pub(super) use shard::Sharding;
+pub(super) use splits::{named_in as split_named_in, rank as split_rank};

@@ -230,6 +230,23 @@ impl Dataset {
             .or_else(|| other().map(Part::path))
     }
 
+    /// The paths of the parts that are splits, at any depth. Fails if one of them cannot be opened.
+    pub(in crate::dataset) fn split_parts(&self) -> Result<Vec<Path>> {
+        let mut paths = Vec::new();
+        for part in &self.0.parts {
+            let path = self.0.place.join(part.name());
+            match (part.opened.get(), &part.fault) {
+                (Some(opened), _) => paths.append(&mut opened.split_parts()?),
+                (_, Some(fault)) if part.planned.role == Role::Split => {
+                    return Err(fault.clone().under(&path));
+                }
+                _ => {}
+            }
+            paths.extend((part.planned.role == Role::Split).then_some(path));
+        }
+        Ok(paths)
+    }
+
     /// A part that is not open yet is listed as a group, which it is or can be listed as.
     pub(in crate::dataset) fn part_entries(&self) -> Vec<Entry> {
         let entry = |part: &Part| {

@@ -130,3 +130,21 @@ impl Field for Vec<(String, Object)> {
         if let Object::Dict(entries) = value { Some(entries) } else { None }
     }
 }
+
+impl Field for Vec<Object> {
+    const EXPECTED: &'static str = "an array of objects";
+
+    fn from_object(value: Object) -> Option<Vec<Object>> {
+        let Object::List(items) = value else { return None };
+        items.into_iter().map(<Object as Field>::from_object).collect()
+    }
+}
+
+impl Field for Vec<(String, String)> {
+    const EXPECTED: &'static str = "an object of strings";
+
+    fn from_object(value: Object) -> Option<Vec<(String, String)>> {
+        let Object::Dict(entries) = value else { return None };
+        entries.into_iter().map(|(name, own)| Some((name, String::from_object(own)?))).collect()
+    }
+}

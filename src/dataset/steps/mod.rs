@@ -1,6 +1,7 @@
 //! Steps: each way to derive a table, as plain data that a link or a file can hold.
 
 mod fields;
+mod others;
 
 use super::View;
 use crate::array::{Label, Object};
@@ -9,9 +10,12 @@ use crate::source::task;
 use crate::table::{RowList, SampleOptions, SplitOptions};
 use crate::{Code, Error, Result};
 use fields::Fields;
+pub(crate) use others::Start;
+use others::{Open, Other};
 
 const OPS: &str = "select, pick, filter, sort, extract, keepLabels, labels, groupBy, items, \
-                   children, parents, split, sample, withMeaning, withColumns, edit";
+                   children, parents, split, sample, withMeaning, withColumns, edit, \
+                   aggregate, distinct, duplicates, within, without";
 
 enum Step {
     /// Rows by the numbers that they have in the file.
@@ -51,6 +55,17 @@ enum Step {
     Edit {
         rows: RowList,
         values: Vec<(String, Object)>,
+    },
+    Aggregate {
+        by: Vec<String>,
+        figures: Vec<(String, String)>,
+    },
+    Distinct(Option<Vec<String>>),
+    Duplicates(Option<Vec<String>>),
+    Among {
+        others: Vec<Other>,
+        columns: Option<Vec<String>>,
+        is_within: bool,
     },
 }
 
@@ -115,13 +130,26 @@ impl Step {
                 rows: RowList::parse(&fields.required::<String>("rows")?)?,
                 values: fields.required("values")?,
             },
+            "aggregate" => {
+                Step::Aggregate { by: fields.required("by")?, figures: fields.required("columns")? }
+            }
+            "distinct" => Step::Distinct(fields.optional("columns")?),
+            "duplicates" => Step::Duplicates(fields.optional("columns")?),
+            op @ ("within" | "without") => {
+                let tables: Vec<Object> = fields.required("tables")?;
+                Step::Among {
+                    others: tables.into_iter().map(Other::parse).collect::<Result<_>>()?,
+                    columns: fields.optional("columns")?,
+                    is_within: op == "within",
+                }
+            }
             other => bail!(Argument, "There is no op \"{other}\". There are: {OPS}."),
         };
         fields.finish()?;
         Ok(step)
     }
 
-    async fn apply(&self, view: &View) -> Result<View> {
+    async fn apply(&self, view: &View, open: Open<'_>) -> Result<View> {
         let table = view.table();
         let derived = match self {
             Step::Select(rows) => table.with_numbers(rows).await?,
@@ -145,6 +173,16 @@ impl Step {
                 table.parts(options).await?.into_iter().nth(*part).ok_or_else(none)?
             }
             Step::Sample { column, options } => table.sample_by_label(column, options).await?,
+            Step::Aggregate { by, figures } => table.aggregate(by, figures).await?,
+            Step::Distinct(columns) => table.distinct(columns.as_deref()).await?,
+            Step::Duplicates(columns) => table.duplicates(columns.as_deref()).await?,
+            Step::Among { others, columns, is_within } => {
+                let (columns, mut fingerprints) = (table.named_or_all(columns.as_deref())?, vec![]);
+                for other in others {
+                    fingerprints.push(other.fingerprint(&columns, open).await?);
+                }
+                table.among(&fingerprints, &columns, *is_within).await?
+            }
         };
         Ok(view.with(derived))
     }
@@ -175,7 +213,7 @@ impl Place {
 impl View {
     /// The table that some steps lead to. All are checked before the first is taken, and one that
     /// could not even be made an [`Object`] comes as its error.
-    pub(crate) async fn apply(&self, steps: Vec<Result<Object>>) -> Result<View> {
+    pub(crate) async fn apply(&self, steps: Vec<Result<Object>>, open: Open<'_>) -> Result<View> {
         let (total, mut checked) = (steps.len(), Vec::new());
         for (step, number) in steps.into_iter().zip(1..) {
             let op = step.as_ref().ok().and_then(|step| step.get("op")?.as_text());
@@ -184,7 +222,7 @@ impl View {
         }
         let mut view = self.clone();
         for (step, place) in checked {
-            view = step.apply(&view).await.map_err(|error| place.blame(error))?;
+            view = step.apply(&view, open).await.map_err(|error| place.blame(error))?;
             // Some steps read nothing, and a long row of them could not be cancelled.
             task::step(|| Ok(())).await?;
         }

@@ -20,6 +20,8 @@ mod stored;
 mod types;
 mod write;
 
+pub use pandas::index_columns as pandas_index_columns;
+
 pub(super) use spec::{ARROW, PARQUET};
 pub(super) use stored::{StoredField, StoredFile};
 

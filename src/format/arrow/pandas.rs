@@ -72,6 +72,13 @@ impl RangeIndex {
     }
 }
 
+/// The columns that are levels of the index, by the text of the metadata.
+pub fn index_columns(metadata: &str) -> Vec<String> {
+    let levels = Frame::parse(metadata).map(|frame| frame.index_columns).unwrap_or_default();
+    let name = |level: &Value| level.as_str().or(level["name"].as_str()).map(str::to_owned);
+    levels.iter().filter_map(name).collect()
+}
+
 impl Span {
     fn count(&self) -> Option<u64> {
         let reach = i128::from(self.stop) - i128::from(self.start);

@@ -156,6 +156,10 @@ impl Layout for Cells {
         self.obs.index().len()
     }
 
+    fn index_columns(&self) -> Vec<String> {
+        vec![format!("obs/{}", self.obs.columns[0].0)]
+    }
+
     fn table(&self) -> Pending<'_, Table> {
         Box::pin(async {
             let mut columns = Vec::new();

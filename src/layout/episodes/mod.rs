@@ -90,6 +90,10 @@ impl Layout for Episodes {
         Box::pin(async { Ok(self.gathered().await?.faults.clone()) })
     }
 
+    fn index_columns(&self) -> Vec<String> {
+        vec!["name".into()]
+    }
+
     fn unsearched(&self) -> &[Node] {
         &self.series.others
     }

@@ -107,6 +107,10 @@ impl Layout for Frame {
         Box::pin(async { Ok(self.named().await?.notes.clone()) })
     }
 
+    fn index_columns(&self) -> Vec<String> {
+        self.named.get().map(Named::index_columns).unwrap_or_default()
+    }
+
     fn unsearched(&self) -> &[Node] {
         &self.inner
     }

@@ -52,6 +52,11 @@ impl Named {
         Named { table: Table::new(index.len, arrays), positions, faults, notes }
     }
 
+    pub fn index_columns(&self) -> Vec<String> {
+        let names = self.table.columns().iter().map(|column| column.name.clone());
+        names.filter(|name| !self.positions.contains_key(name)).collect()
+    }
+
     /// The frame's columns that a table has, in its order.
     pub fn positions(&self, table: &Table) -> Vec<u64> {
         table

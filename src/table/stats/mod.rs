@@ -12,6 +12,7 @@ use crate::array::{DType, Dense, Label, Object, Values};
 use crate::tree::{Array, Content, Form};
 use commonest::{Counter, innermost};
 pub use histogram::Histogram;
+pub(super) use moments::Moments;
 pub use moments::Summary;
 use numbers::Numbers;
 pub use running::lazy_figures;

@@ -87,6 +87,12 @@ pub fn texts(value: &JsValue, what: &str) -> Result<Vec<String>> {
     }
 }
 
+/// The name of one column, or those of several. `None` if they are left out.
+pub fn names(value: &JsValue) -> Result<Option<Vec<String>>> {
+    let what = if Array::is_array(value) { "A column's name" } else { "The columns" };
+    optional(value).map(|names| texts(names, what)).transpose()
+}
+
 /// A whole number or a `bigint`. Infinities clamp, so that they serve as a slice's ends.
 pub fn integer(value: &JsValue, what: &str) -> Result<i64> {
     let whole = value.as_f64().filter(|float| float.trunc() == *float).map(|float| float as i64);

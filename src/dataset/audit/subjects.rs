@@ -1,0 +1,57 @@
+//! The tables that an audit looks at.
+
+use crate::Result;
+use crate::array::sort_by_key;
+use crate::dataset::folder::{split_named_in, split_rank};
+use crate::dataset::{Dataset, View};
+use crate::layout::Declaration;
+use crate::tree::Path;
+
+/// A table whose path names a split, as `/en/train` does.
+struct Split<'a> {
+    path: &'a Path,
+    /// What comes before the name, and so tells one subset from another.
+    subset: &'a [String],
+    name: &'a str,
+}
+
+impl Dataset {
+    /// The splits of each subset, the training split first. Any other table is a family of its own.
+    pub(super) async fn subjects(&self, path: Option<&Path>) -> Result<Vec<Vec<View>>> {
+        let plain = Declaration::default();
+        let families = if path.is_some() { Vec::new() } else { self.split_families()? };
+        if families.is_empty() {
+            return Ok(vec![vec![self.table(path, &plain).await?]]);
+        }
+        let mut subjects = Vec::new();
+        for family in families {
+            let mut views = Vec::new();
+            for split in family {
+                views.push(self.table(Some(split.path), &plain).await?);
+            }
+            subjects.push(views);
+        }
+        Ok(subjects)
+    }
+
+    /// Of the tables within one split, only the first, which is its main one.
+    fn split_families(&self) -> Result<Vec<Vec<Split<'_>>>> {
+        let (declared, mut families) = (self.split_parts()?, Vec::<Vec<Split>>::new());
+        for (path, ..) in self.tables() {
+            let segments = path.segments();
+            let names_split = |&at: &usize| {
+                split_named_in(&segments[at]).is_some()
+                    || declared.iter().any(|part| *part.segments() == segments[..=at])
+            };
+            let Some(at) = (0..segments.len()).rfind(names_split) else { continue };
+            let split = Split { path, subset: &segments[..at], name: &segments[at] };
+            match families.iter_mut().find(|family| family[0].subset == split.subset) {
+                Some(family) if family.iter().any(|other| other.name == split.name) => {}
+                Some(family) => family.push(split),
+                None => families.push(vec![split]),
+            }
+        }
+        families.iter_mut().for_each(|family| sort_by_key(family, |split| split_rank(split.name)));
+        Ok(families)
+    }
+}
