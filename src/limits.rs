@@ -38,6 +38,12 @@ pub const REPEATED_NODES: u64 = 1 << 18;
 /// The depth of groups, records, lists, types and filter expressions.
 pub const DEPTH: usize = 100;
 
+/// The bytes of a compiled regular expression.
+pub const PATTERN_BYTES: usize = 10 << 20;
+
+/// The characters that a regular expression's repeats may add when they are written out.
+pub const PATTERN_REPEATS: usize = 10_000;
+
 /// The rows of one array: JavaScript counts no further.
 pub const ROWS: u64 = 1 << 53;
 
@@ -87,6 +93,17 @@ pub fn allocation(count: u64, each: u64) -> Result<usize> {
         RESULT_BYTES >> 20
     );
     Ok(bytes as usize)
+}
+
+/// Refuses more text than an expression may make of one block of rows.
+pub fn text(bytes: usize) -> Result<()> {
+    ensure!(
+        bytes as u64 <= ROW_BYTES,
+        Limit,
+        "This makes more than the limit of {} MiB of text at once.",
+        ROW_BYTES >> 20
+    );
+    Ok(())
 }
 
 /// Refuses more columns of text than the limit.

@@ -1,6 +1,7 @@
 //! From stored bytes to numbers, and from one dtype to another.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use deckle_kernels::widen::{self, Float, Integer};
 use half::{bf16, f16};
@@ -148,6 +149,12 @@ impl DType {
             (_, Number::Int(int)) => slot.copy_from_slice(&int.to_le_bytes()[..slot.len()]),
             (_, Number::Float(float)) => self.store(Number::Int(float as i128), slot),
         }
+    }
+
+    /// The integers that this type of integers or times holds.
+    pub(crate) fn integers(self) -> Range<i128> {
+        let count = 1i128 << (8 * self.size());
+        if self.kind() == 'u' { 0..count } else { -count / 2..count / 2 }
     }
 
     /// Turns big-endian elements into little-endian ones.

@@ -152,7 +152,8 @@ impl Column {
     pub(super) fn component(&self, name: &str, component: &Label) -> Result<Column> {
         if let Label::Text(text) = component {
             let found = self.labelled(name, component).or_else(|| self.field(name, text));
-            let unknown = || unknown_name("label", text, &mut self.inner_names().into_iter());
+            let what = if self.field_names().is_empty() { "label" } else { "field" };
+            let unknown = || unknown_name(what, text, &mut self.inner_names().into_iter());
             return found.unwrap_or_else(|| Err(unknown()));
         }
         let axis =
@@ -191,6 +192,12 @@ impl Column {
     pub(super) fn inner_names(&self) -> Vec<String> {
         let labels = self.labels();
         let labels = labels.iter().flat_map(|(_, labels)| labels.as_slice()).map(Label::to_string);
-        labels.chain(self.array.form().fields().iter().map(|(name, _)| name.clone())).collect()
+        labels.chain(self.field_names()).collect()
+    }
+
+    fn field_names(&self) -> Vec<String> {
+        let form = self.array.form();
+        let record = if let Content::Ragged(item) = &form.content { item } else { form };
+        record.fields().iter().map(|(name, _)| name.clone()).collect()
     }
 }

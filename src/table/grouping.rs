@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::lineage::{Grouping, Items, Lineage, Places};
 use super::{Column, Table};
 use crate::Result;
-use crate::array::{DType, Dense, Offsets, Rows, Runs};
+use crate::array::{Offsets, Rows, Runs};
 use crate::budget::Share;
 use crate::tree::{Array, Content, Form, Spans};
 
@@ -88,14 +88,7 @@ impl Table {
         }
 
         let (len, offsets) = (offsets.items(), Rc::new(offsets));
-        let owners = self.numbers().await?;
-        let numbers =
-            Array::new(Form::dense(DType::Int64, vec![self.count()]), move |rows: &Runs| {
-                Ok(Dense::from_numbers(
-                    &owners.runs_at(rows).positions().map(|row| row as i64).collect::<Vec<_>>(),
-                )
-                .into())
-            });
+        let numbers = self.number_column().await?;
         if let Lineage::Groups(groups) = &self.level
             && let key = &groups.key
             && !arrays.iter().any(|(name, _)| *name == key.name)

@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::{Column, Table};
-use crate::array::Rows;
+use crate::array::{DType, Dense, Rows, Runs};
 use crate::source::task::Pending;
+use crate::tree::{Array, Form};
 use crate::{Result, limits};
 
 /// What a row is.
@@ -117,6 +118,16 @@ impl Table {
                 }
             })
         })
+    }
+
+    /// The [`numbers`](Table::numbers) of the chosen rows, as int64.
+    pub(super) async fn number_column(&self) -> Result<Array> {
+        let numbers = self.numbers().await?;
+        Ok(Array::new(Form::dense(DType::Int64, vec![self.count()]), move |rows: &Runs| {
+            let chosen: Vec<i64> =
+                numbers.runs_at(rows).positions().map(|row| row as i64).collect();
+            Ok(Dense::from_numbers(&chosen).into())
+        }))
     }
 
     /// This table as it would be had no rows been chosen on the way to it.

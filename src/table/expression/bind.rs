@@ -7,9 +7,14 @@ use crate::array::{Object, unknown_name};
 use crate::table::Table;
 use crate::tree::{Array, Content};
 
-/// The typed expression, and the columns that it reads, each once.
-pub fn bind(table: &Table, expression: &Expression) -> Checked<(Typed, Vec<Array>)> {
-    let mut binder = Binder { table, inputs: Vec::new() };
+/// The typed expression, and the columns that it reads, each once. `numbers` are the rows', if
+/// the expression asks for them.
+pub fn bind(
+    table: &Table,
+    numbers: Option<Array>,
+    expression: &Expression,
+) -> Checked<(Typed, Vec<Array>)> {
+    let mut binder = Binder { table, numbers, inputs: Vec::new(), asks_about_items: false };
     let root = binder.whole(expression)?;
     Ok((root, binder.inputs.into_iter().map(|(_, array)| array).collect()))
 }
@@ -21,7 +26,10 @@ fn items(kind: &Construct) -> &[Expression] {
 
 struct Binder<'a> {
     table: &'a Table,
+    numbers: Option<Array>,
     inputs: Vec<(String, Array)>,
+    /// Whether `isnull` of a ragged column is about each item here, rather than about the row.
+    asks_about_items: bool,
 }
 
 impl Binder<'_> {
@@ -38,6 +46,10 @@ impl Binder<'_> {
             Construct::Name(..) => {
                 let (key, array) = self.column(expression)?.expect("a name");
                 Ok(self.values(expression, key, array))
+            }
+            Construct::Call(Function::Row, _) => {
+                let numbers = self.numbers.clone().expect("the rows' numbers");
+                Ok(self.values(expression, "row".into(), numbers))
             }
             Construct::Call(function, operands) => self.call(expression, *function, operands),
             Construct::List(_) | Construct::Literals(_) => {
@@ -68,14 +80,24 @@ impl Binder<'_> {
                     literals.iter().map(|one| Typed::constant(one.clone(), span.clone()));
                 let list = self.bind_all(items(list))?.into_iter().chain(literals);
                 let list: Vec<Typed> =
-                    list.map(|item| self.numbered(item, &value)).collect::<Checked<_>>()?;
+                    list.map(|item| numbered(item, &value)).collect::<Checked<_>>()?;
                 typing::among(value, list.into_iter(), is_wanted, span.clone())
             }
             (Function::In | Function::Compare(Comparison::Equal | Comparison::Unequal), _) => {
                 let (left, right) = (self.bind(&operands[0])?, self.bind(&operands[1])?);
-                let left = self.numbered(left, &right)?;
-                let right = self.numbered(right, &left)?;
+                let left = numbered(left, &right)?;
+                let right = numbered(right, &left)?;
                 typing::call(function, vec![left, right], span)
+            }
+            (Function::Where, _) => {
+                let (yes, no) = (self.bind(&operands[1])?, self.bind(&operands[2])?);
+                let yes = numbered(yes, &no)?;
+                let no = numbered(no, &yes)?;
+                let outside = self.asks_about_items;
+                self.asks_about_items |= yes.reach.max(no.reach) == Reach::Items;
+                let test = self.bind(&operands[0])?;
+                self.asks_about_items = outside;
+                typing::call(function, vec![test, yes, no], span)
             }
             (Function::Inside, corners) => {
                 let point = [self.bind(&operands[0])?, self.bind(&operands[1])?];
@@ -100,26 +122,6 @@ impl Binder<'_> {
         expressions.iter().map(|expression| self.bind(expression)).collect()
     }
 
-    /// The name of a class as its number, where it is compared with a column of classes.
-    fn numbered(&self, operand: Typed, other: &Typed) -> Checked<Typed> {
-        let (Operation::Constant(Object::Text(name)), &Operation::Input(input)) =
-            (&operand.operation, &other.operation)
-        else {
-            return Ok(operand);
-        };
-        let Some(names) = self.inputs[input].1.form().classes() else { return Ok(operand) };
-        let mut numbers =
-            (0..).zip(names.iter()).filter(|(_, own)| *own == name && !own.is_empty());
-        match (numbers.next(), numbers.next()) {
-            (Some((number, _)), None) => Ok(Typed::constant(Object::Int(number), operand.span)),
-            (Some((first, _)), Some((second, _))) => Err(operand.fault(error!(
-                Argument,
-                "The classes {first} and {second} are both called \"{name}\". Compare with a number."
-            ))),
-            _ => Err(operand.fault(unknown_name("class", name, &mut names.iter().cloned()))),
-        }
-    }
-
     /// How many items a column's rows have and whether the rows are missing, whatever is in them.
     fn about_rows(
         &mut self,
@@ -135,10 +137,15 @@ impl Binder<'_> {
             (Function::Len, Content::Ragged(_)) => {
                 Ok(Some(self.values(call, format!("len {key}"), array.sizes())))
             }
+            (_, Content::Ragged(_))
+                if self.asks_about_items && Type::of(array.form()) != Type::Opaque =>
+            {
+                Ok(None)
+            }
             (Function::IsNull | Function::NotNull, Content::Ragged(_) | Content::Record(_)) => {
                 let operation = Operation::MissingRows(self.input(key, array));
                 let span = call.span.clone();
-                let missing = Typed { operation, type_: Type::Bool, reach: Reach::Rows, span };
+                let missing = Typed::new(operation, Type::Bool, Reach::Rows, span);
                 Ok(Some(if function == Function::IsNull { missing } else { typing::not(missing) }))
             }
             _ => Ok(None),
@@ -160,11 +167,11 @@ impl Binder<'_> {
 
     fn values(&mut self, expression: &Expression, key: String, array: Array) -> Typed {
         let form = array.form();
-        let type_ = Type::of(form);
+        let (type_, classes) = (Type::of(form), form.classes().cloned());
         let is_single = form.dtype().is_some() && form.width() == 1;
         let reach = if is_single { Reach::Rows } else { Reach::Items };
         let operation = Operation::Input(self.input(key, array));
-        Typed { operation, type_, reach, span: expression.span.clone() }
+        Typed { operation, type_, reach, classes, span: expression.span.clone() }
     }
 
     fn input(&mut self, key: String, array: Array) -> usize {
@@ -172,5 +179,23 @@ impl Binder<'_> {
             self.inputs.push((key, array));
             self.inputs.len() - 1
         })
+    }
+}
+
+/// The name of a class as its number, where it meets a column of classes.
+fn numbered(operand: Typed, other: &Typed) -> Checked<Typed> {
+    let (Operation::Constant(Object::Text(name)), Some(names)) =
+        (&operand.operation, &other.classes)
+    else {
+        return Ok(operand);
+    };
+    let mut numbers = (0..).zip(names.iter()).filter(|(_, own)| *own == name && !own.is_empty());
+    match (numbers.next(), numbers.next()) {
+        (Some((number, _)), None) => Ok(Typed::constant(Object::Int(number), operand.span)),
+        (Some((first, _)), Some((second, _))) => Err(operand.fault(error!(
+            Argument,
+            "The classes {first} and {second} are both called \"{name}\". Compare with a number."
+        ))),
+        _ => Err(operand.fault(unknown_name("class", name, &mut names.iter().cloned()))),
     }
 }

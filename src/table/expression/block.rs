@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use deckle_kernels::flags::{self, where_valid};
 
+use super::texts::Texts;
 use crate::Result;
-use crate::array::{Number, Object, Offsets};
+use crate::array::{DType, Number, Object, Offsets, Strings};
 
-pub struct Block<'a> {
-    pub cells: Cells<'a>,
+pub struct Block {
+    pub cells: Cells,
     /// False for each cell that is null, NaN or `NaT`. `None` if none is. A null may hold anything
     /// but NaN, so that a result can tell the two apart.
     pub valid: Option<Vec<bool>>,
@@ -17,13 +18,13 @@ pub struct Block<'a> {
 }
 
 /// Values of one kind. Times are integers of nanoseconds.
-pub enum Cells<'a> {
+pub enum Cells {
     Flags(Vec<bool>),
     Ints(Vec<i64>),
     Floats(Vec<f64>),
     /// The slow way, for a block in which some number fits neither of the above exactly.
     Exact(Vec<Number>),
-    Texts(Vec<&'a [u8]>),
+    Texts(Texts),
 }
 
 /// What each cell stands for.
@@ -47,9 +48,9 @@ pub struct Items {
     pub valid: Option<Vec<bool>>,
 }
 
-impl<'a> Cells<'a> {
+impl Cells {
     /// Numbers in the quickest form that holds them all.
-    pub fn narrowed(numbers: Vec<Number>) -> Cells<'a> {
+    pub fn narrowed(numbers: Vec<Number>) -> Cells {
         let narrow = |number: &Number| match *number {
             Number::Int(int) => i64::try_from(int).ok(),
             Number::Float(_) => None,
@@ -95,18 +96,29 @@ impl<'a> Cells<'a> {
         }
     }
 
-    pub fn texts(&self) -> &[&'a [u8]] {
+    #[inline]
+    pub fn number(&self, cell: usize) -> Number {
+        match self {
+            Cells::Flags(flags) => Number::Int(flags[cell].into()),
+            Cells::Ints(ints) => Number::Int(ints[cell].into()),
+            Cells::Floats(floats) => Number::Float(floats[cell]),
+            Cells::Exact(numbers) => numbers[cell],
+            Cells::Texts(_) => unreachable!("binding keeps text from numbers"),
+        }
+    }
+
+    pub fn texts(&self) -> &Texts {
         let Cells::Texts(texts) = self else { unreachable!("binding keeps numbers from text") };
         texts
     }
 
-    fn gather(&self, positions: &[usize]) -> Cells<'a> {
+    fn gather(&self, positions: &[usize]) -> Cells {
         match self {
             Cells::Flags(cells) => Cells::Flags(gather(cells, positions)),
             Cells::Ints(cells) => Cells::Ints(gather(cells, positions)),
             Cells::Floats(cells) => Cells::Floats(gather(cells, positions)),
             Cells::Exact(cells) => Cells::Exact(gather(cells, positions)),
-            Cells::Texts(cells) => Cells::Texts(gather(cells, positions)),
+            Cells::Texts(cells) => Cells::Texts(cells.gather(positions)),
         }
     }
 }
@@ -115,9 +127,9 @@ fn gather<T: Copy>(cells: &[T], positions: &[usize]) -> Vec<T> {
     positions.iter().map(|&position| cells[position]).collect()
 }
 
-impl<'a> Block<'a> {
+impl Block {
     /// `valid` is false for each null. Each NaN among the other cells is missing too.
-    pub fn new(mut cells: Cells<'a>, valid: Option<Vec<bool>>, extent: Extent) -> Block<'a> {
+    pub fn new(mut cells: Cells, valid: Option<Vec<bool>>, extent: Extent) -> Block {
         if let Cells::Floats(floats) = &mut cells {
             flags::fill_invalid(floats, valid.as_deref(), 0.0);
         }
@@ -132,24 +144,37 @@ impl<'a> Block<'a> {
         Block { valid: both_valid(valid, not_nan, cells.len()), cells, extent }
     }
 
-    pub fn constant(value: &'a Object) -> Block<'a> {
+    /// `dtype` tells which kind of cell a missing value is.
+    pub fn constant(value: &Object, dtype: DType) -> Block {
         let cells = match *value {
             Object::Bool(flag) => Cells::Flags(vec![flag]),
             Object::Int(int) => Cells::narrowed(vec![Number::Int(int)]),
             Object::Float(float) => Cells::Floats(vec![float]),
-            Object::Text(ref text) => Cells::Texts(vec![text.as_bytes()]),
-            _ => return Block::new(Cells::Ints(vec![0]), Some(vec![false]), Extent::Constant),
+            Object::Text(ref text) => Cells::Texts(Strings::from_iter([text]).into()),
+            _ => {
+                let cells = match dtype.is_string() {
+                    true => Cells::Texts(Strings::default().into()),
+                    false => Cells::Flags(Vec::new()),
+                };
+                let mut block = Block::new(cells, None, Extent::Constant);
+                block.push_missing();
+                return block;
+            }
         };
         Block::new(cells, None, Extent::Constant)
     }
 
-    /// The one value of a number or a condition that is the same for all rows.
+    /// The one value of what is the same for all rows.
     pub fn into_constant(self) -> Object {
-        match (&self.cells, self.cells.exact()[0]) {
+        match &self.cells {
+            Cells::Floats(floats) if floats[0].is_nan() => Object::Float(f64::NAN),
             _ if !self.is_valid(0) => Object::None,
-            (Cells::Flags(flags), _) => Object::Bool(flags[0]),
-            (_, Number::Int(int)) => Object::Int(int),
-            (_, Number::Float(float)) => Object::Float(float),
+            Cells::Flags(flags) => Object::Bool(flags[0]),
+            Cells::Texts(texts) => Object::Text(String::from_utf8_lossy(texts.cells()[0]).into()),
+            numbers => match numbers.number(0) {
+                Number::Int(int) => Object::Int(int),
+                Number::Float(float) => Object::Float(float),
+            },
         }
     }
 
@@ -176,7 +201,7 @@ impl<'a> Block<'a> {
     }
 
     /// A cell for each of `rows` rows, even of a constant.
-    pub fn for_rows(self, rows: usize) -> Block<'a> {
+    pub fn for_rows(self, rows: usize) -> Block {
         match self.extent {
             Extent::Constant => self.gather(&vec![0; rows], Extent::Rows),
             _ => self,
@@ -192,46 +217,48 @@ impl<'a> Block<'a> {
             Cells::Ints(cells) => cells.push(0),
             Cells::Floats(cells) => cells.push(0.0),
             Cells::Exact(cells) => cells.push(Number::Int(0)),
-            Cells::Texts(cells) => cells.push(b""),
+            Cells::Texts(cells) => cells.push_missing(),
         }
         position
     }
 
-    pub fn gather(&self, positions: &[usize], extent: Extent) -> Block<'a> {
+    pub fn gather(&self, positions: &[usize], extent: Extent) -> Block {
         let valid = self.valid.as_ref().map(|valid| gather(valid, positions));
         Block { cells: self.cells.gather(positions), valid, extent }
     }
 
     /// Two operands cell for cell, unless one is a constant: a row meets each of its items.
-    pub fn align(self, other: Block<'a>) -> Result<(Block<'a>, Block<'a>, Extent)> {
-        let spread = |rows: &Block<'a>, items: &Rc<Items>| {
-            let owners: Vec<usize> = items.offsets.owners().map(|row| row as usize).collect();
-            rows.gather(&owners, Extent::Items(items.clone()))
+    pub fn align(self, other: Block) -> Result<(Block, Block, Extent)> {
+        let extent = self.extent.join(&other.extent)?;
+        Ok((self.spread(&extent), other.spread(&extent), extent))
+    }
+
+    /// A row's cell for each of its items, if `extent` has those.
+    pub fn spread(self, extent: &Extent) -> Block {
+        let (Extent::Rows, Extent::Items(items)) = (&self.extent, extent) else { return self };
+        let owners: Vec<usize> = items.offsets.owners().map(|row| row as usize).collect();
+        self.gather(&owners, extent.clone())
+    }
+}
+
+impl Extent {
+    /// That of a result of two operands. A row is missing if it is in either.
+    pub fn join(&self, other: &Extent) -> Result<Extent> {
+        let (own, theirs) = match (self, other) {
+            (Extent::Items(own), Extent::Items(theirs)) if !Rc::ptr_eq(own, theirs) => {
+                (own, theirs)
+            }
+            (Extent::Items(_), _) | (_, Extent::Constant) => return Ok(self.clone()),
+            _ => return Ok(other.clone()),
         };
-        Ok(match (self.extent.clone(), other.extent.clone()) {
-            (extent, Extent::Constant) | (Extent::Constant, extent) => (self, other, extent),
-            (Extent::Rows, Extent::Rows) => (self, other, Extent::Rows),
-            (Extent::Rows, Extent::Items(items)) => {
-                (spread(&self, &items), other, Extent::Items(items))
-            }
-            (Extent::Items(items), Extent::Rows) => {
-                (self, spread(&other, &items), Extent::Items(items))
-            }
-            (Extent::Items(own), Extent::Items(theirs)) => {
-                let is_sparse = own.zeros.is_some() || theirs.zeros.is_some();
-                ensure!(
-                    Rc::ptr_eq(&own, &theirs) || (own.offsets == theirs.offsets && !is_sparse),
-                    Argument,
-                    "The two sides do not have the same items in each row."
-                );
-                if own.valid == theirs.valid {
-                    return Ok((self, other, Extent::Items(own)));
-                }
-                let valid =
-                    both_valid(own.valid.clone(), theirs.valid.clone(), own.offsets.groups());
-                (self, other, Extent::Items(Items { valid, ..Items::clone(&own) }.into()))
-            }
-        })
+        let is_sparse = own.zeros.is_some() || theirs.zeros.is_some();
+        ensure!(
+            own.offsets == theirs.offsets && !is_sparse,
+            Argument,
+            "The two sides do not have the same items in each row."
+        );
+        let valid = both_valid(own.valid.clone(), theirs.valid.clone(), own.offsets.groups());
+        Ok(Extent::Items(Items { valid, ..Items::clone(own) }.into()))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::array::{
 };
 use crate::{Result, limits};
 
-/// A block of one column, flattened so that cells can borrow its text.
+/// A block of one column, flattened to its elements.
 pub struct InputColumn {
     /// Dense or categorical. Records have none.
     elements: Option<Values>,
@@ -89,14 +89,14 @@ impl InputColumn {
     }
 
     /// Whether each ragged row or record is missing as a whole.
-    pub fn missing_rows(&self) -> Block<'_> {
+    pub fn missing_rows(&self) -> Block {
         let Extent::Items(items) = &self.extent else { unreachable!("these rows have items") };
         let is_missing = |row: usize| items.valid.as_ref().is_some_and(|valid| !valid[row]);
         let flags = (0..items.offsets.groups()).map(is_missing).collect();
         Block::new(Cells::Flags(flags), None, Extent::Rows)
     }
 
-    pub fn block(&self) -> Result<Block<'_>> {
+    pub fn block(&self) -> Result<Block> {
         let extent = self.extent.clone();
         match &self.elements {
             Some(Values::Dense(dense)) => dense_block(dense, extent),
@@ -106,12 +106,12 @@ impl InputColumn {
     }
 }
 
-fn dense_block(dense: &Dense, extent: Extent) -> Result<Block<'_>> {
+fn dense_block(dense: &Dense, extent: Extent) -> Result<Block> {
     limits::allocation(dense.count() as u64, size_of::<Number>() as u64)?;
     let dtype = dense.dtype();
     let passes_int64 = || dense.numbers().any(|int| int > Number::Int(i64::MAX.into()));
     let cells = match (dtype, dense.strings()) {
-        (_, Some(strings)) => Cells::Texts(strings.iter().collect()),
+        (_, Some(strings)) => Cells::Texts(strings.clone().into()),
         (DType::Bool, _) => Cells::Flags(nonzero(dense.bytes())),
         (DType::Datetime(unit), _) => instants(&dense.to_i64s()?, unit),
         (DType::UInt64, _) if passes_int64() => Cells::Exact(dense.numbers().collect()),
@@ -123,14 +123,14 @@ fn dense_block(dense: &Dense, extent: Extent) -> Result<Block<'_>> {
     Ok(Block::new(cells, valid, extent))
 }
 
-fn categorical_block(values: &Categorical, extent: Extent) -> Result<Block<'_>> {
+fn categorical_block(values: &Categorical, extent: Extent) -> Result<Block> {
     let mut categories = dense_block(values.categories(), Extent::Rows)?;
     let missing = categories.push_missing();
     let positions: Vec<usize> = values.positions().map(|at| at.unwrap_or(missing)).collect();
     Ok(categories.gather(&positions, extent))
 }
 
-fn instants<'a>(counts: &[i64], unit: TimeUnit) -> Cells<'a> {
+fn instants(counts: &[i64], unit: TimeUnit) -> Cells {
     let instant = |&count: &i64| nanoseconds(count, unit).map_or(Number::Int(0), Number::Int);
     Cells::narrowed(counts.iter().map(instant).collect())
 }

@@ -10,24 +10,29 @@
 mod bind;
 mod block;
 mod evaluate;
+mod functions;
 mod input;
 mod lists;
 mod operators;
 mod output;
 mod parse;
+mod pattern;
 mod program;
 mod shape;
 mod shared_items;
 mod syntax;
+mod texts;
 mod tokens;
 mod typed;
 mod typing;
 
 use super::Table;
 use crate::Result;
+use crate::array::Rows;
 use crate::tree::Array;
 use program::Program;
 use shared_items::SharedItems;
+use syntax::Function;
 use typed::{Operation, Reach};
 
 /// An expression that is bound to a table's columns.
@@ -44,7 +49,12 @@ impl Formula {
         let expression = parse::parse(text, &|name| table.lookup(name).is_some()).await?;
         let any_column = table.columns.first().or(table.main.as_ref());
         let len = any_column.map_or_else(|| table.rows.runs().end(), |column| column.array.len());
-        let (root, inputs) = bind::bind(table, &expression).map_err(|fault| fault.explain(text))?;
+        let numbers = match expression.calls(Function::Row) {
+            true => Some(Table { rows: Rows::all(len), ..table.clone() }.number_column().await?),
+            false => None,
+        };
+        let bound = bind::bind(table, numbers, &expression);
+        let (root, inputs) = bound.map_err(|fault| fault.explain(text))?;
         let shared_items = SharedItems::of(&root, &inputs).await?;
         let len = inputs.first().map_or(len, Array::len);
         Ok(Formula { program: Program { text: text.to_owned(), root }, inputs, len, shared_items })

@@ -41,6 +41,10 @@ pub fn shaped(block: Block, type_: &Type, outline: Outline) -> Result<Values> {
 
 fn fill(outline: Outline, block: Block, type_: &Type) -> Result<Values> {
     Ok(match outline {
+        Outline::Cells(shape) if matches!(type_, Type::Category(_)) => {
+            let valid = block.valid.as_deref().map(flags::bytes);
+            block.cells.texts().to_categorical(type_.dtype(), valid, shape)?.into()
+        }
         Outline::Cells(shape) => dense(block, type_.dtype())?.reshape(shape)?.into(),
         Outline::Ragged { offsets, valid, items } => {
             Ragged::new(offsets, fill(*items, block, type_)?)?.with_valid(valid)?.into()
@@ -76,21 +80,19 @@ pub fn sparse(block: &Block, items: &Items, form: &Form) -> Result<Values> {
     Ok(Sparse::new(offsets, columns, data.with_valid(None)?, width)?.into())
 }
 
-/// NaN stays NaN among floats, and is null among the rest.
+/// NaN stays NaN among floats, and is null among the rest. A null holds what a format without masks
+/// should store for it: NaN, `NaT`, zero or empty text.
 fn dense(block: Block, dtype: DType) -> Result<Dense> {
     let valid = if dtype.is_float() { block.not_null() } else { block.valid.clone() };
     let dense = match (&block.cells, dtype) {
-        (Cells::Texts(texts), _) => Dense::from_strings(texts.iter().collect()).cast(dtype)?,
+        (Cells::Texts(texts), _) => texts.to_dense(dtype, valid.as_deref())?,
         (_, DType::Bool) => {
             let flags = flags::bytes(&block.into_truths());
             Dense::from_bytes(dtype, vec![flags.len()], flags)?
         }
-        (Cells::Ints(ints), DType::Int64) => Dense::from_numbers(ints),
-        (_, DType::Int64) => Dense::from_numbers(&counts(&block, 1)?),
-        (_, DType::Timedelta(_)) => Dense::from_numbers(&counts(&block, 1)?).cast(dtype)?,
-        (_, DType::Datetime(unit)) => {
-            Dense::from_numbers(&counts(&block, unit.nanoseconds().unwrap_or(1))?).cast(dtype)?
-        }
+        (Cells::Ints(ints), DType::Int64) if valid.is_none() => Dense::from_numbers(ints),
+        (_, DType::Datetime(unit)) => counts(&block, unit.nanoseconds().unwrap_or(1), dtype)?,
+        _ if !dtype.is_float() => counts(&block, 1, dtype)?,
         (cells, _) => {
             let mut floats = cells.floats().into_owned();
             flags::fill_invalid(&mut floats, valid.as_deref(), f64::NAN);
@@ -107,17 +109,22 @@ fn dense(block: Block, dtype: DType) -> Result<Dense> {
 }
 
 /// Each integer in units of `unit`. Integers are computed exactly, so some may not fit.
-fn counts(block: &Block, unit: i128) -> Result<Vec<i64>> {
-    let count = |(position, number): (usize, &Number)| {
-        let count = match *number {
-            _ if !block.is_valid(position) => Some(0),
-            Number::Int(int) => i64::try_from(int / unit).ok(),
+fn counts(block: &Block, unit: i128, dtype: DType) -> Result<Dense> {
+    let (len, size, range) = (block.cells.len(), dtype.size(), dtype.integers());
+    let filler = if dtype.is_time() { i64::MIN.into() } else { 0 };
+    let mut bytes = Vec::with_capacity(len * size);
+    for cell in 0..len {
+        let count = match block.cells.number(cell) {
+            _ if !block.is_valid(cell) => Some(filler),
+            Number::Int(int) => Some(if unit == 1 { int } else { int / unit }),
             Number::Float(_) => None,
         };
-        count.ok_or_else(|| {
-            let number = number.to_f64();
-            error!(Argument, "One value is {number}, which int64 cannot hold. Multiply by 1.0.")
-        })
-    };
-    block.cells.exact().iter().enumerate().map(count).collect()
+        let Some(count) = count.filter(|count| range.contains(count)) else {
+            ensure!(!dtype.is_time(), Argument, "One value is beyond the range of {dtype}.");
+            let number = block.cells.number(cell).to_f64();
+            bail!(Argument, "One value is {number}, which {dtype} cannot hold. Multiply by 1.0.");
+        };
+        bytes.extend_from_slice(&count.to_le_bytes()[..size]);
+    }
+    Dense::from_bytes(dtype, vec![len], bytes)
 }

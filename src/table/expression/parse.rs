@@ -3,20 +3,19 @@
 use std::ops::Range;
 
 use winnow::ascii::{Caseless, multispace0};
-use winnow::combinator::{alt, not, opt, terminated};
+use winnow::combinator::{not, opt, terminated};
 use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::stream::{Location, Stream};
 use winnow::token::one_of;
 
+use super::functions::Call;
 use super::lists::{LongLists, long_lists};
-use super::syntax::{
-    Arithmetic, Checked, Comparison, Construct, Expression, FUNCTIONS, Fault, Function,
-};
+use super::syntax::{Arithmetic, Checked, Comparison, Construct, Expression, Fault, Function};
 use super::tokens::{
-    Lexed, Unparsed, constant, digits, identifier, is_word, literal, quoted_name, string,
+    Lexed, Unparsed, constant, field, is_word, keyword, label, literal, method, quoted_name,
 };
-use crate::array::{Label, unknown_name};
+use crate::array::Label;
 use crate::{Error, Result, limits};
 
 const COMPARISONS: [(&str, Comparison); 7] = [
@@ -175,22 +174,20 @@ impl<'a> Grammar<'a> {
         ))
     }
 
-    /// Components, and functions written as pandas' methods: `pos[2].abs()`, `name.str.contains("a")`.
+    /// Components, fields and pandas' methods: `turns[-1].text`, `name.str.contains("a")`.
     fn suffixed(&mut self) -> Checked<Expression> {
         let (start, depth) = (self.start(), self.depth);
         let mut value = self.atom()?;
         loop {
-            if self.accept("[") {
-                let component = self.component()?;
+            if let Some((name, span)) = self.token(method) {
+                let span = span.end - name.len()..span.end;
+                value = self.function(name, span, Some(value), start)?;
+            } else if let Some(component) = self.component()? {
                 let Construct::Name(_, components) = &mut value.kind else {
                     return Err(value.fault(error!(Syntax, "Only a column has components.")));
                 };
                 components.push(component);
                 value.span.end = self.end;
-            } else if self.accept(".str.") || self.accept(".") {
-                let (name, span) =
-                    self.token(identifier).ok_or_else(|| self.expected("a function's name"))?;
-                value = self.function(name, span, vec![value], start)?;
             } else {
                 self.depth = depth;
                 return Ok(value);
@@ -199,20 +196,17 @@ impl<'a> Grammar<'a> {
         }
     }
 
-    fn component(&mut self) -> Checked<Label> {
-        let integer = |input: &mut Unparsed| {
-            (opt('-'), digits).take().parse_to().map(Label::Int).parse_next(input)
-        };
-        let text = |input: &mut Unparsed| {
-            alt((string, quoted_name, identifier.map(str::to_owned)))
-                .map(Label::Text)
-                .parse_next(input)
-        };
-        let (label, _) = self
-            .token(integer)
-            .or_else(|| self.token(text))
-            .ok_or_else(|| self.expected("a position or a label"))?;
-        self.require("]").map(|()| label)
+    fn component(&mut self) -> Checked<Option<Label>> {
+        if self.accept(".") {
+            let (field, _) =
+                self.token(field).ok_or_else(|| self.expected("a field or a function"))?;
+            return Ok(Some(Label::Text(field)));
+        }
+        if !self.accept("[") {
+            return Ok(None);
+        }
+        let (label, _) = self.token(label).ok_or_else(|| self.expected("a position or a label"))?;
+        self.require("]").map(|()| Some(label))
     }
 
     fn atom(&mut self) -> Checked<Expression> {
@@ -234,11 +228,15 @@ impl<'a> Grammar<'a> {
             }
         } else if let Some(name) = self.name() {
             if self.input.trim_start().starts_with('(') {
-                return self.function(name, start..self.end, Vec::new(), start);
+                return self.function(name, start..self.end, None, start);
             }
-            constant(name)
-                .filter(|_| !(self.is_column)(name))
-                .map_or_else(|| Construct::Name(name.to_owned(), Vec::new()), Construct::Literal)
+            match constant(name) {
+                Some(value) if !(self.is_column)(name) => Construct::Literal(value),
+                None if name == "row" && !(self.is_column)(name) => {
+                    Construct::Call(Function::Row, Vec::new())
+                }
+                _ => Construct::Name(name.to_owned(), Vec::new()),
+            }
         } else {
             let is_open = self.input.starts_with(['"', '\'', '`']);
             return Err(self.expected(if is_open {
@@ -274,43 +272,43 @@ impl<'a> Grammar<'a> {
         &mut self,
         name: &str,
         span: Range<usize>,
-        mut arguments: Vec<Expression>,
+        owner: Option<Expression>,
         start: usize,
     ) -> Checked<Expression> {
         let fault = |error: Error| Fault { error, span: span.clone() };
-        let Some(&(_, function, count)) =
-            FUNCTIONS.iter().find(|row| row.0.eq_ignore_ascii_case(name))
-        else {
-            return Err(fault(unknown_name(
-                "function",
-                name,
-                &mut FUNCTIONS.iter().map(|row| row.0.to_owned()),
-            )));
-        };
+        let mut call = Call::of(name).map_err(fault)?;
         self.require("(")?;
-        arguments.extend(self.items(")")?.0);
-        if arguments.len() != count {
-            return Err(fault(error!(
-                Syntax,
-                "{name} takes {count} argument(s), not {}.",
-                arguments.len()
-            )));
-        }
-        Ok(call(function, arguments, start..self.end))
+        self.listed(")", &mut |grammar| {
+            let keyword = call.has_keywords().then(|| grammar.token(keyword)).flatten();
+            call.add(keyword.map(|(name, _)| name), grammar.nested(Self::disjunction)?)
+        })?;
+        Ok(Expression { kind: call.finish(owner).map_err(fault)?, span: start..self.end })
     }
 
     /// The expressions up to `close`, and whether a comma was met.
     fn items(&mut self, close: &str) -> Checked<(Vec<Expression>, bool)> {
-        let (mut items, mut has_comma) = (Vec::new(), false);
+        let mut items = Vec::new();
+        let mut item =
+            |grammar: &mut Self| grammar.nested(Self::disjunction).map(|it| items.push(it));
+        let has_comma = self.listed(close, &mut item)?;
+        Ok((items, has_comma))
+    }
+
+    fn listed(
+        &mut self,
+        close: &str,
+        item: &mut dyn FnMut(&mut Self) -> Checked<()>,
+    ) -> Checked<bool> {
+        let mut has_comma = false;
         while !self.accept(close) {
-            items.push(self.nested(Self::disjunction)?);
+            item(self)?;
             if !self.accept(",") {
                 self.require(close)?;
                 break;
             }
             has_comma = true;
         }
-        Ok((items, has_comma))
+        Ok(has_comma)
     }
 
     fn nested(&mut self, inner: fn(&mut Self) -> Checked<Expression>) -> Checked<Expression> {
@@ -355,7 +353,7 @@ impl<'a> Grammar<'a> {
     fn expected(&mut self, what: &str) -> Fault {
         let start = self.start();
         let error = match self.input.is_empty() {
-            true => error!(Syntax, "The filter ends where {what} should follow."),
+            true => error!(Syntax, "The expression ends where {what} should follow."),
             false => error!(
                 Syntax,
                 "Expected {what}. A name with spaces or symbols goes in `back quotes`."

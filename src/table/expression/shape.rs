@@ -2,7 +2,7 @@
 
 use super::evaluate::evaluate;
 use super::input::InputColumn;
-use super::typed::{Operation, Reach, Type, Typed};
+use super::typed::{Operation, Reach, Typed};
 use crate::Result;
 use crate::array::{Dense, Number, Object, Offsets, Sparse, Values};
 use crate::tree::{Array, Content, Form, Growth, Sense};
@@ -24,13 +24,12 @@ impl Shape {
         let forms: Vec<&Form> = inputs.iter().map(Array::form).collect();
         let (model, mut filled) = (model(root, &forms)?, sparse_among_others(root, &forms));
         let mut form = match model {
-            Some(model) => holding(forms[model], &root.type_),
-            None => root.type_.form(vec![len]),
+            Some(model) => holding(forms[model], root),
+            None => root.form(vec![len]),
         };
         let mut growth = Growth::NONE;
-        if let Some(model) = model {
-            let size = |form: &Form| innermost(form).dtype().map_or(0, |dtype| dtype.size() as u64);
-            growth.factor = size(&form).checked_div(size(forms[model])).unwrap_or(1).max(1);
+        if let Some(dtype) = model.and_then(|model| innermost(forms[model]).dtype()) {
+            growth.factor = CELL_BYTES.checked_div(dtype.size() as u64).unwrap_or(1);
         }
         if let Some(model) = model.filter(|&model| is_sparse(forms[model])) {
             if filled.contains(&model) || !keeps_zeros(root, &forms) {
@@ -91,15 +90,15 @@ fn sparse_among_others(root: &Typed, forms: &[&Form]) -> Vec<usize> {
 }
 
 /// A form with other values in it. Its axes keep their labels, and a picture stays one.
-fn holding(model: &Form, type_: &Type) -> Form {
+fn holding(model: &Form, root: &Typed) -> Form {
     let mut form = match &model.content {
         Content::Ragged(item) => {
-            Form::new(model.shape.clone(), Content::Ragged(holding(item, type_).into()))
+            Form::new(model.shape.clone(), Content::Ragged(holding(item, root).into()))
         }
-        _ => type_.form(model.shape.clone()),
+        _ => root.form(model.shape.clone()),
     };
     form.axes = model.axes.clone();
-    if matches!(model.sense, Some(Sense::Image(Some(_)))) && type_.dtype().is_real() {
+    if matches!(model.sense, Some(Sense::Image(Some(_)))) && root.type_.dtype().is_real() {
         form.sense = model.sense.clone();
     }
     form

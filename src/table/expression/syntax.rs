@@ -41,7 +41,17 @@ pub enum Function {
     Abs,
     IsNull,
     NotNull,
-    Search(Search),
+    Where,
+    Row,
+    Floor,
+    Log,
+    Sqrt,
+    Round,
+    Lower,
+    Upper,
+    Strip,
+    Search(Search, Matching),
+    Replace(Matching),
     Len,
     Reduce(Reduction),
     Inside,
@@ -55,28 +65,16 @@ pub enum Reduction {
     Sum,
     Any,
     All,
+    ArgMax,
+    Norm,
 }
 
-/// Each function's name and its number of arguments.
-pub const FUNCTIONS: [(&str, Function, usize); 17] = [
-    ("len", Function::Len, 1),
-    ("min", Function::Reduce(Reduction::Min), 1),
-    ("max", Function::Reduce(Reduction::Max), 1),
-    ("mean", Function::Reduce(Reduction::Mean), 1),
-    ("sum", Function::Reduce(Reduction::Sum), 1),
-    ("any", Function::Reduce(Reduction::Any), 1),
-    ("all", Function::Reduce(Reduction::All), 1),
-    ("contains", Function::Search(Search::Contains), 2),
-    ("isnull", Function::IsNull, 1),
-    ("notnull", Function::NotNull, 1),
-    ("isna", Function::IsNull, 1),
-    ("notna", Function::NotNull, 1),
-    ("isin", Function::In, 2),
-    ("abs", Function::Abs, 1),
-    ("startswith", Function::Search(Search::StartsWith), 2),
-    ("endswith", Function::Search(Search::EndsWith), 2),
-    ("inside", Function::Inside, 3),
-];
+/// How text is looked for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Matching {
+    pub is_regex: bool,
+    pub ignores_case: bool,
+}
 
 /// An error, and where in the expression it is.
 #[derive(Debug)]
@@ -88,6 +86,16 @@ pub struct Fault {
 pub type Checked<T> = Result<T, Fault>;
 
 impl Expression {
+    pub fn calls(&self, function: Function) -> bool {
+        match &self.kind {
+            Construct::Call(own, _) if *own == function => true,
+            Construct::Call(_, parts) | Construct::List(parts) => {
+                parts.iter().any(|part| part.calls(function))
+            }
+            _ => false,
+        }
+    }
+
     pub fn fault(&self, error: Error) -> Fault {
         Fault { error, span: self.span.clone() }
     }

@@ -1,12 +1,13 @@
-//! The words of a filter: names, numbers and strings.
+//! The words of an expression: names, numbers and strings.
 
-use winnow::combinator::{alt, delimited, not, opt, repeat, terminated};
+use winnow::ascii::{Caseless, multispace0};
+use winnow::combinator::{alt, delimited, not, opt, peek, preceded, repeat, terminated};
 use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::stream::LocatingSlice;
 use winnow::token::{any, none_of, one_of, take_while};
 
-use crate::array::Object;
+use crate::array::{Label, Object};
 
 pub type Unparsed<'a> = LocatingSlice<&'a str>;
 pub type Lexed<T> = Result<T, EmptyError>;
@@ -15,11 +16,32 @@ pub fn is_word(char: char) -> bool {
     char.is_alphanumeric() || char == '_'
 }
 
-pub fn identifier<'a>(input: &mut Unparsed<'a>) -> Lexed<&'a str> {
+fn identifier<'a>(input: &mut Unparsed<'a>) -> Lexed<&'a str> {
     take_while(1.., is_word).parse_next(input)
 }
 
-pub fn digits<'a>(input: &mut Unparsed<'a>) -> Lexed<&'a str> {
+/// The name in `.lower(` or `.str.lower(`.
+pub fn method<'a>(input: &mut Unparsed<'a>) -> Lexed<&'a str> {
+    let dot = (alt((Caseless(".str."), ".")), multispace0);
+    delimited(dot, identifier, peek((multispace0, '('))).parse_next(input)
+}
+
+/// The name in `case=False`.
+pub fn keyword<'a>(input: &mut Unparsed<'a>) -> Lexed<&'a str> {
+    terminated(identifier, (multispace0, '=', not('='))).parse_next(input)
+}
+
+pub fn field(input: &mut Unparsed) -> Lexed<String> {
+    alt((quoted_name, identifier.map(str::to_owned))).parse_next(input)
+}
+
+/// What stands in the brackets of `pos[2]` or `X["GENE17"]`.
+pub fn label(input: &mut Unparsed) -> Lexed<Label> {
+    let position = (opt('-'), digits).take().parse_to().map(Label::Int);
+    alt((position, alt((string, field)).map(Label::Text))).parse_next(input)
+}
+
+fn digits<'a>(input: &mut Unparsed<'a>) -> Lexed<&'a str> {
     (one_of('0'..='9'), take_while(0.., ('0'..='9', '_'))).take().parse_next(input)
 }
 
@@ -44,7 +66,7 @@ pub fn literal(input: &mut Unparsed) -> Lexed<Object> {
                 .map(Object::Int)
                 .or_else(|| fast_float2::parse(&text).ok().map(Object::Float))
         });
-    alt((number, string.map(Object::Text))).parse_next(input)
+    alt((number, alt((string, raw_string)).map(Object::Text))).parse_next(input)
 }
 
 /// Python's strings, in either quote.
@@ -67,6 +89,15 @@ pub fn string(input: &mut Unparsed) -> Lexed<String> {
             char => text.push(char),
         }
     }
+}
+
+/// `r"\d"`, in which a backslash stays, though it keeps a quote from ending the string.
+fn raw_string(input: &mut Unparsed) -> Lexed<String> {
+    let quote = preceded(one_of(['r', 'R']), one_of(['"', '\''])).parse_next(input)?;
+    let piece = alt((('\\', any).void(), none_of(quote).void()));
+    terminated(repeat::<_, _, (), _, _>(0.., piece).take(), quote)
+        .map(str::to_owned)
+        .parse_next(input)
 }
 
 fn code_point(input: &mut Unparsed, digits: usize) -> Lexed<char> {

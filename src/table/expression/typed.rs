@@ -3,16 +3,19 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::operators::Set;
+use super::operators::{Math, Set, TextChange};
+use super::pattern::Pattern;
 use super::syntax::{Arithmetic, Comparison, Fault, Reduction, Search};
 use crate::Error;
 use crate::array::{DType, Object, TimeUnit};
-use crate::tree::{Content, Form, Meaning};
+use crate::tree::{Content, Form, Meaning, Sense};
 
 pub struct Typed {
     pub operation: Operation,
     pub type_: Type,
     pub reach: Reach,
+    /// The name of each number, if its values are classes.
+    pub classes: Option<Rc<[String]>>,
     /// In bytes of the expression's text.
     pub span: Range<usize>,
 }
@@ -26,6 +29,8 @@ pub enum Operation {
     Unary(Unary, Box<Typed>),
     /// Folded from the left, so that a long chain of `or` needs no deep tree.
     Chain(Binary, Vec<Typed>),
+    /// A test, the value where it holds, and the value elsewhere.
+    Where(Box<[Typed; 3]>),
     /// Whether the point of two coordinates lies in the polygon with these corners.
     Inside(Box<[Typed; 2]>, Vec<[f64; 2]>),
 }
@@ -35,6 +40,9 @@ pub enum Unary {
     Abs,
     IsNull,
     Among(Set),
+    Math(Math),
+    Text(TextChange),
+    Matches(Box<Pattern>),
     CountCharacters,
     CountItems,
     Reduce(Reduction),
@@ -47,12 +55,14 @@ pub enum Binary {
     Compare(Comparison),
     Compute(Arithmetic),
     Search(Search),
+    Join,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
     Bool,
-    Integer,
+    /// With the dtype that holds it. Arithmetic gives int64.
+    Integer(DType),
     /// With the dtype that NumPy would compute in.
     Float(DType),
     Text(DType),
@@ -79,6 +89,23 @@ pub enum Reach {
 }
 
 impl Typed {
+    pub fn new(operation: Operation, type_: Type, reach: Reach, span: Range<usize>) -> Typed {
+        Typed { operation, type_, reach, classes: None, span }
+    }
+
+    /// The form of a result with one of its values at each position of a shape.
+    pub fn form(&self, shape: Vec<u64>) -> Form {
+        let mut form = match self.type_ {
+            Type::Category(dtype) => Form::new(shape, Content::Categorical(dtype)),
+            _ => Form::dense(self.type_.dtype(), shape),
+        };
+        if let Type::Time { zone, .. } = &self.type_ {
+            form.meaning = zone.clone().map(Meaning::Zoned);
+        }
+        form.sense = self.classes.clone().map(Sense::Class);
+        form
+    }
+
     pub fn fault(&self, error: Error) -> Fault {
         Fault { error, span: self.span.clone() }
     }
@@ -94,6 +121,7 @@ impl Typed {
             Operation::Unary(_, operand) => std::slice::from_ref(operand),
             Operation::Chain(_, operands) => operands,
             Operation::Inside(point, _) => &point[..],
+            Operation::Where(operands) => &operands[..],
         }
     }
 
@@ -117,16 +145,19 @@ impl Typed {
     pub fn constant(value: Object, span: Range<usize>) -> Typed {
         let type_ = match value {
             Object::Bool(_) => Type::Bool,
-            Object::Int(_) => Type::Integer,
+            Object::Int(int) if int > i64::MAX.into() => Type::Integer(DType::UInt64),
+            Object::Int(_) => Type::INT64,
             Object::Float(_) => Type::Float(DType::Float64),
             Object::Text(_) => Type::Text(DType::Str),
             _ => Type::Nothing,
         };
-        Typed { operation: Operation::Constant(value), type_, reach: Reach::Constant, span }
+        Typed::new(Operation::Constant(value), type_, Reach::Constant, span)
     }
 }
 
 impl Type {
+    pub const INT64: Type = Type::Integer(DType::Int64);
+
     /// The type of a column's innermost values.
     pub fn of(form: &Form) -> Type {
         let zone = match &form.meaning {
@@ -142,7 +173,7 @@ impl Type {
             (_, Some(DType::Datetime(unit))) => Type::Time { unit, zone },
             (_, Some(DType::Timedelta(unit))) => Type::Duration(unit),
             (_, Some(DType::Bool)) => Type::Bool,
-            (_, Some(_)) => Type::Integer,
+            (_, Some(dtype)) => Type::Integer(dtype),
         }
     }
 
@@ -150,25 +181,18 @@ impl Type {
     pub fn dtype(&self) -> DType {
         match *self {
             Type::Bool => DType::Bool,
-            Type::Integer => DType::Int64,
-            Type::Float(dtype) | Type::Text(dtype) | Type::Category(dtype) => dtype,
+            Type::Integer(dtype)
+            | Type::Float(dtype)
+            | Type::Text(dtype)
+            | Type::Category(dtype) => dtype,
             Type::Time { unit, .. } => DType::Datetime(unit.max(TimeUnit::Day)),
             Type::Duration(unit) => DType::Timedelta(unit),
             Type::Nothing | Type::Opaque => DType::Float64,
         }
     }
 
-    /// The form of a result with such a value at each position of a shape.
-    pub fn form(&self, shape: Vec<u64>) -> Form {
-        let mut form = Form::dense(self.dtype(), shape);
-        if let Type::Time { zone, .. } = self {
-            form.meaning = zone.clone().map(Meaning::Zoned);
-        }
-        form
-    }
-
     pub fn is_numeric(&self) -> bool {
-        matches!(self, Type::Bool | Type::Integer | Type::Float(_) | Type::Duration(_))
+        matches!(self, Type::Bool | Type::Integer(_) | Type::Float(_) | Type::Duration(_))
     }
 
     pub fn is_text(&self) -> bool {
@@ -178,7 +202,7 @@ impl Type {
     pub fn name(&self) -> &'static str {
         match self {
             Type::Bool => "a condition",
-            Type::Integer | Type::Float(_) => "a number",
+            Type::Integer(_) | Type::Float(_) => "a number",
             Type::Text(_) | Type::Category(_) => "text",
             Type::Time { .. } => "a time",
             Type::Duration(_) => "a duration",

@@ -7,7 +7,7 @@ use crate::table::expression::block::Cells;
 use crate::table::expression::syntax::Arithmetic;
 
 /// Computes in floats if `dtype` is one, and rounds to it.
-pub fn compute<'a>(operator: Arithmetic, dtype: DType, left: &Cells, right: &Cells) -> Cells<'a> {
+pub fn compute(operator: Arithmetic, dtype: DType, left: &Cells, right: &Cells) -> Cells {
     if dtype.is_float() {
         let mut floats = arithmetic::floats(operator, &left.floats(), &right.floats());
         if dtype != DType::Float64 {
@@ -24,7 +24,7 @@ pub fn compute<'a>(operator: Arithmetic, dtype: DType, left: &Cells, right: &Cel
     }
 }
 
-pub fn abs<'a>(cells: &Cells) -> Cells<'a> {
+pub fn abs(cells: &Cells) -> Cells {
     if let Cells::Floats(floats) = cells {
         return Cells::Floats(floats.iter().map(|float| float.abs()).collect());
     }

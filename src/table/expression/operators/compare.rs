@@ -6,7 +6,10 @@ use crate::table::expression::block::Cells;
 
 pub fn compare(comparison: Comparison, left: &Cells, right: &Cells) -> Vec<bool> {
     if let (Cells::Texts(left), Cells::Texts(right)) = (left, right) {
-        compare::texts(comparison, left, right)
+        match &right.cells()[..] {
+            one @ [_] => left.answers(&|left| compare::texts(comparison, left, one)),
+            right => compare::texts(comparison, &left.cells(), right),
+        }
     } else if let (Some(left), Some(right)) = (left.ints(), right.ints()) {
         compare::ints(comparison, &left, &right)
     } else if fit_floats(left) && fit_floats(right) {

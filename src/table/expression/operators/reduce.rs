@@ -5,12 +5,17 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::arithmetic::{compute, on_numbers};
+use super::math::{Math, math};
 use crate::array::{DType, Number, Offsets};
 use crate::table::expression::block::{Block, Cells, Extent, Items, both_valid};
 use crate::table::expression::syntax::{Arithmetic, Reduction};
 
-/// Missing items are skipped. Without any items, `sum` is 0, `all` holds, and the rest are missing.
-pub fn reduce<'a>(reduction: Reduction, block: Block<'a>) -> Block<'a> {
+/// Missing items are skipped. Without any items, `sum` and `norm` are 0, `all` holds, `any` does
+/// not, and the rest are missing.
+pub fn reduce(reduction: Reduction, dtype: DType, block: Block) -> Block {
+    if reduction == Reduction::ArgMax {
+        return first_maximum(&block);
+    }
     let block = without_missing(block);
     let items = items(&block).clone();
     let cells = match reduction {
@@ -21,7 +26,11 @@ pub fn reduce<'a>(reduction: Reduction, block: Block<'a>) -> Block<'a> {
             let sums = sums(&block.cells, &items);
             compute(Arithmetic::Divide, DType::Float64, &sums, &counts(&items))
         }
-        Reduction::Any | Reduction::All => {
+        Reduction::Norm => {
+            let add = |sum, float: f64, copies| sum + float * float * copies as f64;
+            math(Math::Sqrt, dtype, Cells::Floats(fold(&block.cells.floats(), &items, 0.0, add)))
+        }
+        _ => {
             let (truths, decisive) = (block.into_truths(), reduction == Reduction::Any);
             let holds = |span: Range<usize>| truths[span].contains(&decisive) == decisive;
             Cells::Flags(items.offsets.spans().map(holds).collect())
@@ -31,12 +40,12 @@ pub fn reduce<'a>(reduction: Reduction, block: Block<'a>) -> Block<'a> {
 }
 
 /// Missing items count too.
-pub fn count_items<'a>(block: &Block) -> Block<'a> {
+pub fn count_items(block: &Block) -> Block {
     let items = items(block);
     Block::new(counts(items), items.valid.clone(), Extent::Rows)
 }
 
-fn items<'a>(block: &'a Block) -> &'a Rc<Items> {
+fn items(block: &Block) -> &Rc<Items> {
     let Extent::Items(items) = &block.extent else { unreachable!("binding asks for items") };
     items
 }
@@ -66,12 +75,12 @@ fn without_missing(block: Block) -> Block {
     Block { valid: None, ..block.gather(&present, Extent::Items(new.into())) }
 }
 
-fn counts<'a>(items: &Items) -> Cells<'a> {
+fn counts(items: &Items) -> Cells {
     let count = |(row, size): (usize, u64)| (size + copies_of_last(items, row) - 1) as i64;
     Cells::Ints(items.offsets.sizes().enumerate().map(count).collect())
 }
 
-fn sums<'a>(cells: &Cells, items: &Items) -> Cells<'a> {
+fn sums(cells: &Cells, items: &Items) -> Cells {
     match (cells, cells.ints()) {
         (Cells::Floats(floats), _) => {
             Cells::Floats(fold(floats, items, 0.0, |sum, float, copies| {
@@ -113,11 +122,37 @@ fn extreme(mut block: Block, order: Ordering) -> Block {
         Cells::Ints(cells) => extremes(cells, &items.offsets, order),
         Cells::Floats(cells) => extremes(cells, &items.offsets, order),
         Cells::Exact(cells) => extremes(cells, &items.offsets, order),
-        Cells::Texts(cells) => extremes(cells, &items.offsets, order),
+        Cells::Texts(texts) => extremes(&texts.cells(), &items.offsets, order),
     };
     let positions: Vec<usize> = positions.into_iter().map(|at| at.unwrap_or(missing)).collect();
     let best = block.gather(&positions, Extent::Rows);
     Block { valid: both_valid(best.valid, items.valid.clone(), positions.len()), ..best }
+}
+
+/// Missing items are never chosen, but they count among the positions.
+fn first_maximum(block: &Block) -> Block {
+    let items = items(block);
+    let order: &dyn Fn(usize, usize) -> Option<Ordering> = match &block.cells {
+        Cells::Flags(cells) => &|left, right| cells[left].partial_cmp(&cells[right]),
+        Cells::Ints(cells) => &|left, right| cells[left].partial_cmp(&cells[right]),
+        Cells::Floats(cells) => &|left, right| cells[left].partial_cmp(&cells[right]),
+        Cells::Exact(cells) => &|left, right| cells[left].partial_cmp(&cells[right]),
+        Cells::Texts(_) => unreachable!("binding asks for numbers"),
+    };
+    let of_row = |span: Range<usize>| {
+        let start = span.start;
+        let place = |cell: usize| items.columns.get(cell).map_or(cell - start, |&at| at as usize);
+        let better = |best, cell| match order(cell, best) {
+            Some(Ordering::Greater) => cell,
+            Some(Ordering::Equal) if place(cell) < place(best) => cell,
+            _ => best,
+        };
+        span.filter(|&cell| block.is_valid(cell)).reduce(better).map(place)
+    };
+    let (places, found): (Vec<i64>, Vec<bool>) =
+        items.offsets.spans().map(of_row).map(|at| (at.unwrap_or(0) as i64, at.is_some())).unzip();
+    let valid = both_valid(Some(found), items.valid.clone(), places.len());
+    Block::new(Cells::Ints(places), valid, Extent::Rows)
 }
 
 fn extremes<T: PartialOrd>(cells: &[T], rows: &Offsets, order: Ordering) -> Vec<Option<usize>> {

@@ -47,7 +47,8 @@ impl Set {
     pub fn holds(&self, block: &Block) -> Vec<bool> {
         let has = |number: Number| self.numbers.contains(&number.into());
         let flags = match &block.cells {
-            Cells::Texts(texts) => texts.iter().map(|&text| self.texts.contains(text)).collect(),
+            Cells::Texts(texts) => texts
+                .answers(&|texts| texts.iter().map(|&text| self.texts.contains(text)).collect()),
             Cells::Ints(ints) => ints.iter().map(|&int| has(Number::Int(int.into()))).collect(),
             numbers => numbers.exact().iter().copied().map(has).collect(),
         };

@@ -1,2 +1,5 @@
 mod columns;
 mod seeded;
+mod slow;
+mod strategies;
+mod terms;
