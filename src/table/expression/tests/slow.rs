@@ -147,7 +147,7 @@ fn reduce(reduction: &str, items: Vec<Value>) -> Value {
             let most = values.iter().copied().reduce(|a, b| if b > a { b } else { a })?;
             int(items.iter().position(|&item| item == Some(most))? as u64)
         }
-        "norm" => float(values.iter().map(|value| value.to_f64().powi(2)).sum::<f64>().sqrt()),
+        "norm" => float(values.iter().fold(0.0, |sum, value| sum + value.to_f64().powi(2)).sqrt()),
         _ => operate("/", sum, int(values.len() as u64)),
     }
 }
