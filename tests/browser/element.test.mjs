@@ -199,3 +199,18 @@ test("a viewer that is removed while it opens a file ends that worker too", asyn
   assert.equal(code, "aborted");
   await hasWorkers(0);
 });
+
+test("a file whose edits are not exported stays within reach when the host opens another", async () => {
+  await embed(`<deckle-viewer src="${REVIEWS}"></deckle-viewer>`);
+  await hasRows(600);
+  await app.grid().press("F2");
+  await app.enter("Value", "Fixed.");
+  await app.shows("sentence", ["Fixed."]);
+  assert.deepEqual(await viewer().evaluate(({ steps }) => steps), [
+    { op: "edit", rows: "0", values: { sentence: "Fixed." } },
+  ]);
+  await viewer().evaluate((element, url) => element.open(url), GROUPS);
+  await app.click("Not exported");
+  await app.click("Show reviews.csv");
+  await app.shows("sentence", ["Fixed."]);
+});

@@ -42,7 +42,7 @@ test("picking rows and adding steps leave the grid where it is, at any width", a
   await app.page.setViewportSize({ width: 1280, height: 800 });
 });
 
-test("a double click opens the row that it is on", async () => {
+test("a double click opens the cell that it is on", async () => {
   await app.start(example("reviews.csv"));
   await app.settles();
   const [x, y] = await centreOf(app.grid().getByRole("rowheader", { name: "5", exact: true }));

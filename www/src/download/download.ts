@@ -12,6 +12,7 @@ import type { Store } from "../state/store";
 import { plural } from "../text/format";
 import { Destination } from "./destination";
 import { FolderDestination } from "./folder";
+import { heldChanges, wasDropped } from "./held";
 import { type ExportFormat, fileName, isAsSource, suffixOf } from "./names";
 
 export interface Order {
@@ -124,8 +125,14 @@ export async function download(store: Store, order: Order) {
           table: await table.apply(steps, call),
         });
       }
+      const held = await heldChanges(
+        store,
+        members.map(({ table }) => table),
+        call,
+      );
       const warnings = await writeAsWanted(store, members, to, { ...options, ...call }, work);
       await to.save();
+      store.noteExported(held.filter((change) => !wasDropped(change, warnings)));
       return warnings;
     } catch (error) {
       await to.discard();

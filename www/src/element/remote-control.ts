@@ -46,8 +46,12 @@ export class RemoteControl {
     await Promise.resolve();
     if (this.#awaited !== request) throw stopped();
 
-    // It is listed once it has opened, and is then the only one of its name that the host gave.
-    const source = { ...origin, copy: 1 };
+    // It is listed once it has opened, and is then the only one of its name that the host gave,
+    // but for those that stay for their edits.
+    const kept = store.sources.value.filter(
+      (own) => own.name === origin.name && store.hasUnexported(own),
+    );
+    const source = { ...origin, copy: 1 + Math.max(0, ...kept.map(({ copy }) => copy)) };
     // Steps that were on their way to the old file are not meant for this one.
     if (this.#wish === this.#granting) this.#wish = undefined;
     const view = this.#wish;
@@ -101,9 +105,10 @@ export class RemoteControl {
     if (this.#wish === wish) this.#wish = undefined;
   }
 
-  /** The host's file takes the place of its last one, which the user cannot go back to. */
+  /** The host's file takes the place of its last one, which stays only for edits that no download has. */
   #replaceGiven(source: Source | undefined): void {
-    if (this.#given) this.#store.unlistSource(this.#given);
+    if (this.#given && !this.#store.hasUnexported(this.#given))
+      this.#store.unlistSource(this.#given);
     this.#given = source;
     this.#store.forgetHistory();
   }

@@ -23,10 +23,14 @@ interface Props {
   lanes: Lanes;
   media: Media;
   caption?: Lane;
+  /** Is told of F2. */
+  onEdit(): void;
+  /** Whether a cell was edited, given the number of its row. */
+  isEdited?(number: number, lane: Lane): boolean;
 }
 
 /** A tile for each row, of which only those in view are drawn. It shares the grid's cursor. */
-export function Gallery({ table, lanes, media, caption }: Props) {
+export function Gallery({ table, lanes, media, caption, onEdit, isEdited }: Props) {
   const { textScale, cursor, marked, offerFocus, setDisplay } = useStore();
   const element = useRef<HTMLDivElement>(null);
   const id = useId();
@@ -88,6 +92,7 @@ export function Gallery({ table, lanes, media, caption }: Props) {
     if (event.altKey || !table.length) return;
     if (move) moveTo(at + move);
     else if (event.key === "Enter") open(at);
+    else if (event.key === "F2") onEdit();
     else if (event.key === " ") marked.value = toggleRow(marked.value, at);
     else if (event.key === "Escape") marked.value = [];
     else return;
@@ -150,7 +155,10 @@ export function Gallery({ table, lanes, media, caption }: Props) {
                   onClick={(event) => batch(() => onClick(row, event))}
                 >
                   <Thumbnail thumbnails={thumbnails} media={media} row={row} side={SIDE} />
-                  <span class="gallery-caption clip" title={words?.text.slice(0, LONGEST_CAPTION)}>
+                  <span
+                    class={`gallery-caption clip ${caption && isEdited?.(Number(number?.text), caption) ? "edited" : ""}`}
+                    title={words?.text.slice(0, LONGEST_CAPTION)}
+                  >
                     <span class="muted">{number?.failed ? "?" : number?.text}</span>{" "}
                     {words?.text.slice(0, LONGEST_CAPTION)}
                   </span>

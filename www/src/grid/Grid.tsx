@@ -35,6 +35,10 @@ interface Props {
   sort?: { column: string; descending: boolean };
   onSort?(column: string): void;
   onOpen?(row: number): void;
+  /** Is told of F2, Enter or a double click on the cursor's cell, and says whether it edits that. */
+  onEdit?(by: "F2" | "Enter" | "click"): boolean;
+  /** Whether a cell was edited, given the number of its row. */
+  isEdited?(number: number, lane: Lane): boolean;
   /** What goes under the title of each lane in view. */
   overview?(lane: Lane): ComponentChildren;
 }
@@ -45,7 +49,7 @@ const clamp = (value: number, length: number) => Math.max(0, Math.min(value, len
 export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
   const store = useStore();
   const scale = store.textScale.value;
-  const { sort, onSort, onOpen, overview } = props;
+  const { sort, onSort, onOpen, onEdit, isEdited, overview } = props;
   const element = useRef<HTMLDivElement>(null);
   const gridId = useId();
   const cellId = (row: number, lane: number) => `${gridId}-${row}-${lane}`;
@@ -165,7 +169,8 @@ export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
     }
     if (to) moveCursor(to, event);
     else if (!table.length) return;
-    else if (key === "Enter") onOpen?.(at.row);
+    else if (key === "F2") onEdit?.(key);
+    else if (key === "Enter") onEdit?.(key) || onOpen?.(at.row);
     else if (key === " ") marked.value = toggleRow(marked.value, at.row);
     else if (key === "Escape") marked.value = [];
     else if (key === "Ctrl+a") marked.value = [[0, table.length]];
@@ -180,7 +185,9 @@ export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
     const lane = Number(target.closest("[data-lane]")?.getAttribute("data-lane") ?? at.lane);
     moveCursor({ row, lane }, event);
     element.current?.focus({ preventScroll: true });
-    if (target.closest("[data-opens]") || event.detail === 2) onOpen?.(row);
+    const isOnCell = Boolean(target.closest("[data-lane]"));
+    if (target.closest("[data-opens]")) onOpen?.(row);
+    else if (event.detail === 2) (isOnCell && onEdit?.("click")) || onOpen?.(row);
     else if (event.ctrlKey || event.metaKey) marked.value = toggleRow(marked.value, row);
     else if (!event.shiftKey) marked.value = [runBetween(row, row)];
   }
@@ -293,6 +300,10 @@ export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
                       width={place.width}
                       id={cellId(row, place.band.first + place.offset)}
                       isCursor={isCursor(row, place)}
+                      isEdited={isEdited?.(
+                        Number(numbers[y]?.text),
+                        lanes.lane(place.band, place.offset),
+                      )}
                     >
                       {isPictures(place.band.media) && inView(place) && (
                         <Thumbnail

@@ -30,6 +30,7 @@ export function GridCell({
   width,
   id,
   isCursor,
+  isEdited,
   children,
 }: {
   cell?: Cell;
@@ -38,6 +39,7 @@ export function GridCell({
   width: number;
   id: string;
   isCursor: boolean;
+  isEdited?: boolean;
   /** What stands in for the text of a cell. */
   children?: ComponentChildren;
 }) {
@@ -51,6 +53,7 @@ export function GridCell({
     !cell && !children && "loading",
     !offset && "band-start",
     isCursor && "cursor",
+    isEdited && "edited",
   ];
   return (
     <div
@@ -60,7 +63,7 @@ export function GridCell({
       style={{ width: `${width}px` }}
       aria-colindex={band.first + offset + 2}
       data-lane={band.first + offset}
-      title={cell?.failed ? cell.text : undefined}
+      title={cell?.failed ? cell.text : isEdited ? "Edited" : undefined}
     >
       {children}
       {cell?.size !== undefined && (

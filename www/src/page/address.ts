@@ -12,6 +12,8 @@ import { readFragment, writeFragment } from "./fragment";
 
 /** Browsers refuse changes of the address that come too fast. */
 const RETRY_MS = 1000;
+const TOO_LONG =
+  "These steps are too long for a link, so the address leaves out the last ones, and a reload would lose them. Download the rows to keep them.";
 
 /** A dataset on the Hub has no name, and is fetched from there. */
 interface Served {
@@ -52,6 +54,8 @@ export function keepAddress(store: Store): void {
   let followed: Link | null = null;
   /** Whether the browser is on its way to an entry that Undo or Redo has already shown. */
   let isCatchingUp = false;
+  /** Whether the last link had no room for all its steps. The user is told when that begins. */
+  let wasCut = false;
   let retry: ReturnType<typeof setTimeout> | undefined;
 
   function write(method: "pushState" | "replaceState" = "replaceState"): void {
@@ -59,7 +63,10 @@ export function keepAddress(store: Store): void {
     if (places[depth] !== place.peek()) return;
     const { source } = place.peek();
     const address = new URL(location.href);
-    address.hash = writeFragment(place.peek(), display.peek());
+    const { fragment, omitted } = writeFragment(place.peek(), display.peek());
+    address.hash = fragment;
+    if (omitted && !wasCut) store.notice.value = { tone: "warning", message: TOO_LONG };
+    wasCut = omitted > 0;
     retry = setTimeout(write, RETRY_MS);
     try {
       history[method]({ depth }, "", address);

@@ -4,9 +4,11 @@ import type { Place } from "../state/history";
 import { toAddress } from "../state/hub";
 import type { Link } from "../state/links";
 import { EXAMPLES, exampleSource, urlOf } from "../state/sources";
-import { type Display, savedState } from "../state/view";
+import { type Display, type Step, savedState } from "../state/view";
 
 const VERSION = "1";
+/** Firefox takes no address of over a million characters, and Chrome none of over two million. */
+const LONGEST = 500_000;
 
 /** Gives `null` if there is no link, and throws if it is damaged. */
 export function readFragment(fragment: string): Link | null {
@@ -21,15 +23,34 @@ export function readFragment(fragment: string): Link | null {
     example: isExample ? exampleSource(name) : undefined,
     url: url ? toAddress(url) : undefined,
     state: state ? parse(savedState, JSON.parse(state)) : undefined,
+    omitted: Number(fields.get("omitted")) || 0,
   };
 }
 
-export function writeFragment({ source, text, view }: Place, display: Display): string {
-  if (!source) return "";
+const encodedLength = (data: unknown) =>
+  `${new URLSearchParams({ "": JSON.stringify(data) })}`.length + 3;
+
+/** How many of the first steps fit into an address. */
+function stepsThatFit(steps: readonly Step[]): number {
+  let length = 0;
+  const first = steps.findIndex((step) => {
+    length += encodedLength(step);
+    return length > LONGEST;
+  });
+  return first < 0 ? steps.length : first;
+}
+
+/** A place's link, and how many of its last steps that has no room for. */
+export function writeFragment({ source, text, view }: Place, display: Display) {
+  if (!source) return { fragment: "", omitted: 0 };
   const fields = new URLSearchParams({ v: VERSION, file: source.name });
   if (source.copy > 1) fields.set("copy", `${source.copy}`);
   if (urlOf(source) === urlOf(exampleSource(source.name))) fields.set("example", "1");
   if (source.remote) fields.set("url", `${source.input}`);
-  fields.set("state", JSON.stringify({ view, display, text }));
-  return `${fields}`;
+  const { steps = [] } = view ?? {};
+  const kept = steps.slice(0, stepsThatFit(steps));
+  const omitted = steps.length - kept.length;
+  if (omitted) fields.set("omitted", `${omitted}`);
+  fields.set("state", JSON.stringify({ view: view && { ...view, steps: kept }, display, text }));
+  return { fragment: `${fields}`, omitted };
 }

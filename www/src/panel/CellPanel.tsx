@@ -1,5 +1,6 @@
 import { type CallOptions, type Plain, type Table, toList } from "deckle";
-import { Copy } from "lucide-preact";
+import { Copy, Pencil } from "lucide-preact";
+import { canEdit, editCell } from "../editing/cell";
 import { readCell } from "../grid/cells";
 import { Conversation } from "../media/Conversation";
 import { type Lane, laneAxes } from "../state/lanes";
@@ -49,7 +50,7 @@ async function readWhole(one: Table, lane: Lane, call: CallOptions): Promise<Who
 
 /** The whole value under the cursor. */
 export function CellPanel({ table, lane, row }: { table: Table; lane: Lane; row: number }) {
-  const { copyText } = useStore();
+  const store = useStore();
   const result = useAsync(
     (call) =>
       borrowRow(table, row, call, async (one, number) => ({
@@ -76,9 +77,14 @@ export function CellPanel({ table, lane, row }: { table: Table; lane: Lane; row:
             )}
             {note && <p class="muted">{note}</p>}
             <div class="row">
-              <Button icon={Copy} onClick={() => copyText(text, "the value")}>
+              <Button icon={Copy} onClick={() => store.copyText(text, "the value")}>
                 Copy the value
               </Button>
+              {canEdit(table, lane) && (
+                <Button icon={Pencil} onClick={() => editCell(store, table, lane, row)}>
+                  Edit the value
+                </Button>
+              )}
             </div>
           </>
         )}

@@ -24,6 +24,7 @@ const LOADERS: Record<Choice["kind"], () => Promise<{ Picture: FunctionComponent
     line: () => import("./line/Line"),
     episode: () => import("./line/Episode"),
     graph: () => import("./graph/Graph"),
+    aggregate: () => import("./aggregate/Aggregate"),
     coco: () => import("./coco/Annotated"),
   };
 

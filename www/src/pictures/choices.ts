@@ -15,7 +15,8 @@ export interface Choice {
     | "line"
     | "episode"
     | "graph"
-    | "coco";
+    | "coco"
+    | "aggregate";
   title: string;
   column: Column;
 }
@@ -31,7 +32,7 @@ export interface PictureProps extends Choice {
 }
 
 export const choiceKey = ({ kind, column }: Choice) =>
-  kind === "line" || kind === "coco" ? kind : `${kind}:${column.name}`;
+  ["line", "coco", "aggregate"].includes(kind) ? kind : `${kind}:${column.name}`;
 
 export const isNumeric = ({ dtype, kind }: Form) =>
   kind !== "categorical" && (isNumber(dtype) || dtype === "bool");
@@ -119,6 +120,8 @@ function picturesOfLayout({ layout, columns, mainColumn }: Table): Choice[] {
       return columns
         .slice(0, 1)
         .map((column) => ({ kind: "coco", column, title: "Annotated image" }));
+    case "aggregate":
+      return columns.slice(0, 1).map((column) => ({ kind: "aggregate", column, title: "Chart" }));
     default:
       return [];
   }
@@ -147,7 +150,7 @@ function scatterMerit(column: Column): number {
 
 /** How well a picture shows the whole table, and so whether it comes first. */
 function merit({ kind, column }: Choice): number {
-  if (kind === "graph" || kind === "episode" || kind === "coco") return 8;
+  if (["graph", "episode", "coco", "aggregate"].includes(kind)) return 8;
   if (kind === "scene" || kind === "image") return 7;
   if (kind === "keypoints") return isBoxes(column) ? 4 : column.name.includes("2d") ? 6 : 5;
   if (kind === "scatter") return scatterMerit(column);

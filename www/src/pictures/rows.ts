@@ -1,10 +1,10 @@
 /** The rows that pictures draw. */
 import type { CallOptions, Table } from "deckle";
-import { borrow } from "../state/tables";
+import { borrow, goesByPosition } from "../state/tables";
 
 /** The numbers that the grid shows for the rows at these positions. */
 export async function numbersAt(table: Table, positions: readonly number[], call: CallOptions) {
-  if (table.layout === "groups") return Float64Array.from(positions);
+  if (goesByPosition(table)) return Float64Array.from(positions);
   return borrow(table.select(positions, call), (rows) => rows.indices(call));
 }
 

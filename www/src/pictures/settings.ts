@@ -19,6 +19,9 @@ export const settingsSchema = v.partial(
     firstChannel: count,
     /** Whether a graph's nodes stand at their `pos`. */
     usesPositions: v.boolean(),
+    /** The figure of an aggregate that is drawn, and whether as bars even along an ordered key. */
+    figure: v.string(),
+    asBars: v.boolean(),
   }),
 );
 

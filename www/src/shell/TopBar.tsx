@@ -1,6 +1,7 @@
 import { formats } from "deckle";
 import { Link, Moon, PanelLeft, Settings2, Sun, X } from "lucide-preact";
 import { TextOptionsDialog } from "../dialogs/TextOptionsDialog";
+import { mayClose, Unexported } from "../editing/Unexported";
 import type { Opened } from "../state/screen";
 import { titleOf } from "../state/sources";
 import { useStore } from "../state/store";
@@ -13,13 +14,14 @@ import { Search } from "./Search";
 import { Tabs } from "./Tabs";
 
 function FileName({ source, file }: Opened) {
-  const { openDialog, sources, openLinked, unlistSource } = useStore();
+  const store = useStore();
+  const { openDialog, sources, openLinked, unlistSource } = store;
   const all = sources.value;
   const size = source.input instanceof File ? ` · ${formatBytes(source.input.size)}` : "";
 
   async function remove(): Promise<void> {
     const next = all.find((other) => other !== source);
-    if (next && (await openLinked(next))) unlistSource(source);
+    if (next && (await mayClose(store, source)) && (await openLinked(next))) unlistSource(source);
   }
 
   return (
@@ -81,6 +83,7 @@ export function TopBar() {
       </button>
       {current && <FileName {...current} />}
       {current && <Tabs />}
+      <Unexported />
       <span class="spacer" />
       {current && (
         <>

@@ -4,6 +4,7 @@ import { type Change, contentOf, isChange, keepsChanges } from "./changes";
 import type { Files } from "./files";
 import type { Place } from "./history";
 import type { Source } from "./sources";
+import type { Step } from "./view";
 
 /** The latest place of a line of work that has changes. */
 export type Draft = Place & Required<Pick<Place, "source" | "view">>;
@@ -26,6 +27,10 @@ export function createDrafts({ sources }: Files) {
   const hasUnexported = (source: Source) =>
     unexported.value.some((draft) => draft.source === source);
 
+  /** The line of a draft that these steps take up again, if they do. */
+  const lineOf = (steps: readonly Step[]) =>
+    all.value.find(({ view }) => keepsChanges(view.steps, steps))?.line;
+
   /** A place stands in for the draft of its own line, and for any whose changes it has too. */
   function noteArrival(place: Place): void {
     const others = all.value.filter(
@@ -47,6 +52,7 @@ export function createDrafts({ sources }: Files) {
     unexported,
     unexportedOf,
     hasUnexported,
+    lineOf,
     noteArrival,
     noteExported,
     discardDraft,

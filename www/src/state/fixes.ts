@@ -3,6 +3,8 @@ import type { AuditFinding, DeckleFile, Path, Step } from "deckle";
 import { samePath } from "../text/names";
 import { sameText } from "../text/options";
 import { same } from "./chain";
+import { isChange } from "./changes";
+import type { Drafts } from "./drafts";
 import type { History } from "./history";
 import type { Screen } from "./screen";
 import type { Session } from "./session";
@@ -19,7 +21,8 @@ interface Remedy {
 /** The steps that clean a table, whether or not an audit proposed them. */
 const CLEANING = ["distinct", "within", "without"];
 
-export function createFixes({ opened, visited, show, setDisplay }: Screen & History & Session) {
+export function createFixes(parts: Drafts & Screen & History & Session) {
+  const { opened, visited, drafts, show, setDisplay } = parts;
   /** These outlive the open file, as its history does. */
   const remedies = new WeakMap<Source, Remedy[]>();
   /** The last audit of an open file, which would take long to repeat. */
@@ -55,13 +58,14 @@ export function createFixes({ opened, visited, show, setDisplay }: Screen & Hist
     return last?.view ?? { path, steps: [] };
   }
 
-  /** Shows the rows of a table: all of them, or as its last fix left them. */
+  /** Shows the rows of a table: all of them, or as its last fix or edit left them. */
   async function showTable(path: Path): Promise<void> {
     const view = workingView(path);
     const fixes = remediesOf(path).flatMap(({ fix }) => fix);
     // The columns that a fix keeps depend on the steps before it.
     const isFix = (step: Step) =>
       CLEANING.includes(step.op) ||
+      (isChange(step) && drafts.value.some((draft) => draft.view.steps.includes(step))) ||
       fixes.some((fix) => (fix.op === "extract" ? step.op === fix.op : same(fix, step)));
     const steps = view.steps.slice(0, view.steps.findLastIndex(isFix) + 1);
     if (await show(steps.length ? { ...view, steps } : { path, steps })) {

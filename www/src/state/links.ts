@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import type { Input } from "deckle";
 import { plural } from "../text/format";
 import { sameText } from "../text/options";
+import type { Drafts } from "./drafts";
 import type { Files } from "./files";
 import type { Address } from "./hub";
 import { FileNeeded, filesNamed } from "./others";
@@ -22,6 +23,8 @@ export interface Link {
   /** A file that is served beside the page. */
   example?: Origin;
   state?: SavedState;
+  /** How many steps were too long for it. */
+  omitted?: number;
   /** Set once the user has refused to fetch `url`. The link stays, in case they think again. */
   isDeclined?: boolean;
 }
@@ -38,7 +41,7 @@ export function linkedAmong(sources: readonly Source[], link: Link | null): Sour
 /** The other files that a link's steps need, by their titles. */
 export const othersOf = (link: Link | null) => filesNamed(link?.state?.view?.steps);
 
-export function createLinks(parts: Tasks & Files & Screen & Session) {
+export function createLinks(parts: Drafts & Tasks & Files & Screen & Session) {
   const { notice, sources, addSource, opened, openSource } = parts;
   /** A link that waits for its file, or for the user's leave to fetch it. */
   const waitingLink = signal<Link | null>(null);
@@ -70,7 +73,14 @@ export function createLinks(parts: Tasks & Files & Screen & Session) {
     const isNeeded = !saved && othersOf(link).includes(titleOf(source));
     if (succeeded && isNeeded && link) askFor(link);
     else if (succeeded) waitingLink.value = null;
+    if (succeeded && saved) tellOfOmitted(link);
     return succeeded;
+  }
+
+  function tellOfOmitted(link: Link | null): void {
+    if (!link?.omitted) return;
+    const message = `This link had no room for its last ${plural(link.omitted, "step")}, so these are not the rows and values that were on show.`;
+    notice.value ??= { tone: "warning", message };
   }
 
   function askFor({ name }: Link): void {
@@ -85,7 +95,8 @@ export function createLinks(parts: Tasks & Files & Screen & Session) {
     await (resumeWith(added) ?? openFirst(added));
     if (!joined || notice.value || !added.some((own) => own === opened.value?.source)) return;
     const accept = async () => {
-      if (await openLinked(joined)) parts.unlistSource(...added);
+      if (await openLinked(joined))
+        parts.unlistSource(...added.filter((own) => !parts.hasUnexported(own)));
     };
     notice.value = {
       tone: "info",
@@ -113,10 +124,12 @@ export function createLinks(parts: Tasks & Files & Screen & Session) {
     const source = link.example ? addSource(link.example) : linkedAmong(sources.value, link);
     const current = opened.value;
     if (source && source === current?.source && link.state?.view) {
-      if (!sameText(link.state.text, current.text)) return openSource(source, link.state);
-      const succeeded = await parts.show(link.state.view);
-      if (succeeded) parts.display.value = link.state.display;
-      return succeeded;
+      const isAsRead = sameText(link.state.text, current.text);
+      if (!(await (isAsRead ? parts.show(link.state.view) : openSource(source, link.state))))
+        return false;
+      parts.display.value = link.state.display;
+      tellOfOmitted(link);
+      return true;
     }
     waitingLink.value = link;
     if (source) return openLinked(source);

@@ -5,6 +5,7 @@ import type { Shown } from "./chain";
 import { Lanes } from "./lanes";
 import { formatRuns, type Run } from "./rows";
 import type { Source } from "./sources";
+import { goesByPosition } from "./tables";
 import type { Display, Plane, Step } from "./view";
 
 export interface Opened {
@@ -69,7 +70,7 @@ export function createScreen() {
   async function positionOf(row: number, call: CallOptions): Promise<number> {
     const { table, base } = shown.value ?? {};
     if (!table) return -1;
-    if (table === base || table.layout === "groups") return row < table.length ? row : -1;
+    if (table === base || goesByPosition(table)) return row < table.length ? row : -1;
     return (await table.indices(call)).indexOf(row);
   }
 

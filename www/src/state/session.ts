@@ -88,8 +88,9 @@ export function createSession(
       next &&
       sameBase(old.view, next.view) &&
       giveSameRows(old.view.steps, next.view.steps);
-    const carriesOn = route.isMeant || keepsChanges(old?.view.steps ?? [], next?.view.steps ?? []);
-    const line = carriesOn && old ? place.value.line : {};
+    const steps = next?.view.steps ?? [];
+    const carriesOn = old && (route.isMeant || keepsChanges(old.view.steps, steps));
+    const line = parts.lineOf(steps) ?? (carriesOn ? place.value.line : {});
     batch(() => {
       // A dialog is about the table that it was opened on.
       if (parts.dialog.value) parts.closeDialog();

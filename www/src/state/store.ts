@@ -25,12 +25,20 @@ export function createStore() {
   const screen = createScreen();
   const access = createAccess();
   const others = createOthers({ ...files, ...access });
-  const parts = { ...tasks, ...surface, ...files, ...history, ...screen, ...access, ...others };
   const editing = { ...createQuestions(), ...createEdited(), ...createDrafts(files) };
-  const session = createSession({ ...parts, ...editing });
+  const parts = {
+    ...tasks,
+    ...surface,
+    ...files,
+    ...history,
+    ...screen,
+    ...access,
+    ...others,
+    ...editing,
+  };
+  const session = createSession(parts);
   return {
     ...parts,
-    ...editing,
     ...session,
     ...createLinks({ ...parts, ...session }),
     ...createFixes({ ...parts, ...session }),

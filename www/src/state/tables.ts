@@ -21,9 +21,12 @@ export function keepDuring<T extends Pick<Table, "close">>({ signal }: CallOptio
   return held;
 }
 
+/** Whether its rows were made from several others, and so have no number in the file. */
+export const goesByPosition = ({ layout }: Table) => ["groups", "aggregate"].includes(layout);
+
 /** The number in the file of each row; rows made by grouping are numbered from `first`. */
 export async function readRowNumbers(rows: Table, first: number, call: CallOptions) {
-  if (rows.layout !== "groups") return rows.indices(call);
+  if (!goesByPosition(rows)) return rows.indices(call);
   return Float64Array.from({ length: rows.length }, (_, row) => first + row);
 }
 

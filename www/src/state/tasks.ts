@@ -24,10 +24,13 @@ export type Tasks = ReturnType<typeof createTasks>;
 /** The package's advice about `headers` is for programs. The viewer has no such field. */
 const HEADERS_ADVICE = /Pass (credentials in the `headers` option|an Authorization header).*/;
 
+/** A refused edit names a position among the rows shown, which is not the number that the grid gives it. */
+const POSITION = /(?<=" cannot be set) in row \d+( and \d+ more)?/;
+
 export function messageOf(error: unknown): string {
   const message = error instanceof Error ? error.message : `${error}`;
   const advice = "Use a link that is public or freshly signed, or download the file and drop it.";
-  return message.replace(HEADERS_ADVICE, advice).replace(" as `token`", "");
+  return message.replace(HEADERS_ADVICE, advice).replace(" as `token`", "").replace(POSITION, "");
 }
 
 export function createTasks() {

@@ -38,7 +38,7 @@ export function EditsChip({ edits, at, table }: { edits: Edit[]; at: number; tab
     <li class="chip">
       <Popover
         class="chip-text"
-        label={`List the edits: ${argument}`}
+        label={`Edit ${argument}`}
         text={<ChipText verb="Edit" argument={argument} />}
       >
         {() => (

@@ -1,5 +1,7 @@
 import type { Table } from "deckle";
 import { useMemo } from "preact/hooks";
+import { RelabelDialog } from "../editing/RelabelDialog";
+import { useEdited } from "../editing/useEdited";
 import { Gallery } from "../grid/Gallery";
 import { keyLanes, looksLikeLabel } from "../state/labels";
 import { Lanes } from "../state/lanes";
@@ -19,7 +21,8 @@ interface Props {
 
 /** The gallery, under the choice of its pictures and captions. */
 export function GalleryView({ table, lanes, pictures }: Props) {
-  const { display, setDisplay } = useStore();
+  const { display, setDisplay, marked, cursor, pickRow, openDialog } = useStore();
+  const isEdited = useEdited();
   const chosen = display.value.gallery;
   // A hidden column can be a caption too.
   const { captions, likeliest } = useMemo(() => {
@@ -34,6 +37,11 @@ export function GalleryView({ table, lanes, pictures }: Props) {
   const caption = captions.find(({ name }) => name === (chosen?.caption ?? likeliest));
   const change = (part: Display["gallery"]) => setDisplay({ gallery: { ...chosen, ...part } });
   if (!media) return null;
+
+  function relabel(): void {
+    if (!marked.value.length) pickRow(cursor.value.row);
+    openDialog(<RelabelDialog table={table} />);
+  }
 
   return (
     <>
@@ -53,7 +61,14 @@ export function GalleryView({ table, lanes, pictures }: Props) {
           onChange={(name) => change({ caption: name })}
         />
       </div>
-      <Gallery table={table} lanes={lanes} media={media} caption={caption} />
+      <Gallery
+        table={table}
+        lanes={lanes}
+        media={media}
+        caption={caption}
+        onEdit={relabel}
+        isEdited={isEdited}
+      />
     </>
   );
 }

@@ -1,12 +1,13 @@
 import type { Table } from "deckle";
-import { Copy, ListFilter } from "lucide-preact";
+import { Copy, ListFilter, Tags } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { RelabelDialog } from "../editing/RelabelDialog";
 import { readCell } from "../grid/cells";
 import { copyRows } from "../grid/copy";
 import type { Lanes } from "../state/lanes";
 import { countRuns } from "../state/rows";
 import { useStore } from "../state/store";
-import { borrowRow } from "../state/tables";
+import { borrowRow, goesByPosition } from "../state/tables";
 import { formatCount, plural } from "../text/format";
 import { Button, onSubmit } from "../ui/controls";
 import { useAsync } from "../ui/useAsync";
@@ -106,6 +107,15 @@ export function StatusBar({ table, lanes }: Props) {
           <Button icon={ListFilter} look="quiet" onClick={() => addSteps(...markedSteps())}>
             Keep only
           </Button>
+          {!goesByPosition(table) && (
+            <Button
+              icon={Tags}
+              look="quiet"
+              onClick={() => store.openDialog(<RelabelDialog table={table} />)}
+            >
+              Relabel
+            </Button>
+          )}
           <Button icon={Copy} look="quiet" onClick={() => copyRows(store, table, lanes, runs)}>
             Copy as TSV
           </Button>

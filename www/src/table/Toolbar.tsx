@@ -7,13 +7,16 @@ import {
   Group,
   ListOrdered,
   type LucideIcon,
+  Sigma,
   Split,
 } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { DuplicatesButton } from "../audit/DuplicatesButton";
+import { AggregateDialog } from "../dialogs/AggregateDialog";
 import { PythonDialog } from "../dialogs/PythonDialog";
 import { SampleDialog } from "../dialogs/SampleDialog";
 import { SplitDialog } from "../dialogs/SplitDialog";
+import { EditMenu } from "../editing/EditMenu";
 import { hasGroups } from "../state/inventory";
 import { keyLanes } from "../state/labels";
 import type { Lanes } from "../state/lanes";
@@ -116,6 +119,14 @@ export function Toolbar({ table, steps }: { table: Table; steps: readonly Step[]
           {(close) => <GroupMenu table={table} close={close} />}
         </Popover>
         <DuplicatesButton table={table} />
+        <Button
+          icon={Sigma}
+          look="quiet"
+          onClick={() => openDialog(<AggregateDialog table={table} />)}
+        >
+          Aggregate
+        </Button>
+        <EditMenu table={table} />
         <Button icon={Split} look="quiet" onClick={() => openDialog(<SplitDialog />)}>
           Split
         </Button>

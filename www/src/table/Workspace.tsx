@@ -1,5 +1,8 @@
 import type { DeckleFile } from "deckle";
 import { DeclareDialog } from "../dialogs/DeclareDialog";
+import { canEdit, editCell } from "../editing/cell";
+import { useEdited } from "../editing/useEdited";
+import { isNested } from "../editing/values";
 import { Grid } from "../grid/Grid";
 import { Panel } from "../panel/Panel";
 import { pictureColumns } from "../state/media";
@@ -34,7 +37,9 @@ function NoTable({ file }: { file: DeckleFile }) {
 }
 
 export function Workspace({ file }: { file: DeckleFile }) {
-  const { shown, display, cursor, marked, openRow, lanes, setDisplay, changeSteps } = useStore();
+  const store = useStore();
+  const { shown, display, cursor, marked, openRow, lanes, setDisplay, changeSteps } = store;
+  const isEdited = useEdited();
   const current = shown.value;
   const layout = lanes.value;
   if (!current || !layout) return <NoTable file={file} />;
@@ -48,6 +53,16 @@ export function Workspace({ file }: { file: DeckleFile }) {
     if (table.columns.some(hasItems) && !isSeenWhole)
       openRow.value = openRow.value === row ? null : row;
     else setDisplay({ panel: "cell" });
+  }
+
+  /** Enter opens a row that has items, and a double click a cell that has several values. */
+  function edit(by: "F2" | "Enter" | "click"): boolean {
+    const lane = layout?.at(cursor.value.lane);
+    if (!lane) return false;
+    const opens = isNested(lane) || (by === "Enter" && table.columns.some(hasItems));
+    if (by !== "F2" && (opens || !canEdit(table, lane))) return false;
+    void editCell(store, table, lane, cursor.value.row);
+    return true;
   }
 
   return (
@@ -74,6 +89,8 @@ export function Workspace({ file }: { file: DeckleFile }) {
                 sort={currentSort(view.steps)}
                 onSort={(column) => changeSteps((steps) => withNextSort(steps, column))}
                 onOpen={open}
+                onEdit={edit}
+                isEdited={isEdited}
                 overview={(lane) => table.length > 0 && <Overview table={table} lane={lane} />}
               />
             )}

@@ -10,6 +10,13 @@ const unitOf = (dtype: DType) => /\[(.*)\]/.exec(dtype)?.[1] ?? "";
 /** How many of a time type's ticks make a second, or 1 if a tick is longer. */
 export const ticksPerSecond = (dtype: DType) => 10n ** BigInt(DECIMALS[unitOf(dtype)] ?? 0);
 
+/** A datetime in the milliseconds of a `Date`, for drawing. */
+export function millisecondsOf(ticks: number, dtype: DType): number {
+  const unit = unitOf(dtype);
+  if (unit === "Y" || unit === "M") return Date.UTC(1970, unit === "Y" ? 12 * ticks : ticks);
+  return (1000 * ticks * Number(SECONDS[unit] ?? 1n)) / Number(ticksPerSecond(dtype));
+}
+
 /** Whole seconds, rounded down, and the decimals that follow them. */
 function inSeconds(ticks: bigint, dtype: DType): [bigint, string] {
   const [unit, perSecond] = [unitOf(dtype), ticksPerSecond(dtype)];

@@ -10,6 +10,16 @@ import { Prose } from "./Prose";
 
 const ICONS = { error: CircleAlert, warning: TriangleAlert, info: CircleCheck };
 
+/** Several lines are an expression and a mark below it, whose backticks are the user's own. */
+export const MessageText = ({ message }: { message: string }) =>
+  message.includes("\n") ? (
+    <p class="mono">{message}</p>
+  ) : (
+    <p>
+      <Prose text={message} />
+    </p>
+  );
+
 function NoticeCard({ shown, remedy }: { shown: Notice; remedy?: ComponentChildren }) {
   const { notice } = useStore();
   const { tone, message, warnings = [], details, offer } = shown;
@@ -27,14 +37,7 @@ function NoticeCard({ shown, remedy }: { shown: Notice; remedy?: ComponentChildr
     <div class={`message ${tone}`} role={tone === "error" ? "alert" : "status"}>
       <Icon size={16} aria-hidden />
       <div class="message-text">
-        {/* Several lines are a filter and a mark below it, whose backticks are the user's own. */}
-        {message.includes("\n") ? (
-          <p class="mono">{message}</p>
-        ) : (
-          <p>
-            <Prose text={message} />
-          </p>
-        )}
+        <MessageText message={message} />
         {warnings.length > 0 && <FindingList label="Warnings" findings={warnings} />}
         {details?.map((detail) => (
           <p key={detail} class="muted">

@@ -58,7 +58,7 @@ export function Chart({
   );
   const axes = useMemo(
     () => ({
-      x: { title: along, range: padded([0, Math.max(0, length - 1)]), isWhole: true },
+      x: drawn.axis ?? { title: along, range: padded([0, Math.max(0, length - 1)]), isWhole: true },
       y: { title, range: [0, 1] as const },
     }),
     [drawn],

@@ -5,6 +5,7 @@ import { type Lane, planeAxes } from "../../state/lanes";
 import { borrow } from "../../state/tables";
 import { formatCount, plural } from "../../text/format";
 import { readElements } from "../elements";
+import type { Axis } from "../plot/axis";
 import type { Reading } from "../plot/Readout";
 import { numbersAt } from "../rows";
 import { bucketSize, type Line, readLine } from "./samples";
@@ -16,6 +17,8 @@ export interface Lines {
   /** What a position along the lines is called, and how many there are. */
   along: string;
   length: number;
+  /** Set where the positions are the values of a key, and no value was thinned out. */
+  axis?: Axis;
   lines: Line[];
   /** What the readout calls a position. */
   place(position: number): Reading[number];
@@ -97,9 +100,9 @@ export async function readChannels(
   return { ...drawn, along: "step", place: (position) => ["step", `${position}`], notes };
 }
 
-export function notesOn({ lines, length, notes }: Lines): string {
+export function notesOn({ lines, length, axis, notes }: Lines): string {
   const missing = lines.reduce((sum, line) => sum + line.missing, 0);
-  const size = bucketSize(length);
+  const size = axis ? 1 : bucketSize(length);
   return [
     ...notes,
     missing > 0 &&

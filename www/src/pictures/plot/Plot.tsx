@@ -85,7 +85,10 @@ export function Plot(props: PlotProps) {
 
   return (
     <>
-      <div class={`plot ${axes.x.names ? "" : "ruled"}`} style={style}>
+      <div
+        class={`plot ${axes.x.names ? "" : "ruled"} ${axes.y.names ? "named" : ""}`}
+        style={style}
+      >
         <TickList name="Vertical" side="top" ticks={ticks.y} />
         <TickList name="Horizontal" side="left" ticks={ticks.x} />
         <div

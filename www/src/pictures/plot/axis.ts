@@ -1,6 +1,6 @@
 /** An axis, and the ticks that fit along it. */
 import { least, tickStep, ticks } from "d3-array";
-import type { ScaleLinear } from "d3-scale";
+import { type ScaleLinear, scaleUtc } from "d3-scale";
 import type { Range } from "./range";
 
 export type Scale = ScaleLinear<number, number>;
@@ -12,6 +12,8 @@ export interface Axis {
   runsDown?: boolean;
   /** For an axis of positions, which has no tick between two of them. */
   isWhole?: boolean;
+  /** For an axis of milliseconds since 1970, which has its ticks at round dates in UTC. */
+  isDates?: boolean;
   /** What the positions from 0 are called, in place of their numbers. */
   names?: readonly string[];
 }
@@ -25,6 +27,18 @@ export interface Ticks {
 /** The characters in a number's label, and in a name's. */
 const NUMBER_ROOM = 6;
 const NAME_ROOM = 18;
+const DATE_ROOM = 12;
+
+const DAY = 86_400_000;
+/** For ticks that are at least so far apart, the part of an ISO time that tells them apart. */
+const DATE_PARTS = [
+  [365 * DAY, 0, 4],
+  [28 * DAY, 0, 7],
+  [DAY, 0, 10],
+  [60_000, 5, 16],
+  [1000, 11, 19],
+  [0, 11, 23],
+] as const;
 
 /** An axis of cells, each a unit wide and centred on its position. */
 export const cellAxis = (title: string, names: readonly string[]): Axis => ({
@@ -37,8 +51,8 @@ const longest = (labels: readonly string[]) =>
   labels.reduce((most, { length }) => Math.max(most, length), 0);
 
 /** How many characters a label may have. It does not change with the zoom, so no margin does. */
-export const labelRoom = ({ names }: Axis) =>
-  names ? Math.min(NAME_ROOM, longest(names)) : NUMBER_ROOM;
+export const labelRoom = ({ names, isDates }: Axis) =>
+  names ? Math.min(NAME_ROOM, longest(names)) : isDates ? DATE_ROOM : NUMBER_ROOM;
 
 const magnitude = (value: number) => Math.floor(Math.log10(Math.abs(value)));
 
@@ -71,8 +85,29 @@ function shorten(values: readonly number[], step: number): { labels: string[]; n
   return { labels: spell(scaled, step / power(exponent)), note: notes.filter(Boolean).join(" ") };
 }
 
+/** What the labels leave out of the first tick's date goes into the title. */
+function dateTicks(title: string, scale: Scale, count: number): Ticks {
+  const dates = scaleUtc(scale.domain(), scale.range()).ticks(count);
+  const [first, second] = dates;
+  const step = first && second ? Number(second) - Number(first) : DAY;
+  const [, start, stop] = DATE_PARTS.find(([least]) => step >= least) ?? [];
+  const marks = dates.map((date) => ({
+    place: scale(Number(date)),
+    label: date.toISOString().slice(start, stop).replace("T", " "),
+  }));
+  return {
+    title: first && start ? `${title}, from ${first.toISOString().slice(0, 10)}` : title,
+    marks,
+  };
+}
+
 /** About `count` ticks at round values, among those that the scale has in view. */
-export function ticksOf({ title, names, isWhole }: Axis, scale: Scale, count: number): Ticks {
+export function ticksOf(
+  { title, names, isWhole, isDates }: Axis,
+  scale: Scale,
+  count: number,
+): Ticks {
+  if (isDates) return dateTicks(title, scale, count);
   const [low = 0, high = 1] = scale.domain().toSorted((a, b) => a - b);
   const arePositions = names || isWhole;
   const values = ticks(low, high, count).filter(

@@ -13,6 +13,8 @@ export interface PlotOptions {
   sameScale?: boolean;
   /** In place of zooming `y`, gives its range for the part of `x` that is in view. */
   fitY?(inView: Range): Range;
+  /** The same the other way round. */
+  fitX?(inView: Range): Range;
   mostZoom?: number;
 }
 
@@ -41,18 +43,23 @@ function wholeFrame({ x, y, sameScale }: PlotOptions, width: number, height: num
   };
 }
 
-function zoomedFrame(whole: Frame, { factor, corner }: Zoom, fitY: PlotOptions["fitY"]): Frame {
+function zoomedFrame(whole: Frame, { factor, corner }: Zoom, { fitX, fitY }: PlotOptions): Frame {
   const part = (scale: Scale, size: number, start: number): Range => [
     scale.invert(size * start),
     scale.invert(size * (start + 1 / factor)),
   ];
   const across = part(whole.x, whole.width, corner[0]);
-  const down = fitY?.(across).toReversed() ?? part(whole.y, whole.height, corner[1]);
-  return { ...whole, x: whole.x.copy().domain(across), y: whole.y.copy().domain(down) };
+  const inView = part(whole.y, whole.height, corner[1]);
+  const down = fitY?.(across).toReversed() ?? inView;
+  return {
+    ...whole,
+    x: whole.x.copy().domain(fitX?.(inView) ?? across),
+    y: whole.y.copy().domain(down),
+  };
 }
 
 export function usePlot(options: PlotOptions) {
-  const { x, y, sameScale, fitY, mostZoom = 1e6 } = options;
+  const { x, y, sameScale, fitX, fitY, mostZoom = 1e6 } = options;
   const area = useRef<HTMLDivElement>(null);
   const size = useSize(area);
   const [width, height] = [size.width || 1, size.height || 1];
@@ -70,7 +77,7 @@ export function usePlot(options: PlotOptions) {
     () => wholeFrame(options, width, height),
     [subject, y.runsDown, width, height],
   );
-  const frame = useMemo(() => zoomedFrame(whole, zoom, fitY), [whole, zoom, fitY]);
+  const frame = useMemo(() => zoomedFrame(whole, zoom, options), [whole, zoom, fitX, fitY]);
   const share = ([across, down]: Point): Point => [across / width, down / height];
 
   return {
