@@ -48,6 +48,22 @@ export function columnText(grid, title) {
   return Array.from(grid.querySelectorAll(cells), (cell) => cell.textContent);
 }
 
+/** The text of each cell of a `<table>`, row by row. */
+export const cellsOf = (table) =>
+  table.evaluate(({ rows }) =>
+    Array.from(rows, ({ cells }) => Array.from(cells, (cell) => cell.textContent)),
+  );
+
+/** The first pixel of each picture within an element, as `"r,g,b"`. */
+export const coloursOf = (element) =>
+  element.locator("canvas").evaluateAll((canvases) =>
+    canvases.map((canvas) => {
+      const context = new OffscreenCanvas(1, 1).getContext("2d");
+      context.drawImage(canvas, 0, 0);
+      return context.getImageData(0, 0, 1, 1).data.slice(0, 3).join();
+    }),
+  );
+
 class Driver {
   /** Loads the page afresh, and opens a file if one is given. */
   async start(file, fragment = "") {

@@ -1,86 +1,90 @@
-import type { DeckleFile, Path, Table } from "deckle";
+import type { CallOptions, DeckleFile, Path, Table } from "deckle";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Opened } from "../state/screen";
 import { useStore } from "../state/store";
 import { keepDuring } from "../state/tables";
 import type { View } from "../state/view";
-import { formatList } from "../text/format";
-import { tableName } from "../text/names";
-import { Button, Select } from "../ui/controls";
+import { formatPath, samePath, tableName } from "../text/names";
+import { Button, Choice, Select } from "../ui/controls";
 import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
 import { Report } from "./Report";
-import { likelyLabel, scopeOf } from "./scope";
+import { likelyLabel, splitsOf, subsetOf } from "./scope";
+
+function openTables(file: DeckleFile, paths: readonly Path[], call: CallOptions) {
+  const distinct = new Map(paths.map((path) => [formatPath(path), path])).values();
+  return Promise.all(
+    Array.from(distinct, async (path) => keepDuring(call, await file.table(path, call))),
+  );
+}
 
 interface AuditProps {
-  file: DeckleFile;
+  opened: Opened;
   tables: readonly Table[];
   /** Set if one table is audited alone. */
   path?: Path;
-  isRemote: boolean;
-  notes: ComponentChildren;
+  label?: string;
 }
 
-function Audit({ file, tables, path, isRemote, notes }: AuditProps) {
-  const { display, setDisplay, audits, rememberAudit, scansUnasked } = useStore();
-  const columns = tables[0]?.columns ?? [];
-  const names = columns.map(({ name }) => name);
-  // The choice may have been made for another table.
-  const chosen = ["", ...names].find((name) => name === display.value.label);
-  const likely = likelyLabel(columns);
-  const label = (chosen ?? likely?.name) || undefined;
-
+function Audit({ opened: { file, source }, tables, path, label }: AuditProps) {
+  const { audits, rememberAudit, scansUnasked } = useStore();
   const request = JSON.stringify({ label, path });
   const last = audits.get(file);
   const known = last?.request === request ? last.findings : undefined;
   const [allowed, setAllowed] = useState<string>();
-  const mayRun = Boolean(known) || allowed === request || (!isRemote && tables.every(scansUnasked));
+  const mayRun =
+    Boolean(known) || allowed === request || (!source.remote && tables.every(scansUnasked));
   const result = useAsync(
     async (call) => {
-      if (known || !mayRun) return known;
-      const findings = await file.audit({ label, path, ...call });
-      rememberAudit(file, request, findings);
-      return findings;
+      if (!mayRun) return undefined;
+      const findings = known ?? (await file.audit({ label, path, ...call }));
+      if (!known) rememberAudit(file, request, findings);
+      const further = findings
+        .flatMap(({ rows, sources = [] }) => [rows, ...sources].map(({ path }) => path))
+        .filter((path) => !tables.some((table) => samePath(table.path, path)));
+      return { findings, tables: [...tables, ...(await openTables(file, further, call))] };
     },
-    [request, mayRun],
+    [request, mayRun, tables],
   );
-
-  const advice = label
-    ? `${chosen === undefined ? likely?.reason : ""} Rows are compared without it.`
-    : "Choose the column that a model is to predict, to find conflicting labels.";
+  if (mayRun) {
+    return <Await result={result}>{(found) => found && <Report {...found} label={label} />}</Await>;
+  }
   return (
+    <div class="placeholder">
+      <p>An audit reads every row{source.remote && ", and so downloads them all"}.</p>
+      <Button look="primary" onClick={() => setAllowed(request)}>
+        Start the audit
+      </Button>
+    </div>
+  );
+}
+
+/** The label that was chosen, or else the likely one, and the control that shows it. */
+function useLabel(tables: readonly Table[] = []) {
+  const { display, setDisplay } = useStore();
+  const columns = tables.flatMap((table) => table.columns);
+  const names = [...new Set(columns.map(({ name }) => name))];
+  // The choice may have been made for another table.
+  const chosen = ["", ...names].find((name) => name === display.value.label);
+  const likely = chosen === undefined ? likelyLabel(columns) : undefined;
+  const label = (chosen ?? likely?.name) || undefined;
+  const field = tables.length > 0 && (
     <>
-      <div class="inspection-head inline-fields">
-        <h1 class="clip">
-          Audit{" "}
-          {formatList(
-            tables.map(({ path }) => tableName(path)),
-            3,
-          )}
-        </h1>
-        <Select
-          label="Label"
-          value={label ?? ""}
-          options={[["", "None"], ...names]}
-          onChange={(label) => setDisplay({ label })}
-        />
-        <span class="muted">{advice}</span>
-        {notes}
-      </div>
-      {!mayRun && (
-        <div class="placeholder">
-          <p>An audit reads every row{isRemote && ", and so downloads them all"}.</p>
-          <Button look="primary" onClick={() => setAllowed(request)}>
-            Start the audit
-          </Button>
-        </div>
-      )}
-      <Await result={result}>
-        {(findings) => findings && <Report findings={findings} tables={tables} label={label} />}
-      </Await>
+      <Select
+        label="Label"
+        value={label ?? ""}
+        options={[["", "None"], ...names]}
+        onChange={(label) => setDisplay({ label })}
+      />
+      <span class="muted">
+        {label
+          ? `${likely?.reason ?? ""} Rows are compared without it.`
+          : "Choose the column that a model is to predict, to find conflicting labels."}
+      </span>
     </>
   );
+  return { label, field };
 }
 
 interface Props {
@@ -91,31 +95,44 @@ interface Props {
 }
 
 /** What is wrong with the rows of the table on show, and of the splits beside it. */
-export function AuditView({ opened: { file, source }, view, notes }: Props) {
-  const { paths, path } = scopeOf(file, view.path);
-  const isStored = !view.declaration && !view.inventory;
+export function AuditView({ opened, view, notes }: Props) {
+  const { file } = opened;
+  const splits = splitsOf(file);
+  const isBesideSplits =
+    file.tables.some(({ path }) => samePath(path, view.path)) &&
+    splits.some((path) => subsetOf(path) === subsetOf(view.path));
+  const [isAlone, setAlone] = useState(!isBesideSplits);
+  const path = isAlone ? view.path : undefined;
+  const isStored = !isAlone || (!view.declaration && !view.inventory);
   const tables = useAsync(
-    (call) =>
-      Promise.all(
-        (isStored ? paths : []).map(async (one) => keepDuring(call, await file.table(one, call))),
-      ),
-    [file, isStored, JSON.stringify(paths)],
+    (call) => openTables(file, isStored ? (path === undefined ? splits : [path]) : [], call),
+    [file, isStored, JSON.stringify(path)],
   );
+  const { label, field } = useLabel(tables.value);
+
   return (
     <section class="inspection" aria-label="Audit">
+      <div class="inspection-head inline-fields">
+        <h1 class="clip">Audit {!splits.length && tableName(view.path)}</h1>
+        {splits.length > 0 && (
+          <Choice
+            label="Tables"
+            value={isAlone}
+            options={[
+              [false, "Every split"],
+              [true, `Only ${tableName(view.path) || "this one"}`],
+            ]}
+            onChange={(isAlone) => setAlone(isAlone)}
+          />
+        )}
+        {field}
+        {notes}
+      </div>
       {isStored ? (
-        <Await result={tables}>
-          {(tables) => (
-            <Audit
-              key={tables}
-              {...{ file, tables, path, notes }}
-              isRemote={Boolean(source.remote)}
-            />
-          )}
-        </Await>
+        <Await result={tables}>{(tables) => <Audit {...{ opened, tables, path, label }} />}</Await>
       ) : (
         <div class="placeholder">
-          <h1>This table cannot be audited</h1>
+          <h2>This table cannot be audited</h2>
           <p>
             An audit reads the tables of a file, and this is{" "}
             {view.inventory ? "an inventory" : "a declared layout"}. To find its equal rows, press

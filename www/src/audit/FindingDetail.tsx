@@ -37,8 +37,8 @@ export function FindingDetail(reading: Reading) {
       <div class="detail-head">
         <div>
           <h2>
+            {table && <span class="muted">{table} · </span>}
             {titleOf(finding)}
-            {table && ` in ${table}`}
           </h2>
           <p class="muted">
             <Prose text={message} />

@@ -6,7 +6,7 @@ import { formatCount, formatList, plural } from "../text/format";
 import { samePath, tableName } from "../text/names";
 import { useRemembered } from "../ui/useSettings";
 import { FindingDetail } from "./FindingDetail";
-import { dropsColumn, isFixedBy } from "./fixing";
+import { isFixedBy } from "./fixing";
 import { checksOf, titleOf } from "./words";
 
 interface Props {
@@ -15,10 +15,8 @@ interface Props {
   label?: string;
 }
 
-const idOf = (finding: AuditFinding) => JSON.stringify([finding.rows.path, titleOf(finding)]);
-
 function Checks({ tables, label }: Props) {
-  const { checked, unchecked } = checksOf(tables.length, label);
+  const { checked, unchecked } = checksOf(tables, label);
   const rows = tables.reduce((sum, { length }) => sum + length, 0);
   const names = formatList(tables.map(({ path }) => tableName(path)));
   return (
@@ -34,9 +32,9 @@ function Checks({ tables, label }: Props) {
 export function Report(props: Props) {
   const { findings, tables, label } = props;
   const { opened, shown, workingView } = useStore();
-  const [{ id }, choose] = useRemembered("finding", { id: "" });
+  const [{ chosen }, choose] = useRemembered<{ chosen?: AuditFinding }>("finding", {});
   const current =
-    findings.find((finding) => idOf(finding) === id) ??
+    findings.find((finding) => finding === chosen) ??
     findings.find(({ code }) => code === "leakage") ??
     findings[0];
 
@@ -69,14 +67,14 @@ export function Report(props: Props) {
           {own.map((finding) => {
             const isFixed = isFixedBy(steps, finding);
             const Icon = isFixed ? Check : TriangleAlert;
-            const amount = dropsColumn(finding) ? "" : formatCount(finding.count);
+            const amount = finding.code === "constant" ? "" : formatCount(finding.count);
             return (
               <li key={finding}>
                 <button
                   type="button"
                   class={`entry ${isFixed ? "good" : "warning"}`}
                   aria-current={finding === current}
-                  onClick={() => choose({ id: idOf(finding) })}
+                  onClick={() => choose({ chosen: finding })}
                 >
                   <Icon size={14} aria-hidden />
                   <span class="clip">{titleOf(finding)}</span>{" "}

@@ -19,25 +19,25 @@ function columnsAfter({ rows }: AuditFinding, steps: readonly Step[]): string[] 
   return [...names];
 }
 
-export const dropsColumn = ({ fix }: AuditFinding) => fix.some(({ op }) => op === "extract");
+/** A fix lists the stored columns that stay. Those that the user has made stay too. */
+const stays = (name: string, { columns }: { columns: readonly string[] }, { rows }: AuditFinding) =>
+  columns.includes(name) || !rows.columns.some((column) => column.name === name);
 
 export function isFixedBy(steps: readonly Step[], finding: AuditFinding): boolean {
-  const { fix, columns } = finding;
-  if (!dropsColumn(finding)) {
-    return fix.length > 0 && fix.every((step) => steps.some((other) => same(step, other)));
-  }
-  const left = columnsAfter(finding, steps);
-  return !columns.some((name) => left.includes(name));
+  const isTaken = (step: Step) =>
+    step.op === "extract"
+      ? columnsAfter(finding, steps).every((name) => stays(name, step, finding))
+      : steps.some((other) => same(step, other));
+  return finding.fix.length > 0 && finding.fix.every(isTaken);
 }
 
-/** The steps with a fix after them. Columns are taken out last, since a fix may compare them. */
 export function withFix(steps: readonly Step[], finding: AuditFinding): Step[] {
-  const left = columnsAfter(finding, steps);
-  const wide = steps.filter(({ op }) => op !== "extract");
-  if (dropsColumn(finding)) {
-    const columns = left.filter((name) => !finding.columns.includes(name));
-    return [...wide, { op: "extract", columns }];
-  }
-  if (wide.length === steps.length) return [...steps, ...finding.fix];
-  return [...wide, ...finding.fix, { op: "extract", columns: left }];
+  const adapt = (step: Step): Step =>
+    step.op === "extract"
+      ? {
+          ...step,
+          columns: columnsAfter(finding, steps).filter((name) => stays(name, step, finding)),
+        }
+      : step;
+  return [...steps, ...finding.fix.map(adapt)];
 }

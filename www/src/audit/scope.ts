@@ -1,17 +1,36 @@
 /** What an audit looks at. */
-import type { Column, DeckleFile, Path, TableEntry } from "deckle";
-import { samePath, segmentsOf } from "../text/names";
+import type { Column, DeckleFile, Path } from "deckle";
+import { formatPath, segmentsOf } from "../text/names";
 
-const SPLITS = ["train", "validation", "test"];
+const SPLIT_WORDS = [
+  ["train", "training"],
+  ["validation", "valid", "val", "dev"],
+  ["test", "testing", "eval", "evaluation"],
+];
 
-const isSplit = ({ path }: TableEntry) => SPLITS.includes(segmentsOf(path).at(-1) ?? "");
+function namesSplit(name: string): boolean {
+  const words = name.includes("=") ? [] : name.toLowerCase().split(/\P{L}+/u);
+  return SPLIT_WORDS.filter((own) => own.some((word) => words.includes(word))).length === 1;
+}
 
-/** Every split, if the table on show is one, or else that table alone, with its `path` to ask for it. */
-export function scopeOf({ tables }: DeckleFile, shown: Path): { paths: Path[]; path?: Path } {
-  const splits = tables.filter(isSplit).map(({ path }) => path);
-  return splits.some((path) => samePath(path, shown))
-    ? { paths: splits }
-    : { paths: [shown], path: shown };
+/** What stands before a split's name in a path, and tells one subset from another. */
+export function subsetOf(path: Path): string {
+  const segments = segmentsOf(path);
+  return formatPath(segments.slice(0, segments.findLastIndex(namesSplit)));
+}
+
+/**
+ * The main table of each split that has a usual name. The package audits these, and also those
+ * that only a dataset's card calls splits, which the page hears of through their findings.
+ */
+export function splitsOf({ tables }: DeckleFile): Path[] {
+  const splits = new Map<string, Path>();
+  for (const { path } of tables) {
+    const segments = segmentsOf(path);
+    const split = formatPath(segments.slice(0, segments.findLastIndex(namesSplit) + 1));
+    if (split !== "/" && !splits.has(split)) splits.set(split, path);
+  }
+  return [...splits.values()];
 }
 
 const LABEL_WORD = "(labels?|targets?|class(es)?|y)";

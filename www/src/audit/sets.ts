@@ -41,13 +41,13 @@ export interface EqualSet {
 
 export const countSets = ({ sets, count }: AuditFinding) => (sets ? sets.length - 1 : count);
 
-/** Pictures first, then the label, what was compared, and what only names the rows. */
+/** Pictures first, then the label, what only names the rows, and the rest that was compared. */
 export function columnsToShow({ rows, columns }: AuditFinding, label?: string): Column[] {
   const compared = new Set(columns);
   const rank = (column: Column) => {
-    if (column.name === label) return 1;
-    if (!compared.has(column.name)) return 2;
-    return mediaOf(column) ? 0 : 3;
+    if (mediaOf(column)) return 0;
+    if (column.name === label || column.name === "split") return 1;
+    return compared.has(column.name) ? 3 : 2;
   };
   const ranked = rows.columns.toSorted((a, b) => rank(a) - rank(b));
   // However many columns only name the rows, some of those that were compared are shown.

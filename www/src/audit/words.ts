@@ -1,34 +1,52 @@
 /** What the page calls each kind of finding. The package's message tells the rest. */
-import type { AuditFinding } from "deckle";
-import { dropsColumn } from "./fixing";
+import type { AuditFinding, Table } from "deckle";
+import { plural } from "../text/format";
+import { tableName } from "../text/names";
+import { subsetOf } from "./scope";
 
-export function titleOf({ code, columns: [column] }: AuditFinding): string {
+export function titleOf({ code, columns }: AuditFinding): string {
+  const where = columns.length === 1 ? columns[0] : plural(columns.length, "column");
   return {
     leakage: "Leaked rows",
     duplicates: "Repeated rows",
     "conflicting-labels": "Conflicting labels",
     "rare-class": "Rare classes",
-    constant: `Constant ${column}`,
-    missing: `Missing ${column}`,
-    nan: `NaN in ${column}`,
+    constant: `One value in ${where}`,
+    missing: `Missing in ${where}`,
+    nan: `NaN or infinity in ${where}`,
   }[code];
 }
 
-export function actionOf(finding: AuditFinding): string {
-  if (dropsColumn(finding)) return "Remove the column";
-  return finding.code === "duplicates" ? "Remove the repeats" : "Remove these rows";
+export function actionOf({ code, rows, fix }: AuditFinding): string {
+  if (code === "constant") return "Remove constant columns";
+  // A leak is shown beside rows of an earlier split, which stay.
+  if (code === "leakage") {
+    return fix[0]?.op === "without"
+      ? `Remove them from ${tableName(rows.path)}`
+      : "Remove the later rows";
+  }
+  return code === "duplicates" ? "Remove the repeats" : "Remove these rows";
 }
 
-/** What an audit looks for, and what it cannot. */
-export function checksOf(tables: number, label: string | undefined) {
+/** What an audit looks for in some tables, and what it cannot. */
+export function checksOf(tables: readonly Table[], label: string | undefined) {
   const checked = ["repeated rows"];
   const unchecked: string[] = [];
-  if (tables > 1) checked.push("rows that leak into a later split");
+  const splitColumn = tables
+    .flatMap(({ columns }) => columns)
+    .find(({ name, dtype }) => /^split$/i.test(name) && dtype === "str" && name !== label);
+  if (new Set(tables.map(({ path }) => subsetOf(path))).size < tables.length) {
+    checked.push("rows that leak into a later split");
+  } else if (splitColumn)
+    checked.push(`leaks between the splits in the column ${splitColumn.name}`);
   else unchecked.push("Leaks were not looked for, since that takes several splits.");
   if (label !== undefined) checked.push(`equal rows that differ in ${label}`, "rare classes");
   else
     unchecked.push(
       "Conflicting labels and rare classes were not looked for, since no label is chosen.",
     );
-  return { checked: [...checked, "constant columns", "missing values", "NaN"], unchecked };
+  return {
+    checked: [...checked, "constant columns", "missing values", "NaN", "infinities"],
+    unchecked,
+  };
 }

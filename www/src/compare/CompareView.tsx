@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { buildChain, closeChain, type Shown } from "../state/chain";
 import type { Opened } from "../state/screen";
 import { originOf, type Source, titleOf } from "../state/sources";
@@ -6,6 +7,7 @@ import { keepDuring } from "../state/tables";
 import { tableName } from "../text/names";
 import { Select } from "../ui/controls";
 import { FilePicker } from "../ui/FilePicker";
+import { FindingList } from "../ui/FindingList";
 import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
 import { useRemembered } from "../ui/useSettings";
@@ -18,8 +20,15 @@ interface Chosen {
   table?: string;
 }
 
+interface Props {
+  opened: Opened;
+  shown: Shown;
+  /** What was guessed in reading the current file. */
+  notes: ComponentChildren;
+}
+
 /** Compares the rows on show with a table of another file in the list, or of the same one. */
-export function CompareView({ opened, shown }: { opened: Opened; shown: Shown }) {
+export function CompareView({ opened, shown, notes }: Props) {
   const { sources, leftAs, addSource, openOther, textOf, show, setDisplay } = useStore();
   const [chosen, choose] = useRemembered<Chosen>("compare", {});
   const all = sources.value;
@@ -49,6 +58,8 @@ export function CompareView({ opened, shown }: { opened: Opened; shown: Shown })
     },
     [file.value, offer?.id],
   );
+
+  const otherNotes = (!isSameFile && file.value?.notes) || [];
 
   function addFiles(files: File[]): void {
     const [first] = files.map((input) => addSource(originOf(input)));
@@ -93,6 +104,16 @@ export function CompareView({ opened, shown }: { opened: Opened; shown: Shown })
           />
         )}
         {source && <FilePicker text="Add a file" look="quiet" onPick={addFiles} />}
+        {notes}
+        {source && otherNotes.length > 0 && (
+          <FindingList
+            label={`Notes on ${titleOf(source)}`}
+            findings={otherNotes.map((note) => ({
+              ...note,
+              message: `${titleOf(source)}: ${note.message}`,
+            }))}
+          />
+        )}
       </div>
       {source ? (
         <Await result={file.value ? other : { ...file, value: undefined, latest: undefined }}>

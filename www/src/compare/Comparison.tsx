@@ -85,7 +85,9 @@ export function Comparison({ here, there, isRemote, onKeep }: Props) {
       </Await>
       {names.length > 0 && (
         <div class="inspection-head keeping">
-          <Button onClick={() => onKeep("within", matched)}>Keep the rows in {there.name}</Button>
+          <Button onClick={() => onKeep("within", matched)}>
+            Keep the rows also in {there.name}
+          </Button>
           <Button onClick={() => onKeep("without", matched)}>
             Keep the rows not in {there.name}
           </Button>

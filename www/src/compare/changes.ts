@@ -6,6 +6,7 @@ import { mediaOf } from "../state/media";
 import { borrow, readRowNumbers } from "../state/tables";
 import { differences, fromFirstChange } from "../text/differences";
 import { elementsPerRow, formatType } from "../text/dtypes";
+import { plural } from "../text/format";
 import { formatValue } from "../text/values";
 
 const MOST_COLUMNS = 20;
@@ -60,7 +61,7 @@ async function readColumn(versions: Versions, isChanged: boolean[], call: CallOp
   for (const [row, changed] of isChanged.entries()) {
     const [old = "", now = ""] = previews.map((own) => {
       const { text = "", size } = own[row] ?? {};
-      return size === undefined ? text : `${size} ${text}`;
+      return changed && size !== undefined ? `${text} (${plural(size, "item")})` : text;
     });
     if (!changed) {
       cells.push(now);
@@ -110,7 +111,7 @@ export function readChanges(
         const isChanged = keys.includes(name) ? positions.map(() => false) : changedIn(name);
         columns.push({ before, after, cells: await readColumn(versions, isChanged, call) });
       }
-      const numbers = await readRowNumbers(now, 0, call);
+      const numbers = await readRowNumbers(now, positions[0] ?? 0, call);
       return { positions, numbers, columns, unshown: Math.max(0, names.length - MOST_COLUMNS) };
     }),
   );

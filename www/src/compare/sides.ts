@@ -4,7 +4,7 @@ import { inventoryOf } from "../state/inventory";
 import { filesNamed } from "../state/others";
 import type { View } from "../state/view";
 import { plural } from "../text/format";
-import { formatPath, samePath, tableName } from "../text/names";
+import { formatPath, tableName } from "../text/names";
 
 /** One of the two tables, under a name that tells it from the other. */
 export interface Side {
@@ -38,8 +38,10 @@ export function offersOf({ checkpoints, tables }: DeckleFile, left?: View): Offe
 }
 
 /** In another file, the table of the same name. In the same file, any other. */
-export const likelyOffer = (offers: readonly Offer[], here: View, isSameFile: boolean) =>
-  offers.find(({ view }) => samePath(view.path, here.path) !== isSameFile) ?? offers[0];
+export function likelyOffer(offers: readonly Offer[], here: View, isSameFile: boolean) {
+  const { id } = offerOf(here, "");
+  return offers.find((offer) => (offer.id === id) !== isSameFile) ?? offers[0];
+}
 
 export function sharedColumns(a: Table, b: Table): Column[] {
   const names = new Set(b.columns.map(({ name }) => name));

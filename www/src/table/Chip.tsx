@@ -5,6 +5,9 @@ import { useStore } from "../state/store";
 import { Popover } from "../ui/Popover";
 import { isEditable, StepEditor } from "./StepEditor";
 
+/** A fix may list 100,000 rows, which would take seconds to lay out. */
+const LONGEST = 1000;
+
 export const ChipText = ({ verb, argument }: { verb: string; argument: string }) => (
   <>
     <span class="verb">{verb}</span> {argument && <span class="mono clip">{argument}</span>}
@@ -20,7 +23,8 @@ export const RemoveChip = ({ label, onClick }: { label: string; onClick(): void 
 /** The step at position `at`, which was applied to `table`. The later steps follow any change. */
 export function Chip({ step, at, table }: { step: Step; at: number; table?: Table }) {
   const { changeSteps } = useStore();
-  const [verb, argument] = describeStep(step);
+  const [verb, whole] = describeStep(step);
+  const argument = whole.length > LONGEST ? `${whole.slice(0, LONGEST)}…` : whole;
   const text = <ChipText verb={verb} argument={argument} />;
   const replace = (...others: Step[]) =>
     changeSteps((steps) => steps.toSpliced(at, 1, ...others), { isMeant: true });

@@ -20,7 +20,7 @@ export function Inspection({ shown }: { shown: Shown }) {
         {tab === "audit" ? (
           <AuditView opened={opened.value} view={shown.view} notes={<Notes />} />
         ) : (
-          <CompareView opened={opened.value} shown={shown} />
+          <CompareView opened={opened.value} shown={shown} notes={<Notes />} />
         )}
       </Pane>
       <section class="step-bar inspection-foot" aria-label="Current table">

@@ -5,6 +5,8 @@ import { Button } from "./controls";
 
 const WIDTH = 300;
 const MARGIN = 8;
+/** With less room than this below its button, a sheet opens upwards if there is more above. */
+const LEAST_ROOM = 160;
 
 /** A button that opens a small sheet below it. Escape or a click outside closes the sheet. */
 export function Popover({
@@ -21,15 +23,17 @@ export function Popover({
 }) {
   const id = useId();
   const sheet = useRef<HTMLDivElement>(null);
-  const [place, setPlace] = useState<{ left: string; top: string; maxHeight: string } | null>(null);
+  const [place, setPlace] = useState<Record<string, string> | null>(null);
 
   function toggled({ newState }: ToggleEvent) {
     const box = sheet.current?.previousElementSibling?.getBoundingClientRect();
     if (newState !== "open" || !box) return setPlace(null);
+    const below = innerHeight - box.bottom;
+    const isAbove = below < LEAST_ROOM && box.top > below;
     setPlace({
       left: `${Math.max(MARGIN, Math.min(box.left, innerWidth - WIDTH - MARGIN))}px`,
-      top: `${box.bottom + 4}px`,
-      maxHeight: `${innerHeight - box.bottom - 2 * MARGIN}px`,
+      ...(isAbove ? { bottom: `${innerHeight - box.top + 4}px` } : { top: `${box.bottom + 4}px` }),
+      maxHeight: `${(isAbove ? box.top : below) - 2 * MARGIN}px`,
     });
   }
 
