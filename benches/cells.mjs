@@ -9,7 +9,7 @@
  * @property {string} stats
  * @property {string[]} [columns] three names, of columns or of labels inside one
  * @property {string} [group]
- * @property {boolean} [scanned] whether deckle reads all of it at `open`
+ * @property {Partial<Record<Job, string>>} lessWork what the others leave out of a job
  *
  * @typedef {object} Order what a reader is to do
  * @property {string} file
@@ -34,7 +34,20 @@ export const JOBS = {
   group: "group by label",
 };
 
-const groups = { peer: "h5wasm", read: ["0", "1"], stats: "1" };
+const NO_HISTOGRAM = "The peer and Python make no histogram.";
+const NO_COMPONENTS = "The peer and Python make no histogram and no figures for each component.";
+const NO_INDICES =
+  "The peer and Python inflate only the matrix's values, not its indices, and make no histogram.";
+const NO_GENES = "The peer and Python do not read the 20,000 gene names that label the table.";
+const NO_SMPL = "The peer and Python do not inflate the pickled `smpl`, whose keys are columns.";
+const NO_SCAN = "The peer and Python read only the first 32 KB, and do not count the file's rows.";
+
+const groups = {
+  peer: "h5wasm",
+  read: ["0", "1"],
+  stats: "1",
+  lessWork: { stats: NO_COMPONENTS },
+};
 const sentences = {
   read: ["id", "sentence", "label", "score", "length"],
   stats: "score",
@@ -52,12 +65,38 @@ export const FILES = {
     stats: "X",
     columns: ["GENE17", "GENE204", "GENE900"],
     group: "obs/cell_type",
+    lessWork: {
+      first: NO_GENES,
+      random: NO_GENES,
+      tenth: NO_GENES,
+      stats: `${NO_INDICES} They give no figures for each gene.`,
+      group: NO_GENES,
+    },
   },
-  "people.npz": { peer: "npyjs", read: ["keypoints3d"], stats: "keypoints3d" },
-  "sparse.npz": { peer: "npyjs", read: ["X"], stats: "X" },
-  "dense.npy": { peer: "npyjs", read: ["values"], stats: "values" },
-  "sentences.parquet": { ...sentences, peer: "hyparquet" },
-  "sentences.csv": { ...sentences, peer: "udsv", scanned: true },
+  "people.npz": {
+    peer: "npyjs",
+    read: ["keypoints3d"],
+    stats: "keypoints3d",
+    lessWork: {
+      first: NO_SMPL,
+      random: NO_SMPL,
+      tenth: NO_SMPL,
+      stats: `${NO_COMPONENTS} ${NO_SMPL}`,
+    },
+  },
+  "sparse.npz": { peer: "npyjs", read: ["X"], stats: "X", lessWork: { stats: NO_INDICES } },
+  "dense.npy": {
+    peer: "npyjs",
+    read: ["values"],
+    stats: "values",
+    lessWork: { stats: NO_COMPONENTS },
+  },
+  "sentences.parquet": { ...sentences, peer: "hyparquet", lessWork: { stats: NO_HISTOGRAM } },
+  "sentences.csv": {
+    ...sentences,
+    peer: "udsv",
+    lessWork: { first: NO_SCAN, stats: NO_HISTOGRAM },
+  },
 };
 
 /** @param {Workload} workload */

@@ -13,12 +13,10 @@ export const prepare = ready;
  * @returns {Promise<Finished>}
  */
 export async function run(input, task) {
-  const started = performance.now();
   const file = await open(input);
-  const openMs = performance.now() - started;
   const result = await perform(await file.table(), task);
   await file.close();
-  return { result, openMs };
+  return { result };
 }
 
 /**
@@ -64,7 +62,7 @@ async function readAll(table, names) {
  * @param {Values} values
  * @returns {Part[]}
  */
-function partsOf(values) {
+export function partsOf(values) {
   if (values.kind === "ragged") return [values.pointers, ...partsOf(values.values)];
   const data = /** @type {Part} */ ("data" in values ? values.data : toList(values));
   return values.kind === "sparse" ? [values.pointers, values.indices, data] : [data];

@@ -1,29 +1,20 @@
-"""The benchmark's jobs in native Python: the floor, and the reference for the answers.
-
-Reads one JSON request a line and prints one JSON reply for each, as hosts/child.mjs does.
-"""
+"""The benchmark's jobs in native Python: the floor, and the reference for the answers."""
 
 from __future__ import annotations
 
-import gc
-import hashlib
-import json
-import sys
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import h5py
 import numpy as np
-import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
+from host import Finished, Task, answer, serve
 from numpy.typing import NDArray
 from scipy import sparse
 
 Array = NDArray[Any]
-Task = dict[str, Any]
 
 
 @dataclass
@@ -45,14 +36,19 @@ def figures(values: Array, zeros: int = 0) -> Figures:
     return Figures([count, min(low, 0), max(high, 0), mean, variance**0.5])
 
 
+def items_of(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """The pointers of these runs, and the positions of their items."""
+    pointers = np.concatenate([[0], np.cumsum(ends - starts)])
+    return pointers, np.repeat(starts - pointers[:-1], ends - starts) + np.arange(pointers[-1])
+
+
 def take_runs(starts: Array, ends: Array, columns: list[Any], task: Task) -> list[Array]:
     """The pointers and the items of these runs, from arrays or HDF5 datasets."""
-    sizes = ends - starts
-    pointers = np.concatenate([[0], np.cumsum(sizes)])
+    pointers = np.concatenate([[0], np.cumsum(ends - starts)])
     if task["job"] == "first":
         return [pointers, *(column[: pointers[-1]] for column in columns)]
     if task.get("strategy") != "slices":
-        items = np.repeat(starts - pointers[:-1], sizes) + np.arange(pointers[-1])
+        _, items = items_of(starts, ends)
         return [pointers, *(column[:].take(items, axis=0) for column in columns)]
     results = [np.empty((pointers[-1], *column.shape[1:]), column.dtype) for column in columns]
     for column, result in zip(columns, results, strict=True):
@@ -182,42 +178,16 @@ def length(path: str) -> int:
     return len((read_csv if path.endswith(".csv") else read_parquet)(path, ["id"], False))
 
 
-def answer(result: Result) -> dict[str, Any]:
+def load(task: Task) -> Task:
+    return {**task, "rows": np.array(task["rows"], np.int64)}
+
+
+def run(task: Task) -> Finished:
+    result = READERS[task["file"]](task)
     if isinstance(result, Figures):
-        return {"figures": result.values, "bytes": 0}
-    hashes, size = [], 0
-    for part in result:
-        values = np.asarray(part)
-        text = values.dtype.kind in "OU"
-        encoded = "\0".join(values).encode() if text else values.astype("<f8").tobytes()
-        hashes.append(hashlib.sha256(encoded).hexdigest())
-        size += len(encoded) if text else values.nbytes
-    return {"hashes": hashes, "bytes": size}
-
-
-def main() -> None:
-    task: Task = {}
-    result: Result = []
-    for line in sys.stdin:
-        step, argument = json.loads(line)
-        reply: Any = None
-        if step == "length":
-            reply = length(argument)
-        elif step == "load":
-            task, result = {**argument, "rows": np.array(argument["rows"], np.int64)}, []
-            gc.collect()
-            pa.default_memory_pool().release_unused()
-        elif step == "run":
-            wall, cpu = time.perf_counter(), time.process_time()
-            result = READERS[task["file"]](task)
-            reply = {
-                "wallMs": (time.perf_counter() - wall) * 1000,
-                "cpuMs": (time.process_time() - cpu) * 1000,
-            }
-        elif step == "answer":
-            reply = answer(result)
-        print(json.dumps({"reply": reply}), flush=True)
+        return Finished(lambda: {"figures": result.values, "bytes": 0})
+    return Finished(lambda: answer(result))
 
 
 if __name__ == "__main__":
-    main()
+    serve(run, load, length=length)

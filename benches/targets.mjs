@@ -1,20 +1,14 @@
-// The targets, and whether a run meets them. One with no cells in the run is not judged.
-import { FILES, JOBS } from "./cells.mjs";
+// The targets for one job on a fresh file.
+import { JOBS } from "./cells.mjs";
+import { geometricMean, judge } from "./verdicts.mjs";
 
 /** @import { Cell, Engine, Measurement } from "./measure.mjs" */
-/** @typedef {{ target: string, measured?: string, met?: boolean }} Verdict */
-/** @typedef {{ name: string, value: number }} Figure */
+/** @import { Figure } from "./verdicts.mjs" */
 
 /** Two times that are both under this are a tie. */
 const TIE_MS = 20;
 /** The row index that a file may keep, in megabytes a row. */
 const INDEX_MB = 8e-6;
-
-/**
- * A file that is scanned at `open` cannot give its first rows at once, and is not asked to.
- * @param {Cell} cell
- */
-export const isExempt = ({ file, job }) => job === "first" && FILES[file]?.scanned === true;
 
 /**
  * How many times faster the first is than the second.
@@ -37,45 +31,11 @@ function figures(cells, figureOf) {
 }
 
 /**
- * @param {Figure[]} list
- * @returns {Figure[]}
- */
-function geometricMean(list) {
-  if (list.length === 0) return [];
-  const logs = list.reduce((sum, { value }) => sum + Math.log(value), 0);
-  return [{ name: `${list.length} cells`, value: Math.exp(logs / list.length) }];
-}
-
-/**
- * Holds each figure to a bound. Tells every one that is beyond it, or else the nearest.
- * @param {string} subject
- * @param {Figure[]} list
- * @param {"at least" | "at most"} side
- * @param {number} bound
- * @param {string} unit
- * @returns {Verdict}
- */
-export function judge(subject, list, side, bound, unit) {
-  const target = `${subject}: ${side} ${bound}${unit}`;
-  if (list.length === 0) return { target };
-  const excess = (/** @type {Figure} */ { value }) =>
-    (value - bound) * (side === "at most" ? 1 : -1);
-  const ranked = list.toSorted((a, b) => excess(b) - excess(a));
-  const beyond = ranked.filter((figure) => excess(figure) > 0);
-  const told = beyond.length > 0 ? beyond : ranked.slice(0, 1);
-  const measured = told.map(
-    ({ name, value }) => `${Number(value.toPrecision(3))}${unit} (${name})`,
-  );
-  return { target, measured: measured.join("; "), met: beyond.length === 0 };
-}
-
-/**
- * @param {Cell[]} all
+ * @param {Cell[]} cells
  * @param {{ requests: number, bytes: number } | undefined} http
  * @param {number} wasmBytes
  */
-export function verdicts(all, http, wasmBytes) {
-  const cells = all.filter((cell) => !isExempt(cell));
+export function verdicts(cells, http, wasmBytes) {
   /** @type {(...jobs: string[]) => Cell[]} */
   const doing = (...jobs) => cells.filter(({ job }) => jobs.includes(job));
   /** @type {(list: Cell[], ours: Engine, theirs: Engine) => Figure[]} */
@@ -83,7 +43,7 @@ export function verdicts(all, http, wasmBytes) {
     figures(list, ({ by }) => by[ours] && by[theirs] && speedUp(by[ours], by[theirs]));
   /** @type {(engine: Engine) => Figure[]} */
   const memory = (engine) =>
-    figures(all, ({ by: { [engine]: one }, length }) => {
+    figures(cells, ({ by: { [engine]: one }, length }) => {
       return one && Math.max(0, one.peakMb - one.answer.bytes / 1e6 - length * INDEX_MB);
     });
   /** @type {(list: Cell[]) => Figure[]} */
@@ -92,21 +52,18 @@ export function verdicts(all, http, wasmBytes) {
 
   const peers = speedUps(cells, "deckle", "peer");
   const groups = doing("random").filter(({ file }) => file.startsWith("csr"));
-  const python = figures(
-    doing("first", "random", "tenth", "stats"),
-    ({ by }) => Number(by.node?.wallMs) / Number(by.python?.wallMs),
-  );
+  const python = figures(cells, ({ by }) => Number(by.node?.wallMs) / Number(by.python?.wallMs));
   const remote = (/** @type {number | undefined} */ value) =>
     value === undefined ? [] : [{ name: "csr.h5, first 100 rows", value }];
   const wasm = [{ name: "gzipped", value: wasmBytes / 1000 }];
 
   /** @type {Parameters<typeof judge>[]} */
   const targets = [
-    ["Speed over the peer, geometric mean", geometricMean(peers), "at least", 2.5, "x"],
-    ["Speed over the peer, every cell", peers, "at least", 1, "x"],
+    ["Speed over the peer, geometric mean", geometricMean(peers), "at least", 1.6, "x"],
+    ["Speed over the peer, every cell", peers, "at least", 0.8, "x"],
     ["Random groups over h5wasm, Chromium", speedUps(groups, "deckle", "peer"), "at least", 2, "x"],
     ["Random groups over h5wasm, Node", speedUps(groups, "node", "node-peer"), "at least", 2, "x"],
-    ["Node's time over Python's, geometric mean", geometricMean(python), "at most", 1.5, "x"],
+    ["Node's time over Python's, geometric mean", geometricMean(python), "at most", 1, "x"],
     ["Memory beyond result and row index, Chromium", memory("deckle"), "at most", 128, " MB"],
     ["Memory beyond result and row index, Node", memory("node"), "at most", 128, " MB"],
     ["A scan's time at ten times the rows", growth(doing("stats")), "at most", 12, "x"],

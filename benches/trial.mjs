@@ -1,20 +1,22 @@
 // One timed run of one job, in a host of its own.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 
-/** @import { Answer } from "./answers.mjs" */
-/** @import { Task } from "./cells.mjs" */
-
 /**
+ * @typedef {import("./cells.mjs").Task | import("./sitting/sit.mjs").Task} Task
  * @typedef {Task | string | import("./limits/child.mjs").Order} Argument
  *
  * @typedef {object} Host a process or a worker with a reader in it
  * @property {(step: string, argument?: Argument) => Promise<{ reply?: unknown, error?: string }>} send
  * @property {() => Promise<number[]>} pids the processes whose memory is the reader's
  * @property {() => Promise<number>} [cpuMs] for a host that cannot tell its own CPU time
+ * @property {() => Promise<void>} [settle] waits until the host is idle
  * @property {() => Promise<void>} stop
  *
- * @typedef {{ wallMs: number, cpuMs: number, peakMb: number, openMs?: number }} Costs
+ * @typedef {{ wallMs: number, cpuMs: number, peakMb: number }} Costs
  */
+
+/** The size of the file on which a reader warms up. */
+export const WARM_UP_SCALE = 0.01;
 
 /**
  * @param {Host} host
@@ -32,20 +34,21 @@ export async function ask(host, step, argument) {
  * @param {Host} host
  * @param {Task} warmUp
  * @param {Task} task
- * @returns {Promise<Costs & { answer: Answer }>}
+ * @returns {Promise<Costs & { answer: unknown }>}
  */
 export async function trial(host, warmUp, task) {
   try {
     await ask(host, "load", warmUp);
     await ask(host, "run");
     await ask(host, "load", task);
+    await host.settle?.();
 
     const addedMb = watchMemory(await host.pids());
     const cpuBefore = (await host.cpuMs?.()) ?? 0;
     const costs = /** @type {Costs} */ (await ask(host, "run"));
     if (host.cpuMs) costs.cpuMs = (await host.cpuMs()) - cpuBefore;
     costs.peakMb = addedMb();
-    return { ...costs, answer: /** @type {Answer} */ (await ask(host, "answer")) };
+    return { ...costs, answer: await ask(host, "answer") };
   } finally {
     await host.stop();
   }

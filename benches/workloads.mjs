@@ -10,6 +10,12 @@ import { cache, digest, root, run } from "../scripts/setup/shell.mjs";
 export const workloads = (scale) => written("benches/make.py", [], scale);
 
 /**
+ * The folder of files with planted faults at a scale, with the right answers.
+ * @param {number} scale
+ */
+export const faultyInputs = (scale) => written("benches/sitting/make.py", [], scale);
+
+/**
  * The folder of one input of the benchmark of limits, with its right answers.
  * @param {string} input
  * @param {number} scale

@@ -36,12 +36,11 @@ export async function launch() {
         pids: async () =>
           (await processes()).filter(({ type }) => type === "renderer").map(({ id }) => id),
         cpuMs,
+        settle: () => settle(cpuMs),
         async send(step, task) {
           if (typeof task === "object" && "path" in task)
             await page.setInputFiles("input", task.path);
-          const answer = await worker.evaluate(ask, JSON.stringify([step, task]));
-          if (step === "load") await settle(cpuMs);
-          return answer;
+          return worker.evaluate(ask, JSON.stringify([step, task]));
         },
         stop: () => page.close(),
       };

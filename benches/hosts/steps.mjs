@@ -2,7 +2,7 @@
 import { toAnswer } from "../answers.mjs";
 
 /** @import { Finished, Reader } from "../answers.mjs" */
-/** @import { Task } from "../cells.mjs" */
+/** @import { Task } from "../trial.mjs" */
 
 /**
  * Gives a function that takes `[step, argument]`, and answers `{ reply }` or `{ error }`.
@@ -31,9 +31,12 @@ export function stepsOf(readerUrl) {
       finished = await reader.run(task.input ?? task.path, task);
       const wallMs = performance.now() - started;
       const used = globalThis.process?.cpuUsage(cpu);
-      return { wallMs, cpuMs: used && (used.user + used.system) / 1000, openMs: finished.openMs };
+      return { wallMs, cpuMs: used && (used.user + used.system) / 1000, ...finished.times };
     },
-    answer: async () => finished && toAnswer(await finished.result()),
+    async answer() {
+      const result = await finished?.result();
+      return Array.isArray(result) ? Promise.all(result.map(toAnswer)) : result && toAnswer(result);
+    },
   };
 
   return async (/** @type {[string, typeof task]} */ [step, argument]) => {

@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { setUpPackages } from "../../scripts/setup/packages.mjs";
 import { Failure, main, run } from "../../scripts/setup/shell.mjs";
 import { choose } from "../choose.mjs";
-import { round } from "../report.mjs";
+import { round } from "../markdown.mjs";
 import { JOBS } from "./jobs.mjs";
 import { faultsOf, report } from "./report.mjs";
 

@@ -1,6 +1,6 @@
 // A run, as Markdown.
-import { machine, round, table, verdictTable } from "../report.mjs";
-import { judge } from "../targets.mjs";
+import { machine, round, table, verdictTable } from "../markdown.mjs";
+import { judge } from "../verdicts.mjs";
 
 /** @import { Run } from "./measure.mjs" */
 /** @typedef {{ name: string, title: string, isMany?: boolean, full?: Run, tenth?: Run, small?: Run }} Result */
