@@ -77,6 +77,15 @@ same(pd.read_parquet("shards"), wanted)`);
     assert.equal(read("cheap.txt"), 'item;price\r\n"tea";1,50\r\nrice;2,25\r\n');
   });
 
+  test("writes Cell Ranger's file as itself or as AnnData, and splits for `datasets`", async () => {
+    for (const out of ["cells.h5", "cells.h5ad"]) await succeed("convert", "ranger.h5", out);
+    await succeed("convert", "clean", "saved", "--format=datasets");
+    check(`import anndata, datasets, h5py
+assert list(h5py.File("cells.h5")["matrix/data"]) == [5, 6, 7]
+assert anndata.read_h5ad("cells.h5ad").X.toarray().tolist() == [[5, 6], [0, 7]]
+assert datasets.load_from_disk("saved").num_rows == {"train": 60, "test": 20}`);
+  });
+
   test("tells what a format cannot hold", async () => {
     const { json, stderr } = await succeed("convert", "kinds.parquet", "kinds.csv", "--json");
     assert.deepEqual(json.outputs, [{ path: "/", file: "kinds.csv", format: "csv", length: 3 }]);
@@ -155,6 +164,25 @@ describe("--steps", () => {
       assert.notEqual(status, 0);
       assert.match(stderr, message);
     }
+  });
+
+  test("opens the files that steps name, beside them or here, and guards those too", async () => {
+    mkdirSync(join(cwd, "recipe"));
+    write("recipe/banned.csv", "id\n60\n61\n");
+    const without = (file, columns) => ({ op: "without", tables: [{ file, path: "/" }], columns });
+    write(
+      "recipe/steps.json",
+      JSON.stringify([without("banned.csv", ["id"]), without("train.csv", ["score"])]),
+    );
+    await succeed("convert", "test.csv", "kept.csv", "--steps=recipe/steps.json");
+    check('assert list(pd.read_csv("kept.csv").id) == list(range(62, 80))');
+    const { stderr } = await deckle(
+      "convert",
+      "test.csv",
+      "train.csv",
+      "--steps=recipe/steps.json",
+    );
+    assert.match(stderr, /never overwritten/);
   });
 });
 

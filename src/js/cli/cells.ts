@@ -29,7 +29,7 @@ const LIST_DIGITS = 4;
 /** The form of the elements, within any lists. */
 export const innermost = (form: Form): Form => (form.items ? innermost(form.items) : form);
 
-export const isFields = (value: Plain): value is Record<string, Plain> =>
+const isFields = (value: Plain): value is Record<string, Plain> =>
   typeof value === "object" && !!value && !Array.isArray(value) && !(value instanceof Uint8Array);
 
 /** Each row's whole value, with its times as text. */

@@ -1,11 +1,12 @@
 // The first changed cells of a diff, each with its old and its new value.
-import type { Column, Diff, Label, Plain, Table } from "deckle";
-import { exactCells, innermost, isFields, shortText } from "./cells.js";
+import type { Column, Diff, Plain, Table } from "deckle";
+import { exactCells, innermost, shortText } from "./cells.js";
 import { cut } from "./grid.js";
+import { differences, fromFirstChange } from "./spelling.js";
 import { rowNumbers } from "./tables.js";
 
-/** How much of a text is shown before its first difference, and how much in all. */
-const [LEAD, SHOWN] = [12, 40];
+/** The width of a value, which leaves room past the start that two texts share. */
+const SHOWN = 64;
 
 export interface Change {
   column: string;
@@ -13,8 +14,8 @@ export interface Change {
   key: Plain[];
   oldRow: number;
   newRow: number;
-  /** Within a list, a tensor or a record: the way to the first element that differs. */
-  at: (number | string)[];
+  /** Within a list, a tensor or a record: the first element that differs, such as `[3].content`. */
+  at: string;
   old: Plain;
   new: Plain;
 }
@@ -34,8 +35,17 @@ export async function firstChanges(diff: Diff, key: string[], most: number): Pro
     const keys: Plain[] = [];
     for (const name of key) keys.push(await cellOf(after, name));
     const [[oldRow = 0], [newRow = 0]] = [await rowNumbers(before, 1), await rowNumbers(after, 1)];
-    const difference = firstDifference(await cellOf(before, column), await cellOf(after, column));
-    changes.push({ column, key: keys, oldRow, newRow, ...difference });
+    const [old, now] = [await cellOf(before, column), await cellOf(after, column)];
+    const [first = { place: "", before: old, after: now }] = differences(old, now);
+    changes.push({
+      column,
+      key: keys,
+      oldRow,
+      newRow,
+      at: first.place,
+      old: first.before,
+      new: first.after,
+    });
   }
   return changes;
 }
@@ -45,15 +55,15 @@ export function describeChange(change: Change, diff: Diff, key: string[]): strin
   const [before, after] = [diff.before, diff.changed].map(({ columns }) =>
     columns.find(({ name }) => name === change.column),
   );
-  const place = change.at.map((step, depth) =>
-    typeof step === "string" ? `.${step}` : `[${labelAt(after, depth, step)}]`,
-  );
-  const [old, now] = fromFirstDifference(change.old, change.new);
+  const [old, now] =
+    typeof change.old === "string" && typeof change.new === "string"
+      ? fromFirstChange(change.old, change.new)
+      : [change.old, change.new];
   // A float32's 0.1 is not a float64's, and only all their digits show that.
   const looksAlike = spell(old, before) === spell(now, after);
   return [
     key.map((name, k) => `${name}=${spell(change.key[k] as Plain)}`).join(" "),
-    change.column + place.join(""),
+    change.column + labelled(change.at, after),
     looksAlike ? `${spell(old)} -> ${spell(now)}` : `${spell(old, before)} -> ${spell(now, after)}`,
   ];
 }
@@ -65,48 +75,14 @@ async function cellOf(row: Table, name: string): Promise<Plain> {
   return cell;
 }
 
-function labelAt(column: Column | undefined, depth: number, position: number): Label {
-  return column?.axes?.[depth + 1]?.labels?.[position] ?? position;
+/** With a label for the first position where there is one, as in `[CD3E]`. */
+function labelled(at: string, column: Column | undefined): string {
+  const labels = column?.axes?.[1]?.labels;
+  return at.replace(/^\[(\d+)\]/, (_, position) => `[${labels?.[position] ?? position}]`);
 }
 
 function spell(value: Plain, column?: Column): string {
   if (typeof value === "string") return cut(JSON.stringify(value), SHOWN);
   if (Array.isArray(value)) return cut(`(${value.length}) ${shortText(value)}`, SHOWN);
   return cut(shortText(value, column && { ...innermost(column), shape: [] }), SHOWN);
-}
-
-/** Two long texts that start alike would look the same once they are cut. */
-function fromFirstDifference(old: Plain, now: Plain): [Plain, Plain] {
-  if (typeof old !== "string" || typeof now !== "string") return [old, now];
-  const [before, after] = [[...old], [...now]];
-  const differing = before.findIndex((character, at) => character !== after[at]);
-  const start = (differing < 0 ? before.length : differing) - LEAD;
-  if (start <= LEAD) return [old, now];
-  return [`…${before.slice(start).join("")}`, `…${after.slice(start).join("")}`];
-}
-
-type Difference = Pick<Change, "at" | "old" | "new">;
-
-/** Only says where to look: whether the cell differs is the diff's word. */
-function firstDifference(old: Plain, now: Plain): Difference {
-  return within(old, now) ?? { at: [], old, new: now };
-}
-
-function within(old: Plain, now: Plain): Difference | undefined {
-  const isLikeLists = Array.isArray(old) && Array.isArray(now) && old.length === now.length;
-  if (!isLikeLists && !(isFields(old) && isFields(now))) {
-    return isSame(old, now) ? undefined : { at: [], old, new: now };
-  }
-  const steps = isLikeLists ? old.keys() : Object.keys(Object.assign({}, old, now));
-  for (const step of steps) {
-    const inner = within(Object(old)[step] ?? null, Object(now)[step] ?? null);
-    if (inner) return { ...inner, at: [step, ...inner.at] };
-  }
-  return undefined;
-}
-
-function isSame(old: Plain, now: Plain): boolean {
-  if (old instanceof Uint8Array && now instanceof Uint8Array) return Buffer.compare(old, now) === 0;
-  const isMissing = (value: Plain) => value === null || Number.isNaN(value);
-  return old === now || (isMissing(old) && isMissing(now));
 }

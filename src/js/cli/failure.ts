@@ -20,7 +20,7 @@ export class UsageError extends Error {
   readonly code = "argument";
 }
 
-/** An input cannot be opened. A command may have several, so the message says which. */
+/** An input cannot be read. A command may have several, so the message says which. */
 export class InputError extends Error {
   readonly code: string;
   readonly path: string;

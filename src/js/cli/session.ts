@@ -81,5 +81,6 @@ export class Session {
 }
 
 function described({ code, path, message }: Finding): string {
-  return `${path && path !== "/" ? `${path}: ` : ""}${message} (${code})`;
+  const isPlaced = path === "" || path === "/" || message.startsWith(path);
+  return `${isPlaced ? "" : `${path}: `}${message} (${code})`;
 }

@@ -2,10 +2,8 @@
 import type { CallOptions, Column, DeckleFile, Finding, Path, Table } from "deckle";
 import { toFinding } from "./failure.js";
 import type { Session } from "./session.js";
+import { segmentsOf } from "./spelling.js";
 import { listed, pathText } from "./terminal.js";
-
-export const segmentsOf = (path: Path) =>
-  typeof path === "string" ? path.split("/").filter(Boolean) : path;
 
 export function isWithin(path: Path, outer: Path): boolean {
   const segments = segmentsOf(path);

@@ -3,6 +3,7 @@
 import datetime
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -69,3 +70,10 @@ pictures = random.integers(0, 200, (6, 4, 4), "uint8")
 np.savez("pictures.npz", id=np.arange(6), x=pictures)
 pictures[4, 3, 1] = 255
 np.savez("retouched.npz", id=np.arange(6), x=pictures)
+
+with h5py.File("ranger.h5", "w") as file:
+    matrix = file.create_group("matrix")
+    matrix["data"], matrix["indices"], matrix["indptr"] = [5, 6, 7], [0, 1, 1], [0, 2, 3]
+    matrix["shape"], matrix["barcodes"] = [2, 2], np.array([b"AA-1", b"CC-1"])
+    for name, values in {"id": ["E1", "E2"], "name": ["CD4", "CD8"]}.items():
+        matrix[f"features/{name}"] = np.array(values, "S")

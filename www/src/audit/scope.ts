@@ -1,6 +1,6 @@
 /** What an audit looks at. */
 import type { Column, DeckleFile, Path } from "deckle";
-import { formatPath, segmentsOf } from "../text/names";
+import { formatPath, segmentsOf } from "../text/names.js";
 
 const SPLIT_WORDS = [
   ["train", "training"],

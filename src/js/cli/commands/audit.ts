@@ -1,9 +1,8 @@
-import type { AuditFinding, Column, DeckleFile, Path } from "deckle";
+import type { AuditFinding, Table } from "deckle";
 import type { Command } from "../command.js";
 import { UsageError } from "../failure.js";
-import type { Session } from "../session.js";
-import { isFloat, plural } from "../spelling.js";
-import { blindSpots, namedPath, rowNumbers, tableAt } from "../tables.js";
+import { likelyLabel, plural, splitsOf } from "../spelling.js";
+import { blindSpots, namedPath, oneTable, rowNumbers, tableAt } from "../tables.js";
 import { listed, pathText, shellWord } from "../terminal.js";
 
 /** How many row numbers are given for each finding. */
@@ -18,8 +17,6 @@ const CODES = Object.keys({
   missing: true,
   nan: true,
 } satisfies Record<AuditFinding["code"], true>);
-
-const LABEL_NAME = /(^|[/_ ])(labels?|target|class|category|cls|y|cell_?type)$/i;
 
 const FLAGS = { label: { type: "string" }, ignore: { type: "string", multiple: true } } as const;
 
@@ -46,31 +43,37 @@ Options:
     const path = table === undefined ? undefined : namedPath(file, table);
     const unread = await blindSpots(file, path, session);
     for (const spot of unread) session.warn(spot);
+    const [split] = path === undefined ? splitsOf(file) : [];
+    const main = await (split ? tableAt(file, split, session) : oneTable(file, table, session));
+    // Files that were named together, and are neither splits nor shards, would pass unread.
+    const isApart = operands.length > 1 && file.tables.length > 1 && !split && path === undefined;
+    const isComplete = unread.length === 0 && !isApart;
 
-    const all = [];
-    for (const finding of await file.audit({ label, path, ...session.doing("Auditing") })) {
-      all.push(await reported(finding));
-    }
+    const found = await file.audit({ label, path, ...session.doing("Auditing") });
+    const all = await Promise.all(found.map(reported));
     const findings = all.filter(({ report }) => !accepted.includes(report.code));
     const ignored = all.filter(({ report }) => accepted.includes(report.code));
-    const likelyLabel = label === undefined ? await guessLabel(file, path, session) : undefined;
+    const likely = label === undefined ? guessLabel(main) : undefined;
+    const verdict =
+      (findings.length > 0 ? plural(findings.length, "finding") : "No findings") +
+      (ignored.length > 0 ? `, and ${ignored.length} ignored.` : ".");
 
     return {
       report: {
         label: label ?? null,
-        likelyLabel,
-        isComplete: unread.length === 0,
+        likelyLabel: likely,
+        isComplete,
         findings: findings.map(({ report }) => report),
         ignored: ignored.map(({ report }) => report),
       },
       lines: [
         ...findings.flatMap(({ lines }) => [...lines, ""]),
         ...ignored.flatMap(({ lines: [heading] }) => [`ignored: ${heading}`, ""]),
-        ...(label === undefined ? [unlabelled(likelyLabel)] : []),
-        ...(unread.length > 0 ? ["Not everything could be audited."] : []),
-        `${findings.length > 0 ? plural(findings.length, "finding") : "No findings"}${ignored.length > 0 ? `, and ${ignored.length} ignored` : ""}.`,
+        ...(likely === undefined ? [] : [unlabelled(likely)]),
+        ...(isComplete ? [] : ["Not everything could be audited."]),
+        verdict,
       ],
-      status: unread.length > 0 ? 2 : Number(findings.length > 0),
+      status: isComplete ? Number(findings.length > 0) : 2,
     };
   },
 };
@@ -99,21 +102,12 @@ function withEquals(rows: number[], { count, sets, sources = [] }: AuditFinding)
   return listed(entries, entries.length + count - rows.length, SHOWN);
 }
 
-async function guessLabel(file: DeckleFile, path: Path | undefined, session: Session) {
-  const { columns } = await tableAt(file, path, session);
-  const scalars = columns.filter(
-    ({ shape, items }) => !items && shape.slice(1).every((size) => size === 1),
-  );
-  const clues: ((column: Column) => boolean)[] = [
-    ({ meaning }) => meaning?.kind === "class",
-    ({ name, dtype }) => LABEL_NAME.test(name) && !isFloat(dtype),
-    ({ name }) => /^(label|target)$/i.test(name),
-    ({ kind }) => kind === "categorical",
-  ];
-  return clues.map((clue) => scalars.find(clue)).find(Boolean)?.name ?? null;
+function guessLabel({ columns }: Table): string | null {
+  const likely = likelyLabel(columns) ?? columns.find(({ kind }) => kind === "categorical");
+  return likely?.name ?? null;
 }
 
-function unlabelled(likely: string | null | undefined): string {
+function unlabelled(likely: string | null): string {
   const advice = likely
     ? `The label may be "${likely}": add --label=${shellWord(likely)}`
     : "Name their column with --label.";

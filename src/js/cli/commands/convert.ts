@@ -6,8 +6,9 @@ import type { Command } from "../command.js";
 import { InputError, UsageError } from "../failure.js";
 import { readSelection, SELECTION_FLAGS, SELECTION_USAGE, select } from "../selection.js";
 import type { Session } from "../session.js";
+import { segmentsOf } from "../spelling.js";
 import { suitOneTable } from "../steps-file.js";
-import { missingParts, oneTable, segmentsOf, tableAt } from "../tables.js";
+import { missingParts, oneTable, tableAt } from "../tables.js";
 import {
   type Choice,
   choiceByFlag,

@@ -1,15 +1,12 @@
 import type { DeckleFile, Finding, Path, Table } from "deckle";
-import { describeChange, firstChanges } from "../changes.js";
 import type { Command } from "../command.js";
+import { compareTables } from "../comparison.js";
 import { InputError, UsageError } from "../failure.js";
 import { columnNames } from "../selection.js";
 import type { Session } from "../session.js";
-import { formatCount, plural } from "../spelling.js";
-import { blindSpots, isRoot, namedPath, rowNumbers, tableAt } from "../tables.js";
-import { aligned, listed, pathText } from "../terminal.js";
-
-/** How many changed cells are shown for each table, and how many numbers of added or removed rows. */
-const SHOWN = 10;
+import { plural } from "../spelling.js";
+import { blindSpots, isRoot, isWithin, namedPath, tableAt } from "../tables.js";
+import { listed, pathText } from "../terminal.js";
 
 const FLAGS = { key: { type: "string", multiple: true } } as const;
 
@@ -38,35 +35,33 @@ Options:
     const { table } = flags;
     const pairs = table === undefined ? allPairs(old, now) : [namedPair(old, now, table)];
 
-    const unread: (Finding & { input: string })[] = [];
+    const unread: Finding[] = [];
     for (const [position, { input, file }] of [old, now].entries()) {
       const only = table === undefined ? undefined : pairs[0]?.[position];
-      unread.push(...(await blindSpots(file, only, session)).map((spot) => ({ input, ...spot })));
+      for (const spot of await blindSpots(file, only, session)) {
+        session.warn({ ...spot, message: `${input}: ${spot.message}` });
+        unread.push(spot);
+      }
     }
-    for (const { input, ...spot } of unread)
-      session.warn({ ...spot, message: `${input}: ${spot.message}` });
 
     const results = [];
     for (const pair of pairs) {
       // A split that is damaged on one side was neither added nor removed.
-      const isDamaged = pair.includes(undefined) && unread.some(({ path }) => pair.includes(path));
+      const path = (pair[0] ?? pair[1]) as Path;
+      const isDamaged =
+        pair.includes(undefined) && unread.some((spot) => isWithin(path, spot.path));
       if (!isDamaged) results.push(await compare(old, now, pair, flags.key, session));
     }
     const differs = results.some(({ report }) => report.change !== "none");
-    const verdict =
-      unread.length > 0
-        ? "Not everything could be compared."
-        : differs
-          ? "They differ."
-          : "No differences.";
+    const isComplete = unread.length === 0;
+    const verdict = differs ? "They differ." : "No differences.";
     return {
-      report: {
-        differs,
-        isComplete: unread.length === 0,
-        tables: results.map(({ report }) => report),
-      },
-      lines: [...results.flatMap(({ lines }) => [...lines, ""]), verdict],
-      status: unread.length > 0 ? 2 : Number(differs),
+      report: { differs, isComplete, tables: results.map(({ report }) => report) },
+      lines: [
+        ...results.flatMap(({ lines }) => [...lines, ""]),
+        isComplete ? verdict : "Not everything could be compared.",
+      ],
+      status: isComplete ? Number(differs) : 2,
     };
   },
 };
@@ -112,62 +107,18 @@ async function compare(
       ? undefined
       : tableAt(file, path, session).catch((cause) => Promise.reject(new InputError(input, cause)));
   const [before, after] = [await tableOf(old, pair[0]), await tableOf(now, pair[1])];
-  if (before && after) return compareRows(before, after, key && columnNames(key, before), session);
+  if (before && after) {
+    const place = isRoot(after.path) ? "" : `, in ${pathText(after.path)}`;
+    const subject = `${old.input} against ${now.input}${place}`;
+    return compareTables(before, after, key && columnNames(key, before), session).catch((cause) =>
+      Promise.reject(new InputError(subject, cause)),
+    );
+  }
   const { path, length } = (before ?? after) as Table;
   return {
     report: { path, change: before ? "removed" : "added", length },
     lines: [
       `${pathText(path)}: only in ${(before ? old : now).input}, with ${plural(length, "row")}`,
     ],
-  };
-}
-
-async function compareRows(
-  before: Table,
-  after: Table,
-  key: string[] | undefined,
-  session: Session,
-) {
-  const path = isRoot(after.path) ? before.path : after.path;
-  const found = await before.diff(after, { key, ...session.doing(`Comparing ${pathText(path)}`) });
-  const { columns } = found;
-  const rowsOf = async (table: Table) => ({
-    count: table.length,
-    rows: await rowNumbers(table, SHOWN),
-  });
-  const kinds = {
-    added: await rowsOf(found.added),
-    removed: await rowsOf(found.removed),
-    changed: await rowsOf(found.changed),
-  };
-  const cells = await firstChanges(found, key ?? [], SHOWN);
-  const differs = columns.length > 0 || Object.values(kinds).some(({ count }) => count > 0);
-
-  const counts = Object.entries(kinds).filter(([kind]) => key || kind !== "changed");
-  const summary = counts.map(([kind, { count }]) => `${formatCount(count)} ${kind}`).join(", ");
-  const lines = [
-    `${isRoot(path) ? "" : `${pathText(path)}: `}${formatCount(before.length)} -> ${plural(after.length, "row")}: ${summary}`,
-    ...aligned([
-      ...counts.flatMap(([kind, { count, rows }]) =>
-        count > 0 ? [[`rows ${kind}`, listed(rows.map(String), count, SHOWN)]] : [],
-      ),
-      ...columns.map(({ name, change, rows }) =>
-        change === "values"
-          ? ["column changed", `${name}, in ${plural(rows, "row")}`]
-          : [`column ${change}`, name],
-      ),
-    ]),
-    ...(cells.length > 0 ? ["  first changed cells:"] : []),
-    ...aligned(cells.map((cell) => describeChange(cell, found, key ?? []))).map(
-      (line) => `  ${line}`,
-    ),
-  ];
-  if (!key && kinds.added.count > 0 && kinds.removed.count > 0) {
-    lines.push("  Without --key, a row that changed counts as removed and added.");
-  }
-  const lengths = { oldLength: before.length, length: after.length };
-  return {
-    report: { path, change: differs ? "values" : "none", ...lengths, ...kinds, columns, cells },
-    lines,
   };
 }
