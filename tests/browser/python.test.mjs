@@ -40,6 +40,19 @@ test("the snippet loads the items of one group, and the rows picked among them",
   assert.deepEqual(await loaded(fixture("faults"), "subset.index.tolist()"), [rows[2]]);
 });
 
+test("the snippet makes a column that was added on the page", async () => {
+  const path = written("added.npy", "np.save(path, np.array([1, 4, 9]))");
+  await app.start(path);
+  await app.click("Edit");
+  await app.click("New column…");
+  const dialog = app.page.getByRole("dialog");
+  await dialog.getByLabel("Name").fill("root");
+  await dialog.getByLabel("Expression").fill("sqrt(values)");
+  await app.click("Add the column");
+  await app.click("Copy as Python");
+  assert.deepEqual(await loaded(dirname(path), 'subset["root"]'), [1, 2, 3]);
+});
+
 test("many rows of a compressed file come from a list that is saved beside the script", async () => {
   const path = written(
     "misnamed.npy",

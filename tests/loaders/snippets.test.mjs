@@ -34,9 +34,9 @@ test("every layout loads after every kind of step", async () => {
   for (const path of usual) if (!LEFT_OUT.test(path)) await cases.add(path);
   for (const name of FAULTS) await cases.add(fixture("faults", name));
   assertLoads(cases);
-  const ops =
-    "children extract filter groupBy items keepLabels labels parents pick sample select sort split";
-  assert.equal([...cases.ops].sort().join(" "), ops);
+  const ops = `aggregate children distinct edit extract filter groupBy items keepLabels labels parents
+    pick sample select sort split withColumns`;
+  assert.deepEqual([...cases.ops].sort(), ops.split(/\s+/));
 });
 
 test("every format loads, also when it is compressed", async () => {

@@ -30,6 +30,10 @@ function typeOf(values) {
   return Object.fromEntries(Object.entries(values.fields).map(([k, own]) => [k, typeOf(own)]));
 }
 
+/** A column whose name starts with "~" holds sums or logarithms, whose last digits may differ. */
+const asComputed = (type) =>
+  Array.isArray(type) ? type.map(asComputed) : type.replace(/^float/, "computed float");
+
 /** pandas has NaN for a missing float, so the two count as one. */
 function withoutNans(value) {
   if (Array.isArray(value)) return value.map(withoutNans);
@@ -55,6 +59,8 @@ export class Cases {
   /** The reason for each table that got no snippet. */
   refusals = [];
   ops = new Set();
+  /** The error of each chain whose steps do not fit its table. */
+  unfit = [];
 
   /** Adds each table of a file, or the one at `at`, after each chain of steps that fits it. */
   async add(path, { text = { dates: true }, at, declaration, chains = chainsFor, hub } = {}) {
@@ -71,9 +77,10 @@ export class Cases {
     for (const place of at ? [at] : file.tables.slice(0, 3).map((entry) => entry.path)) {
       const base = await file.table(place, declaration);
       for (const steps of chains(base)) {
-        const chain = await chainOf(base, steps);
         const title = `${reading.name} ${place} ${JSON.stringify(steps)}`;
-        if (chain) await this.#addChain(title, dirname(path), reading, chain);
+        const chain = await chainOf(base, steps);
+        if (chain instanceof Error) this.unfit.push(`${title}: ${chain.message}`);
+        else await this.#addChain(title, dirname(path), reading, chain);
       }
     }
     await file.close();
@@ -88,12 +95,13 @@ export class Cases {
       if (!(error instanceof NoScript)) throw new Error(title, { cause: error });
       return void this.refusals.push(`${reading.name}: ${error.message}`);
     }
-    for (const { name, numbers } of snippet.companions) {
-      writeFileSync(join(folder, name), numbers.join("\n"));
+    for (const { name, text } of snippet.companions) {
+      writeFileSync(join(folder, name), text);
     }
     const types = [];
     for (const { name } of table.columns) {
-      types.push([name, typeOf(await table.select([]).read(name))]);
+      const type = typeOf(await table.select([]).read(name));
+      types.push([name, name.startsWith("~") ? asComputed(type) : type]);
     }
     for (const { op } of table.steps) this.ops.add(op);
     const rows = comparable(withoutNans(await table.rows()));
@@ -124,7 +132,7 @@ export class Cases {
   }
 }
 
-/** The table after each step, or `undefined` if a step does not fit. */
+/** The table after each step, or the error of one that does not fit. */
 async function chainOf(base, steps) {
   const chain = [base];
   try {
@@ -133,6 +141,6 @@ async function chainOf(base, steps) {
     return chain;
   } catch (error) {
     if (error.code !== "argument") throw error;
-    return undefined;
+    return error;
   }
 }

@@ -48,6 +48,17 @@ function byPart({ name, axes, items }) {
   ];
 }
 
+function byChanges(key, other) {
+  const [name, next] = [key.name, other.name].map(quoted);
+  const added = { absent: `isnull(${name})`, copy: next, place: "row() + 1", given: [0.5, null] };
+  const figures = { n: "count()", kinds: `distinct(${name})`, least: `min(${name})` };
+  return [
+    [SOME, { op: "distinct" }, pick(":2"), { op: "withColumns", columns: added }, pick("::-1")],
+    [pick(":6"), { op: "edit", rows: "0, 2", values: { [other.name]: null } }, BACKWARDS],
+    [SOME, { op: "aggregate", by: [key.name], columns: figures }, BACKWARDS],
+  ];
+}
+
 /** Some of them do not fit the table, and are for the caller to pass over. */
 export function chainsFor({ columns, length, layout }) {
   const keys = columns.filter(({ dtype, shape }) => dtype !== "object" && shape.length === 1);
@@ -63,7 +74,7 @@ export function chainsFor({ columns, length, layout }) {
     length > 2000 ? [pick("-50:")] : [],
     [pick("0:0")],
     [{ op: "select", rows: "2:9" }, extract(...ends(columns).map(({ name }) => name)), BACKWARDS],
-    ...(key ? byKey(key.name) : []),
+    ...(key ? [...byKey(key.name), ...byChanges(key, columns.at(-1))] : []),
     ...ends(nested).flatMap(byItems),
     ...ends(wide).flatMap(byPart),
     ...(layout === "superpoint" ? hierarchy : []),

@@ -1,6 +1,7 @@
 """Runs snippets, and prints for each how its `subset` differs from the table's rows, or null.
 
 Takes a JSON file of cases. Each has a `code`, its `folder`, the `types` of the columns and `rows`.
+A type such as "computed float64" may differ by rounding.
 """
 
 import datetime
@@ -94,6 +95,9 @@ def is_same(shown, value, dtype):
         return exact(shown) == value
     if isinstance(value, str):
         return False
+    if dtype.startswith("computed"):
+        tolerance = 1e-6 if dtype.endswith("32") else 1e-12
+        return math.isclose(float(value), float(shown), rel_tol=tolerance, abs_tol=tolerance)
     return float(value) == float(shown) if "float" in dtype else value == int(shown)
 
 

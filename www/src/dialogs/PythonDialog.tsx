@@ -74,7 +74,7 @@ function Code({ code, companions, remarks }: Snippet) {
   return (
     <>
       {companions.length > 0 && (
-        <p>The row numbers are too many to paste. Save {names} beside the script.</p>
+        <p>Some row numbers or values are too many to paste. Save {names} beside the script.</p>
       )}
       {remarks.map((remark) => (
         <p key={remark}>{remark}</p>
@@ -83,12 +83,8 @@ function Code({ code, companions, remarks }: Snippet) {
         {code}
       </pre>
       <div class="actions">
-        {companions.map(({ name, numbers }) => (
-          <Button
-            key={name}
-            icon={Download}
-            onClick={() => saveBlob(new Blob([Array.from(numbers).join("\n")]), name)}
-          >
+        {companions.map(({ name, text }) => (
+          <Button key={name} icon={Download} onClick={() => saveBlob(new Blob([text]), name)}>
             Save {name}
           </Button>
         ))}

@@ -2,6 +2,7 @@
 import type { Label, Table } from "deckle";
 import { borrow } from "../state/tables";
 import { columnCode, labelledAxes, resolve } from "./names";
+import { isRange } from "./numbers";
 import type { Script } from "./script";
 import { dictionaryOf, type Field, listOf, literal } from "./spelling";
 import { COLUMNS, type Subset } from "./subset";
@@ -135,7 +136,7 @@ export const toItems =
         ...columns.map(({ name }): Field => [name, codeOf(name)]),
       ])}`,
     );
-    if (picked.length !== count || picked.some((position, k) => position !== k)) {
+    if (!isRange(picked, count)) {
       script.define("picked", picked);
       script.write("subset = {name: take(cells, picked) for name, cells in subset.items()}");
     }

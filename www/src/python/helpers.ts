@@ -1,4 +1,5 @@
 /** The Python functions that a script may call. It defines only those that it does call. */
+import { FOR_CHANGES } from "./changes/helpers";
 
 const SOURCE = String.raw`
 def unpacked(path, folder):
@@ -122,6 +123,9 @@ def lengths(cells):
     shapes = ([0] if is_absent(cell) else getattr(cell, "shape", None) for cell in cells)
     return [shape[0] if shape else len(cell) for shape, cell in zip(shapes, cells)]
 
+def sizes_of(cells):
+    return [None if is_absent(cell) else size for cell, size in zip(cells, lengths(cells))]
+
 def flat(cells):
     """The items of all cells, end to end."""
     return [item for cell in cells if not is_absent(cell) for item in cell]
@@ -207,7 +211,8 @@ def parsed(cells, missing, parse, *how):
 
 /** Each function's source, by its name. */
 export const HELPERS: ReadonlyMap<string, string> = new Map(
-  SOURCE.trim()
+  (SOURCE + FOR_CHANGES)
+    .trim()
     .split("\n\n")
     .map((source) => [source.slice("def ".length, source.indexOf("(")), source]),
 );

@@ -1,5 +1,5 @@
 /** What a name means in a table, by the package's rules, as Python over a dictionary of columns. */
-import type { Form, Label, Table } from "deckle";
+import type { Column, Form, Label, Table } from "deckle";
 import { NoScript } from "./script";
 import { literal } from "./spelling";
 
@@ -37,39 +37,60 @@ function atPosition({ code, form }: Named, position: number): string {
   return `pick(${code}, ${innermost.shape.length > 1 ? axis : 1}, ${position})`;
 }
 
-function wholeColumn({ columns }: Table, name: string): Named | undefined {
-  const endings = columns.filter((column) => column.name.split("/").at(-1) === name);
-  const found =
-    columns.find((column) => column.name === name) ?? (endings.length === 1 ? endings[0] : null);
-  return found ? { code: columnCode(found.name), form: found, column: found.name } : undefined;
+/** `whole[key]`: a position, a label or a field. */
+export function componentCode(whole: Named, key: Label): string {
+  if (typeof key === "number") return atPosition(whole, key);
+  return atLabel(whole, key) ?? `field(${whole.code}, ${literal(key)})`;
 }
 
-async function partCode(table: Table, name: string): Promise<string> {
-  for (const form of table.columns) {
-    const labelled = atLabel({ code: columnCode(form.name), form }, name);
-    if (labelled) return labelled;
-  }
-  if (name === "size" && table.mainColumn !== null) {
-    return `lengths(${columnCode(table.mainColumn)})`;
-  }
-  if (name === "file" && table.shards.length) {
-    throw new NoScript("A row's `file` is not a column in Python. Filter by it instead.");
-  }
+export function wholeColumn({ columns }: Table, name: string): Column | undefined {
+  const endings = columns.filter((column) => column.name.split("/").at(-1) === name);
+  const only = endings.length === 1 ? endings[0] : undefined;
+  return columns.find((column) => column.name === name) ?? only;
+}
+
+/** The name of what a part is within, and the part's own. */
+function splitName(name: string): [outer: string, inner: string] {
   const [, outer, inner] = /^(.*)\[([^[]*)\]$/s.exec(name) ?? /^(.*)[/.](.*)$/s.exec(name) ?? [];
   if (outer === undefined || inner === undefined) {
     throw new NoScript(`“${name}” comes from a column that an earlier step left out.`);
   }
-  const whole = await resolve(table, outer);
-  const isSubscript = name.endsWith("]");
-  if (isSubscript && /^[-+]?\d+$/.test(inner)) return atPosition(whole, Number(inner));
-  return (isSubscript && atLabel(whole, inner)) || `field(${whole.code}, ${literal(inner)})`;
+  return [outer, inner];
+}
+
+/** The column that a name stands for, or for a part of. */
+export function holderOf(table: Table, name: string): Column {
+  const labelled = () => table.columns.find((form) => atLabel({ code: "", form }, name));
+  return wholeColumn(table, name) ?? labelled() ?? holderOf(table, splitName(name)[0]);
+}
+
+/** The expression for a column's cells. */
+export type CellsOf = (column: Column) => string;
+
+export const inDictionary: CellsOf = ({ name }) => columnCode(name);
+
+async function partCode(table: Table, name: string, cellsOf: CellsOf): Promise<string> {
+  for (const form of table.columns) {
+    const labelled = atLabel({ code: cellsOf(form), form }, name);
+    if (labelled) return labelled;
+  }
+  if (name === "size" && table.mainColumn !== null) {
+    return `sizes_of(${cellsOf(holderOf(table, table.mainColumn))})`;
+  }
+  if (name === "file" && table.shards.length) {
+    throw new NoScript("A row's `file` is not a column in Python. Filter by it instead.");
+  }
+  const [outer, inner] = splitName(name);
+  const whole = await resolve(table, outer, cellsOf);
+  if (!name.endsWith("]")) return `field(${whole.code}, ${literal(inner)})`;
+  return componentCode(whole, /^[-+]?\d+$/.test(inner) ? Number(inner) : inner);
 }
 
 /** A column, a label, a component, a field or `size`. */
-export async function resolve(table: Table, name: string): Promise<Named> {
+export async function resolve(table: Table, name: string, cellsOf = inDictionary): Promise<Named> {
   const whole = wholeColumn(table, name);
-  if (whole) return whole;
+  if (whole) return { code: cellsOf(whole), form: whole, column: whole.name };
   const part = await table.extract([name]);
   await part.close();
-  return { code: await partCode(table, name), form: part.columns[0] as Form };
+  return { code: await partCode(table, name, cellsOf), form: part.columns[0] as Form };
 }

@@ -5,10 +5,10 @@ import { arrayOf, literal } from "./spelling";
 /** Says why no script would be sure to load what is shown. */
 export class NoScript extends Error {}
 
-/** Numbers that are too many to paste, which the script reads from a file beside it. */
+/** Row numbers or values that are too many to paste, which the script reads from a file beside it. */
 export interface Companion {
   name: string;
-  numbers: ArrayLike<number>;
+  text: string;
 }
 
 export interface Snippet {
@@ -18,10 +18,10 @@ export interface Snippet {
   remarks: string[];
 }
 
-const MOST_PASTED = 5000;
+export const MOST_PASTED = 5000;
 
-const STANDARD = `collections contextlib csv fractions gzip importlib json pickle re shutil tempfile
-  unicodedata zipfile`.split(/\s+/);
+const STANDARD = `collections contextlib csv decimal fractions gzip importlib json pathlib pickle re
+  shutil tempfile unicodedata zipfile`.split(/\s+/);
 const LIBRARIES = `anndata h5py huggingface_hub safetensors.numpy safetensors.torch scanpy
   scipy.sparse torch zarr`.split(/\s+/);
 const ALIASES = { np: "numpy", pa: "pyarrow", pd: "pandas", pq: "pyarrow.parquet" };
@@ -54,15 +54,17 @@ function importsFor(code: string): string {
 }
 
 /** FNV-1a. In a file's name, it keeps a script from reading the rows of an earlier one. */
-function fingerprint(numbers: ArrayLike<number>): string {
+function fingerprint(text: string): string {
   let hash = 0x811c9dc5;
-  for (let at = 0; at < numbers.length; at++) {
-    hash = Math.imul(hash ^ (numbers[at] ?? 0), 0x01000193);
+  for (let at = 0; at < text.length; at++) {
+    hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   }
   return (hash >>> 0).toString(16).padStart(8, "0");
 }
 
 export class Script {
+  /** Whether some values that are shown as text have other types in Python. */
+  hasMixedValues = false;
   readonly #lines: string[] = [];
   readonly #companions = new Map<string, Companion>();
   readonly #remarks = new Set<string>();
@@ -74,7 +76,18 @@ export class Script {
 
   /** Gives a name to an array of whole numbers. */
   define(name: string, numbers: ArrayLike<number>): void {
-    this.write(`${name} = ${arrayOf(numbers, MOST_PASTED) ?? this.#loading(name, numbers)}`);
+    this.write(`${name} = ${this.array(name, numbers)}`);
+  }
+
+  /** The expression for an array of whole numbers. `name` is for their file, if they need one. */
+  array(name: string, numbers: ArrayLike<number>): string {
+    const file = () => this.#beside(name, "txt", Array.from(numbers).join("\n"));
+    return arrayOf(numbers, MOST_PASTED) ?? `np.loadtxt(${file()}, dtype=np.int64)`;
+  }
+
+  /** The expression for the value of some JSON, which goes into a file. */
+  saved(json: string): string {
+    return `json.loads(pathlib.Path(${this.#beside("values", "json", json)}).read_bytes())`;
   }
 
   remark(sentence: string): void {
@@ -87,15 +100,16 @@ export class Script {
     const imports = importsFor([...helpers, body].join("\n"));
     return {
       code: `${[imports, ...helpers, body].join(helpers.length ? "\n\n\n" : "\n\n")}\n`,
-      companions: [...this.#companions.values()],
+      // A translation that was given up may have asked for one.
+      companions: [...this.#companions.values()].filter(({ name }) => body.includes(name)),
       remarks: [...this.#remarks],
     };
   }
 
-  #loading(variable: string, numbers: ArrayLike<number>): string {
-    const key = fingerprint(numbers);
-    const companion = this.#companions.get(key) ?? { name: `${variable}-${key}.txt`, numbers };
+  #beside(stem: string, suffix: string, text: string): string {
+    const key = `${fingerprint(text)}.${suffix}`;
+    const companion = this.#companions.get(key) ?? { name: `${stem}-${key}`, text };
     this.#companions.set(key, companion);
-    return `np.loadtxt(${literal(companion.name)}, dtype=np.int64)`;
+    return literal(companion.name);
   }
 }

@@ -1,5 +1,7 @@
 /** Values as Python spells them. Whatever comes from a file enters a script through `literal`. */
-import type { Label } from "deckle";
+import type { DType, Label, Scalar } from "deckle";
+import { isTime } from "../text/dtypes";
+import { formatFloat, formatScalar } from "../text/values";
 
 /** What is invisible, or turns the text around it, could make a script read as another. */
 const UNPRINTABLE = /[\p{C}\p{Zl}\p{Zp}]/gu;
@@ -13,7 +15,29 @@ function escaped(character: string): string {
 export const literal = (value: Label) =>
   typeof value === "string" ? JSON.stringify(value).replace(UNPRINTABLE, escaped) : `${value}`;
 
-export const indented = (lines: readonly string[]) => lines.map((line) => `    ${line}`);
+export function scalarCode(value: Scalar): string {
+  if (value === null) return "None";
+  if (typeof value === "boolean") return value ? "True" : "False";
+  if (typeof value === "string") return literal(value);
+  if (value instanceof Uint8Array)
+    return `bytes.fromhex("${formatScalar(value, "bytes").slice(2)}")`;
+  if (typeof value === "bigint" || Number.isSafeInteger(value)) {
+    return Object.is(value, -0) ? "-0.0" : `${value}`;
+  }
+  return formatFloat(value, "float64").replace("NaN", "np.nan").replace("inf", "np.inf");
+}
+
+/** The pandas type that holds a dtype's values and missing ones. */
+export function pandasType(dtype: DType): string {
+  if (dtype === "str") return "string";
+  if (dtype === "bool") return "boolean";
+  if (isTime(dtype)) return /\[[mun]s\]/.test(dtype) ? dtype : "datetime64[s]";
+  if (dtype.includes("float")) return /^float(16|32)$/.test(dtype) ? "float32" : "float64";
+  return dtype.replace(/^u?i/, (start) => start.toUpperCase());
+}
+
+export const indented = (lines: readonly string[]) =>
+  lines.map((line) => line.replace(/^/gm, "    "));
 
 /** Expressions between brackets, on as few lines as they fit. */
 export function packed(open: string, parts: readonly string[], close: string): string {

@@ -5,15 +5,20 @@
  */
 import type { CallOptions, Step, Table } from "deckle";
 import { borrow } from "../state/tables";
+import { aggregate } from "./changes/aggregate";
+import { editCells } from "./changes/cells";
+import { withColumns } from "./changes/columns";
+import { type Places, placesAmong } from "./changes/places";
 import { addOwners, type Edit, extract, keepLabels, toGroups, toItems } from "./edits";
 import {
   at,
+  evaluate,
   firstAtLeast,
   locate,
-  numbersOf,
   ownerColumn,
   pointersOf,
   type Rows,
+  readNumbers,
   readOwners,
 } from "./numbers";
 import { NoScript } from "./script";
@@ -29,8 +34,8 @@ export interface Stage {
   origin?: Link & { stage: Stage };
   start: Table;
   end: Table;
-  /** Its steps that change columns. */
-  edits: Edit[];
+  /** Its steps after that one. */
+  links: Link[];
 }
 
 export interface Plan {
@@ -40,53 +45,89 @@ export interface Plan {
   edits: Edit[];
 }
 
+/** What each step does: it makes other rows, chooses among them, or changes columns or values. */
+const EFFECTS: Record<Step["op"], "stage" | "rows" | "columns" | "values" | "nothing"> = {
+  groupBy: "stage",
+  aggregate: "stage",
+  items: "stage",
+  labels: "stage",
+  children: "stage",
+  parents: "stage",
+  select: "rows",
+  pick: "rows",
+  filter: "rows",
+  sort: "rows",
+  split: "rows",
+  sample: "rows",
+  distinct: "rows",
+  duplicates: "rows",
+  within: "rows",
+  without: "rows",
+  extract: "columns",
+  keepLabels: "columns",
+  withColumns: "values",
+  edit: "values",
+  withMeaning: "nothing",
+};
+
+const anyChanges = (links: readonly Link[], ...effects: (typeof EFFECTS)[Step["op"]][]) =>
+  links.some(({ step }) => effects.includes(EFFECTS[step.op]));
+
 /** The last stage of some steps. */
 export function lastStage(base: Table, links: readonly Link[]): Stage {
-  let stage: Stage = { start: base, end: base, edits: [] };
+  let stage: Stage = { start: base, end: base, links: [] };
   for (const link of links) {
-    const { step, before, after } = link;
-    switch (step.op) {
-      case "groupBy":
-      case "items":
-      case "labels":
-      case "children":
-      case "parents":
-        stage = { origin: { ...link, stage }, start: after, end: after, edits: [] };
-        break;
-      case "extract":
-        stage.edits.push(extract(before, step.columns));
-        break;
-      case "keepLabels":
-        stage.edits.push(keepLabels(before, after, step.labels));
-        break;
-      case "withColumns":
-      case "edit":
-      case "aggregate":
-        throw new NoScript("Their values were changed or computed here.");
-      case "select":
-      case "pick":
-      case "filter":
-      case "sort":
-      case "split":
-      case "sample":
-      case "distinct":
-      case "duplicates":
-      case "within":
-      case "without":
-      case "withMeaning":
-        break;
-      default:
-        step satisfies never;
+    const { step, after } = link;
+    if (EFFECTS[step.op] === "stage") {
+      stage = { origin: { ...link, stage }, start: after, end: after, links: [] };
+    } else {
+      stage.links.push(link);
+      stage.end = after;
     }
-    stage.end = after;
   }
   return stage;
 }
 
+/** `table` is one of the stage's. Groups and figures have no source rows, but a number all the same. */
+async function numbersOf({ origin }: Stage, table: Table, call: CallOptions) {
+  const isMade = origin?.step.op === "groupBy" || origin?.step.op === "aggregate";
+  return isMade ? readNumbers(await evaluate(table, "row()", call)) : table.indices(call);
+}
+
+/** What a stage's steps do to the columns of some of its rows. */
+async function editsOf(stage: Stage, wanted: Rows, call: CallOptions): Promise<Edit[]> {
+  const { numbers, positions } = wanted;
+  const edits: Edit[] = [];
+  for (const [k, { step, before, after }] of stage.links.entries()) {
+    const find = async (): Promise<Places> =>
+      positions && !anyChanges(stage.links.slice(k), "rows")
+        ? { numbers, positions, twins: [] }
+        : placesAmong(await numbersOf(stage, before, call), numbers);
+    if (step.op === "extract") edits.push(extract(before, step.columns));
+    if (step.op === "keepLabels") edits.push(keepLabels(before, after, step.labels));
+    if (step.op === "withColumns") {
+      edits.push(withColumns(before, Object.entries(step.columns), await find(), call));
+    }
+    if (step.op === "edit") {
+      const picked = before.apply([{ op: "pick", rows: step.rows }], call);
+      const edited = await borrow(picked, (rows) => numbersOf(stage, rows, call));
+      const names = Object.keys(step.values);
+      edits.push(editCells({ before, after, names, edited, places: await find(), call }));
+    }
+  }
+  return edits;
+}
+
 const namesOf = ({ columns }: Table) => columns.map(({ name }) => name);
 
-const showsOwners = ({ start, end }: Stage) =>
-  start.layout === "items" && namesOf(end).includes(ownerColumn(start));
+/** Whether the stage ends with the column of its items' owners, as that was made. */
+function showsOwners({ start, end, links }: Stage): boolean {
+  const owner = ownerColumn(start);
+  const setsOwner = ({ step }: Link) =>
+    (step.op === "edit" && Object.hasOwn(step.values, owner)) ||
+    (step.op === "withColumns" && Object.hasOwn(step.columns, owner));
+  return start.layout === "items" && namesOf(end).includes(owner) && !links.some(setsOwner);
+}
 
 const followedBy = (plan: Plan, ...edits: Edit[]) => ({
   ...plan,
@@ -106,13 +147,16 @@ async function planRows(stage: Stage, wanted: Rows, call: CallOptions): Promise<
     plan = followedBy(members, toGroups(origin.before, origin.step.column, sizes));
   } else if (origin?.step.op === "items") {
     plan = await planItems(stage, origin.stage, origin.step.column, wanted, call);
+  } else if (origin?.step.op === "aggregate") {
+    const figures = aggregate(origin.before, start, origin.step, wanted.numbers, call);
+    plan = followedBy(await planFor(origin.stage, call), figures);
   }
-  return followedBy(plan, ...stage.edits);
+  return followedBy(plan, ...(await editsOf(stage, wanted, call)));
 }
 
 /** The stage before some groups, if these items of theirs are simply its rows again. */
-function ungrouped(items: Table, { origin, edits }: Stage): Stage | undefined {
-  if (origin?.step.op !== "groupBy" || edits.length) return undefined;
+function ungrouped(items: Table, { origin, links }: Stage): Stage | undefined {
+  if (origin?.step.op !== "groupBy" || anyChanges(links, "columns", "values")) return undefined;
   const [names, earlier] = [namesOf(items).slice(1), new Set(namesOf(origin.before))];
   const isSame = names.length === earlier.size && names.every((name) => earlier.has(name));
   const hasRecords = origin.before.columns.some(({ kind }) => kind === "record");
@@ -128,7 +172,8 @@ async function planItems(
   call: CallOptions,
 ): Promise<Plan> {
   const items = stage.start;
-  const { positions, owners } = await locate(items, wanted, showsOwners(stage), call);
+  const needsOwners = showsOwners(stage) || anyChanges(stage.links, "values");
+  const { positions, owners } = await locate(items, wanted, needsOwners, call);
   const members = ungrouped(items, parent);
   const isWhole = named === undefined || namesOf(parent.end).includes(named);
   if (members && isWhole) {
@@ -157,10 +202,13 @@ async function planItems(
 
 /** `table` has the columns that its stage ends with. */
 async function rowsOf(stage: Stage, table: Table, call: CallOptions): Promise<Rows> {
-  const numbers = await numbersOf(table, call);
+  const numbers = await numbersOf(stage, table, call);
   if (!showsOwners(stage)) return { numbers };
   return { numbers, owners: await readOwners(table, ownerColumn(stage.start), call) };
 }
 
-export const planFor = async (stage: Stage, call: CallOptions) =>
-  planRows(stage, await rowsOf(stage, stage.end, call), call);
+/** How to make all the rows that a stage ends with. */
+export async function planFor(stage: Stage, call: CallOptions): Promise<Plan> {
+  const rows = await rowsOf(stage, stage.end, call);
+  return planRows(stage, { ...rows, positions: rows.numbers.map((_, row) => row) }, call);
+}

@@ -4,7 +4,7 @@ import { formatPath, segmentsOf } from "../../text/names";
 import { columnCode } from "../names";
 import { NoScript } from "../script";
 import { dictionaryOf, type Field, literal } from "../spelling";
-import { FRAME, type Subset } from "../subset";
+import { FRAME, isSeries, type Subset } from "../subset";
 import type { Load } from "./load";
 
 /** Where an `AnnData` holds a column. A name without a slash is that of one added to `obs`. */
@@ -14,11 +14,13 @@ function memberOf(name: string): string {
   return `subset.${holder}[${literal(key)}]`;
 }
 
+const isInObs = (name: string) => memberOf(name).startsWith("subset.obs[");
+
 function memberCode({ name, kind }: Column, index: string | undefined): string {
   if (name === index) return "subset.obs_names.tolist()";
   const member = memberOf(name);
   if (kind === "sparse") return `scipy.sparse.csr_array(${member})`;
-  return kind === "record" || member.startsWith("subset.obs[") ? `cells_of(${member})` : member;
+  return kind === "record" || isInObs(name) ? `cells_of(${member})` : member;
 }
 
 const genesOf = (holder: string, column: string) =>
@@ -42,6 +44,21 @@ function annotated(whole: Table): Subset {
       return ["subset = subset[:, kept].copy()", ...sorting];
     },
     labelsOf: (column) => `${genesOf("subset", column)}.index.tolist()`,
+    cellsOf: (column) => memberCode(column, index),
+    opening: "subset = subset.copy()",
+    put({ columns }, { name, shape }, { kind, code }) {
+      const member = memberOf(name);
+      const rival = columns.find((own) => memberOf(own.name) === member);
+      if (name === index || name === "raw/X" || (rival && rival.name !== name)) return undefined;
+      if (isInObs(name)) return kind === "series" ? [`${member} = (${code}).array`] : undefined;
+      const fits = kind === "array" && `${rival?.shape.slice(1)}` === `${shape.slice(1)}`;
+      return fits ? [`${member} = ${code}`] : undefined;
+    },
+    set(column, value) {
+      const member = memberOf(column.name);
+      if (column.name === index || !isInObs(column.name) || !isSeries(column)) return undefined;
+      return [`${member} = edited_series(${member}, changed, ${value})`];
+    },
   };
 }
 

@@ -3,13 +3,26 @@ import type { Column } from "deckle";
 import { columnCode } from "../names";
 import { NoScript } from "../script";
 import { listOf, literal } from "../spelling";
-import { COLUMNS, type Subset } from "../subset";
+import { COLUMNS, isSeries, type Subset } from "../subset";
 import type { Load } from "./load";
 
 const ARROW: Subset = {
   toColumns: () => ["subset = subset.to_pydict()"],
   keepColumns: (names) => [`subset = subset.select(${listOf(names)})`],
   addColumn: (name, values) => [`subset = subset.add_column(0, ${literal(name)}, [${values}])`],
+  cellsOf: ({ name }) => `${columnCode(name)}.to_pylist()`,
+  put({ columns }, { name }, { kind, code }) {
+    if (kind !== "series") return undefined;
+    const start = columns.some((own) => own.name === name)
+      ? `set_column(subset.column_names.index(${literal(name)}), `
+      : "append_column(";
+    return [`subset = subset.${start}${literal(name)}, pa.array(${code}))`];
+  },
+  // A duration may be a time of day in Arrow, which is another type in Python.
+  set: (column, value) =>
+    isSeries(column) && !column.dtype.startsWith("timedelta")
+      ? [`subset = edited_table(subset, ${literal(column.name)}, changed, ${value})`]
+      : undefined,
 };
 
 const READING_IPC = [

@@ -1,10 +1,10 @@
 /** CSV and TSV as a pandas frame. pandas guesses nothing: it is told each name, type and word. */
-import type { Column, DType, Table, TextOptions } from "deckle";
+import type { Column, Table, TextOptions } from "deckle";
 import { borrow } from "../../state/tables";
 import { isTime } from "../../text/dtypes";
 import { quoteName } from "../../text/names";
 import { columnCode } from "../names";
-import { indented, listOf, literal, packed } from "../spelling";
+import { indented, listOf, literal, packed, pandasType } from "../spelling";
 import { FRAME, type Subset } from "../subset";
 import { cutting, type Dialect, linesAbove, quoteOf } from "./cells";
 import type { Load } from "./load";
@@ -12,15 +12,6 @@ import { checkingDates, codecOf, definingMissing, parsing, readingText, saidMiss
 
 /** So many columns are looked through in one pass over the file. */
 const COLUMNS_AT_ONCE = 32;
-
-/** The pandas type that holds a dtype's values and missing ones. */
-function pandasType(dtype: DType): string {
-  if (dtype === "str") return "string";
-  if (dtype === "bool") return "boolean";
-  if (isTime(dtype)) return /\[[mun]s\]/.test(dtype) ? dtype : "datetime64[s]";
-  if (dtype.includes("float")) return /^float(16|32)$/.test(dtype) ? "float32" : "float64";
-  return dtype.replace(/^u?i/, (start) => start.toUpperCase());
-}
 
 /** How a column of text differs from its cells, in the rows to load. */
 interface Gaps {
@@ -163,5 +154,6 @@ export async function loadDelimited(load: Load): Promise<Subset> {
     );
   }
   for (const own of gaps) markGaps(load, own);
-  return FRAME;
+  // The columns of `key=value` folders will be objects.
+  return { ...FRAME, isTyped: !readEach };
 }

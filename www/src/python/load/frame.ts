@@ -43,5 +43,6 @@ export async function loadFrame(load: Load): Promise<Subset> {
   if (table.columns.some(({ dtype }) => dtype === "str")) {
     script.remark("Intervals and mixed values, which are shown as text, keep their own types.");
   }
+  script.hasMixedValues = file.notes.some(({ code }) => code === "mixed-values");
   return FRAME;
 }

@@ -19,6 +19,13 @@ const RECORDS: Subset = {
   addColumn: (name, values) => [
     `subset = [{${literal(name)}: value, **record} for value, record in zip(${values}, subset)]`,
   ],
+  cellsOf: ({ name }) => `field(subset, ${literal(name)})`,
+  put(_, { name, kind: form }, { kind, code }) {
+    if (form === "sparse") return undefined;
+    const cells = kind === "series" ? `cells_of(${code})` : code;
+    return [`for record, value in zip(subset, ${cells}):`, `    record[${literal(name)}] = value`];
+  },
+  set: ({ name }, value) => ["for row in changed:", `    subset[row][${literal(name)}] = ${value}`],
 };
 
 /** Makes `records` and their `labels` of `document`, in one of pandas' orientations. */
@@ -113,6 +120,7 @@ export async function loadJson(load: Load): Promise<Subset> {
   });
   const isMixed = file.notes.some(({ code }) => code === "mixed-values");
   if (isMixed || Object.values(text.dtypes ?? {}).includes("str")) {
+    script.hasMixedValues = true;
     script.remark("Numbers and lists that are shown as text keep their JSON types.");
   }
   return RECORDS;

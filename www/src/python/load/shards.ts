@@ -164,15 +164,13 @@ export async function loadShards(load: Load, folder: Folder, format: Format, loa
   const readEach: Load["readEach"] = (variable, lines, joined) => [
     "parts = []",
     "for name, length in shards.items():",
-    ...indented(
-      [
-        `path = ${memberCode(folder.root, load.hub)}`,
-        ...(needed.some(({ name }) => isPackedName(name)) ? UNPACKING : []),
-        ...lines,
-        `assert len(${variable}) == length, "deckle counted other rows"`,
-        `parts.append(${variable})`,
-      ].flatMap((line) => line.split("\n")),
-    ),
+    ...indented([
+      `path = ${memberCode(folder.root, load.hub)}`,
+      ...(needed.some(({ name }) => isPackedName(name)) ? UNPACKING : []),
+      ...lines,
+      `assert len(${variable}) == length, "deckle counted other rows"`,
+      `parts.append(${variable})`,
+    ]),
     `${variable} = ${joined}`,
   ];
   const subset = await borrow(
