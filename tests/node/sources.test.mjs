@@ -220,3 +220,14 @@ test("a reader's wrong answers are errors that say which call gave them", async 
   for (const [reader, code, message] of cases)
     await assert.rejects(open(reader), { code, message });
 });
+
+test("readers have names as files do, in a list and in a folder", async () => {
+  const csv = new TextEncoder().encode("id,label\n1,cat\n");
+  const reader = { size: csv.length, read: (start, end) => csv.subarray(start, end) };
+  const names = ["train-0.csv", "test-0.csv"];
+  for (const naming of [(name) => ({ name }), (name) => ({ webkitRelativePath: `pets/${name}` })]) {
+    const file = await open(names.map((name) => ({ ...reader, ...naming(name) })));
+    assert.deepEqual((await file.table("/test")).shards, [{ name: "test-0.csv", length: 1 }]);
+    await file.close();
+  }
+});

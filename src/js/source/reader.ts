@@ -4,6 +4,10 @@ import type { Source } from "./source.js";
 /** Bytes that your own code fetches, from wherever they are kept. */
 export interface RangeReader {
   readonly size: number;
+  /** The file's name, which may have folders before it. */
+  readonly name?: string;
+  /** As in a `File`, such as `weather/data/train.csv`. A list whose members all have one is a folder. */
+  readonly webkitRelativePath?: string;
   /** Gives the bytes from `start` up to `end`. Up to six calls may be waiting at a time. */
   read(start: number, end: number): Uint8Array | PromiseLike<Uint8Array>;
 }
@@ -14,7 +18,7 @@ const PARALLEL_READS = 6;
 
 /** A reader that refuses wrong answers, and whose bytes are copies that nobody else can change. */
 export function checkedReader(reader: RangeReader): RangeReader {
-  const { size } = reader;
+  const { size, name } = reader;
   if (!Number.isSafeInteger(size) || size < 0) {
     throw new DeckleError("argument", "The size beside `read` must be a whole number of bytes.");
   }
@@ -35,7 +39,7 @@ export function checkedReader(reader: RangeReader): RangeReader {
     }
     return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength).slice();
   };
-  return { size, read };
+  return { size, read, name: typeof name === "string" ? name : undefined };
 }
 
 export function readerSource({ size, read }: RangeReader): Source {

@@ -102,7 +102,7 @@ function toSent(origin: Origin): SentOrigin {
 }
 
 function toSentFile(origin: FileOrigin): SentFile {
-  if ("read" in origin) return { readerSize: origin.size };
+  if ("read" in origin) return { readerSize: origin.size, name: origin.name };
   // Cloning a view would copy all of the buffer that it is a part of.
   const isPart = "bytes" in origin && origin.bytes.length < origin.bytes.buffer.byteLength;
   return isPart ? { ...origin, bytes: origin.bytes.slice() } : origin;

@@ -42,7 +42,8 @@ function received(sent: SentOrigin): Origin {
 
 function receivedFile(sent: SentFile, position: number): FileOrigin {
   if (!("readerSize" in sent)) return sent;
-  return { size: sent.readerSize, read: (start, end) => page.read(position, start, end) };
+  const { readerSize: size, name } = sent;
+  return { size, name, read: (start, end) => page.read(position, start, end) };
 }
 
 function track<T>(ticket: number, work: (hooks: Hooks) => Promise<T>): Promise<T> {

@@ -6,8 +6,8 @@ import type { FileOrigin, ListedOrigin, Origin } from "../source/origin.js";
 import type { RangeReader } from "../source/reader.js";
 import type { Progress } from "../types.js";
 
-/** A caller's reader stays on the page, and only its size is sent. */
-export type SentFile = Exclude<FileOrigin, RangeReader> | { readerSize: number };
+/** A caller's reader stays on the page, and only its size and name are sent. */
+export type SentFile = Exclude<FileOrigin, RangeReader> | { readerSize: number; name?: string };
 
 export type SentOrigin =
   | SentFile
