@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
 import { setUpChromium, setUpFirefox } from "./setup/browsers.mjs";
 import { setUpPackages } from "./setup/packages.mjs";
-import { setUpPython, setUpTorchGeometric } from "./setup/python.mjs";
+import { JUPYTER_PYTHON, setUpJupyter, setUpPython, setUpTorchGeometric } from "./setup/python.mjs";
 import { setUpRust, setUpRustLinters, setUpWasmPack, WASM_TARGET } from "./setup/rust.mjs";
 import { Failure, main, root } from "./setup/shell.mjs";
 
@@ -26,7 +26,13 @@ const STAGES = {
   biome: { needs: [], commands: ["biome ci --error-on-warnings"] },
   ruff: { needs: [setUpPython], commands: ["ruff check", "ruff format --check"] },
   tsc: { needs: [], commands: ["tsc", "tsc --project www"] },
-  mypy: { needs: [setUpPython], commands: ["mypy"] },
+  mypy: {
+    needs: [setUpPython, setUpJupyter],
+    commands: [
+      "mypy",
+      `mypy --config-file python/pyproject.toml --python-executable "${JUPYTER_PYTHON}"`,
+    ],
+  },
   rust: { needs: [setUpRust, setUpPython], commands: ["cargo test"] },
   wasm: {
     needs: [setUpRust, setUpWasmPack, setUpChromium, setUpFirefox],
@@ -39,11 +45,15 @@ const STAGES = {
     needs: [setUpPython, setUpTorchGeometric, setUpChromium, setUpFirefox],
     commands: [nodeTests("tests/browser")],
   },
+  notebook: {
+    needs: [setUpRust, setUpJupyter, setUpChromium],
+    commands: [`"${JUPYTER_PYTHON}" -m pytest --quiet python`, nodeTests("tests/notebook")],
+  },
   packaging: { needs: [setUpRust, setUpChromium], commands: [nodeTests("tests/packaging")] },
 };
 
 const SUMMARY_LINE =
-  /^test result: |^ℹ (tests|pass|fail|cancelled|skipped) |^\d+ passed, \d+ failed/;
+  /^test result: |^ℹ (tests|pass|fail|cancelled|skipped) |^(\d+ failed, )?\d+ passed\b/;
 
 /**
  * Runs a command, shows its output, and keeps the runner's summary lines.

@@ -62,10 +62,11 @@ function textsOf({ name, license, authors, folder }) {
 }
 
 /**
- * Writes the notices beside the package and beside the page, since either may travel alone.
+ * Writes the notices into each of some folders, since any of them may travel alone.
  * @param {string[]} bundled the files that the JavaScript bundles were made from
+ * @param {string[]} folders
  */
-export function writeNotices(bundled) {
+export function writeNotices(bundled, folders) {
   /** @type {Map<string, string[]>} */
   const users = new Map();
   for (const library of [...crates(), ...npmPackages(bundled)]) {
@@ -74,5 +75,5 @@ export function writeNotices(bundled) {
   }
   const sections = [...users].map(([text, titles]) => `${titles.join("\n")}\n\n${text}`);
   const notices = `${[PREAMBLE, ...sections].join(`\n\n${"=".repeat(80)}\n`)}\n`;
-  for (const folder of ["dist", "www/dist"]) writeFileSync(join(root, folder, NAME), notices);
+  for (const folder of folders) writeFileSync(resolve(root, folder, NAME), notices);
 }

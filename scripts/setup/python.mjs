@@ -5,10 +5,21 @@ import { cache, digest, Failure, install, installFromConda, probe, root, which }
 const TORCH = "2.13.0";
 const TORCH_GEOMETRIC = "2.8.1";
 
+export const JUPYTER_PYTHON = join(cache, "jupyter/bin/python");
+
 /** Makes the virtual environment of reference readers and linters, and gives its interpreter. */
-export function setUpPython() {
-  const requirements = join(root, "scripts/setup/requirements.txt");
-  const home = join(cache, "python");
+export const setUpPython = () => setUpEnvironment("python", "requirements.txt");
+
+/** Makes the virtual environment in which the Python package is tested, and gives its interpreter. */
+export const setUpJupyter = () => setUpEnvironment("jupyter", "requirements-jupyter.txt");
+
+/**
+ * @param {string} folder
+ * @param {string} list
+ */
+function setUpEnvironment(folder, list) {
+  const requirements = join(root, "scripts/setup", list);
+  const home = join(cache, folder);
   const python = join(home, "bin/python");
   const stamp = join(home, `installed-${digest([readFileSync(requirements)])}`);
   if (existsSync(stamp)) return python;
