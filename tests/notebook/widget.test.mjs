@@ -116,7 +116,7 @@ describe("in one notebook", () => {
     await viewer.says(/the 40 rows shown/);
   });
 
-  test("groups have no indices, but their items have", async () => {
+  test("groups and aggregates have no indices, but the items of groups have", async () => {
     const viewer = await show(DIGITS);
     const groups = `w.steps = [{"op": "groupBy", "column": "digit"}]; await w.wait()`;
     assert.match(await lab.run(groups), /^ViewerError: Groups have no row numbers/);
@@ -124,6 +124,9 @@ describe("in one notebook", () => {
     await viewer.click("Items");
     await viewer.says(/has the 4 \w+ shown/);
     assert.deepEqual(await lab.value("w.indices"), [7, 17, 27, 37]);
+    const means = `{"op": "aggregate", "by": ["label"], "columns": {"mean": "mean(digit)"}}`;
+    const aggregate = `w.steps = [${means}]; await w.wait()`;
+    assert.match(await lab.run(aggregate), /^ViewerError: The rows of an aggregate/);
   });
 
   test("a bad step is an error in Python until it is put right", async () => {

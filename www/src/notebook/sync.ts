@@ -4,7 +4,7 @@ import { layouts } from "deckle";
 import { countRuns, rowsIn } from "../state/rows";
 import { type Source, usualText } from "../state/sources";
 import type { Store } from "../state/store";
-import { borrow } from "../state/tables";
+import { borrow, goesByPosition } from "../state/tables";
 import { messageOf } from "../state/tasks";
 import { plural } from "../text/format";
 import { sameText } from "../text/options";
@@ -28,6 +28,7 @@ const STOPPED = "The viewer was stopped before it had these rows.";
 const NO_TABLE = "The viewer shows no table.";
 const OTHER_FILE = "The viewer does not show the data that view() was given.";
 const GROUPS = "Groups have no row numbers. Press “Items” to choose the rows that are in them.";
+const FIGURES = "The rows of an aggregate are figures, and have no row numbers.";
 
 /** Shows a place, and gives the reason if it could not. */
 async function goTo(store: Store, source: Source, place: Place, isWanted: () => boolean) {
@@ -53,7 +54,7 @@ async function addChoice(report: Report, store: Store, source: Source): Promise<
   if (!shown) return { error: NO_TABLE };
   const { table, base, view } = shown;
   await report.addPlace({ text: opened.text, view, marked });
-  if (table.layout === "groups") return { error: GROUPS };
+  if (goesByPosition(table)) return { error: table.layout === "groups" ? GROUPS : FIGURES };
 
   const length = marked.length ? countRuns(marked) : table.length;
   if (table === base && !marked.length) report.addRange(0, length);
