@@ -3,7 +3,8 @@
 use deckle_kernels::flags::{self, where_valid};
 use deckle_kernels::{polygon, text};
 
-use super::block::{Block, Cells, Extent, both_valid};
+use super::block::{Block, Extent, both_valid};
+use super::cells::Cells;
 use super::input::InputColumn;
 use super::operators;
 use super::syntax::{Checked, Comparison};

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use deckle_kernels::flags::nonzero;
 
-use super::block::{Block, Cells, Extent, Items};
+use super::block::{Block, Extent, Items};
+use super::cells::Cells;
 use crate::array::{
     Categorical, DType, Dense, Number, Offsets, Ragged, Sparse, TimeUnit, Values, format_time,
     parse_time,

@@ -9,6 +9,7 @@
 
 mod bind;
 mod block;
+mod cells;
 mod evaluate;
 mod functions;
 mod input;

@@ -2,7 +2,8 @@
 
 use deckle_kernels::flags;
 
-use super::block::{Block, Cells, Extent, Items};
+use super::block::{Block, Extent, Items};
+use super::cells::Cells;
 use super::typed::Type;
 use crate::array::{DType, Dense, Number, Offsets, Ragged, Sparse, Values};
 use crate::tree::Form;

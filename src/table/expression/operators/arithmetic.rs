@@ -3,7 +3,7 @@
 use deckle_kernels::{arithmetic, pairwise};
 
 use crate::array::{DType, Number};
-use crate::table::expression::block::Cells;
+use crate::table::expression::cells::Cells;
 use crate::table::expression::syntax::Arithmetic;
 
 /// Computes in floats if `dtype` is one, and rounds to it.

@@ -1,7 +1,8 @@
 //! `where`: each cell from one of two sides.
 
 use crate::array::DType;
-use crate::table::expression::block::{Block, Cells, Extent};
+use crate::table::expression::block::{Block, Extent};
+use crate::table::expression::cells::Cells;
 
 /// All three have a cell for each of `extent`'s, or are constants.
 pub fn choose(test: Block, sides: [Block; 2], dtype: DType, extent: Extent) -> Block {

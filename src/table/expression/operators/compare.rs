@@ -2,7 +2,7 @@
 
 use deckle_kernels::compare::{self, Comparison};
 
-use crate::table::expression::block::Cells;
+use crate::table::expression::cells::Cells;
 
 pub fn compare(comparison: Comparison, left: &Cells, right: &Cells) -> Vec<bool> {
     if let (Cells::Texts(left), Cells::Texts(right)) = (left, right) {

@@ -2,7 +2,7 @@
 
 use super::arithmetic::round_to;
 use crate::array::{DType, Number};
-use crate::table::expression::block::Cells;
+use crate::table::expression::cells::Cells;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Math {

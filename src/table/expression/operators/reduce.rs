@@ -7,7 +7,8 @@ use std::rc::Rc;
 use super::arithmetic::{compute, on_numbers};
 use super::math::{Math, math};
 use crate::array::{DType, Number, Offsets};
-use crate::table::expression::block::{Block, Cells, Extent, Items, both_valid};
+use crate::table::expression::block::{Block, Extent, Items, both_valid};
+use crate::table::expression::cells::Cells;
 use crate::table::expression::syntax::{Arithmetic, Reduction};
 
 /// Missing items are skipped. Without any items, `sum` and `norm` are 0, `all` holds, `any` does

@@ -4,7 +4,8 @@ use deckle_kernels::flags::where_valid;
 use foldhash::HashSet;
 
 use crate::array::{Number, Object};
-use crate::table::expression::block::{Block, Cells};
+use crate::table::expression::block::Block;
+use crate::table::expression::cells::Cells;
 
 #[derive(Default)]
 pub struct Set {
