@@ -7,12 +7,13 @@ use serde::Deserialize;
 
 use super::{Dataset, View};
 use crate::format::file_names::{is_compressed, suffix};
-use crate::format::{self, AttributeRole, Directory, Format, Medium, Provenance, Sink, Structure};
+use crate::format::{self, AttributeRole, Directory, Format, Medium, Sink, Structure};
 use crate::layout::{
-    as_datasets, generic_tree, guess_warning, lost_attributes, unreadable, with_bytes_declared,
+    Destination, as_datasets, generic_tree, guess_warning, lost_attributes, unreadable,
+    with_bytes_declared,
 };
 use crate::source::task::step;
-use crate::table::{Column, Derivation};
+use crate::table::Column;
 use crate::tree::Node;
 use crate::{Error, Finding, Result};
 
@@ -85,7 +86,7 @@ impl View {
     }
 
     /// If the table is joined of several files, the first of them.
-    fn first_shard(&self) -> Option<&Dataset> {
+    pub(super) fn first_shard(&self) -> Option<&Dataset> {
         self.dataset.sharding_of(&self.found)?.members.first()
     }
 
@@ -154,35 +155,6 @@ impl View {
         format::write(format, &root, sink).await
     }
 
-    async fn provenance(&self) -> Result<Provenance> {
-        // Shards of text are spelled as the first one is, but their rows are not its rows.
-        let is_text = |first: &&Dataset| first.format().spec().abilities.medium != Medium::Binary;
-        if let Some(first) = self.first_shard().filter(is_text) {
-            return Ok(Provenance {
-                node: first.root().clone(),
-                shards: Vec::new(),
-                rows: None,
-                stored_columns: Vec::new(),
-            });
-        }
-        let sharding = self.dataset.sharding_of(&self.found);
-        let shards = sharding.iter().flat_map(|sharding| &sharding.members);
-        // A tar's members are copied from their own shard, whatever types the other shards have.
-        let follows_first = self.dataset.format() != Format::WebDataset;
-        let changed = sharding.filter(|_| follows_first).map(|sharding| &sharding.changed);
-        let is_stored = |column: &&Column| {
-            column.origin == Derivation::Stored
-                && changed.is_none_or(|names| !names.contains(&column.name))
-        };
-        let stored = self.table.columns().iter().filter(is_stored);
-        Ok(Provenance {
-            node: step(|| self.dataset.node_and_place(&self.found.path)).await?.0,
-            shards: shards.map(|shard| shard.root().clone()).collect(),
-            rows: self.table.has_source_rows().then(|| self.table.source_rows()),
-            stored_columns: stored.map(|column| column.name.clone()).collect(),
-        })
-    }
-
     /// What `format`'s writer is given.
     async fn tree(
         &self,
@@ -192,12 +164,18 @@ impl View {
     ) -> Result<Node> {
         let mut faults = self.found.layout.faults().await?;
         let view = self.without_unreadable(&mut faults)?;
-        let has_own_rows = self.table.source_rows().iter().eq(self.table.rows().iter());
-        let own = match self.own_formats().contains(&format) && has_own_rows {
-            true if as_source => self.found.layout.export_as_source(&view.table, warnings).await?,
-            true => self.found.layout.export(&view.table, warnings).await?,
+        let mut own_warnings = Vec::new();
+        let own = match self.own_formats().contains(&format) {
+            true => {
+                self.found
+                    .layout
+                    .export(&view.table, Destination { format, as_source }, &mut own_warnings)
+                    .await?
+            }
             false => None,
         };
+        // A layout may find late that it cannot hold a column, and its warnings are then void.
+        warnings.extend(own_warnings.into_iter().filter(|_| own.is_some()));
         let foreign = self.dataset.discovery().foreign_around(&self.found.path);
         let guessed = guess_warning(self.dataset.root(), &self.found, foreign, own.is_some());
         warnings.extend(guessed.await?);
@@ -233,7 +211,10 @@ impl View {
 
     /// The columns alone, for a format that does not keep the layout.
     async fn plain_tree(&self, format: Format, warnings: &mut Vec<Finding>) -> Result<Node> {
-        if self.own_formats().contains(&format) && !self.found.layout.spec().is_plain {
+        let has_changes = self.table.columns().iter().any(Column::is_changed);
+        if self.own_formats().contains(&format)
+            && (has_changes || !self.found.layout.spec().is_plain)
+        {
             let message = format!(
                 "The {} layout cannot hold just these columns, so they are plain arrays.",
                 self.layout()

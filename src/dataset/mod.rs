@@ -6,6 +6,7 @@ mod contents;
 mod export;
 mod folder;
 mod inventory;
+mod provenance;
 mod senses;
 mod steps;
 mod systems;

@@ -110,7 +110,9 @@ fn ragged() {
     assert_replaced(&view, "score", "score + size");
     assert_replaced(&view, "score", "score / 4");
     assert_plain(&view, "0", "size");
-    assert_plain(&view, "added", "score + 1");
+    assert_written(&view, &Declaration::default(), ("added", "score + 1"), |_, again, warnings| {
+        assert_eq!((again.layout(), warnings), ("ragged", &[][..]));
+    });
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::Dataset;
 use crate::Result;
 use crate::array::{Index, Slice, Values};
 use crate::layout::{self, Found, Toward};
-use crate::table::{Derivation, Table};
+use crate::table::{Column, Derivation, Table};
 use crate::tree::{Form, Path, Shards};
 
 /// A [`Table`] with its file and its layout, which is what an export needs. Cloning is cheap.
@@ -88,9 +88,17 @@ impl View {
     pub(crate) async fn labels(&self, column: &str) -> Result<View> {
         let column = self.table.labelled(column)?;
         let (whole, kept) = column.uncut();
-        let is_stored =
-            self.table.has_source_rows() && whole.unedited().origin == Derivation::Stored;
-        let Some(found) = self.found.layout.label_table(&whole.name).filter(|_| is_stored) else {
+        let labels_of = |column: &Column| column.array.form().labels(1).cloned();
+        let has_stored_labels = match whole.unedited().origin {
+            _ if !self.table.has_source_rows() => false,
+            Derivation::Given => {
+                let stored = self.found.layout.table().await?;
+                stored.find(&whole.name).is_some_and(|own| labels_of(own) == labels_of(whole))
+            }
+            ref origin => *origin == Derivation::Stored,
+        };
+        let Some(found) = self.found.layout.label_table(&whole.name).filter(|_| has_stored_labels)
+        else {
             return Ok(self.with(self.table.label_rows(&column)?));
         };
         let all = found.layout.table().await?;

@@ -35,7 +35,8 @@ pub use arrow::pandas_index_columns;
 pub use filled::check_filled;
 pub use folder_writer::FolderWriter;
 pub(crate) use hdf5::{
-    attribute_forms, relabelled_as_utf8, was_bit_field, was_one_character, was_variable_length,
+    as_in_pytables, attribute_forms, relabelled_as_utf8, was_bit_field, was_one_character,
+    was_variable_length,
 };
 pub use inflate::Inflater;
 pub use list::Format;

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::Finding;
 use crate::array::Rows;
-use crate::tree::Node;
+use crate::tree::{Array, Node};
 
 /// The attribute of a root that tells what its columns stand for, as JSON with a feature for each.
 pub const MEANINGS_KEY: &str = "deckle.meanings";
@@ -56,4 +56,13 @@ pub struct Provenance {
     pub rows: Option<Rows>,
     /// The names of the table's columns that are the node's own, unchanged.
     pub stored_columns: Vec<String>,
+    /// Those that have its type still, but other values. Each has the node's own values for `rows`.
+    pub edited_columns: Vec<(String, Array)>,
+}
+
+impl Provenance {
+    /// What the rows of an edited column were before.
+    pub fn before_edits(&self, column: &str) -> Option<&Array> {
+        self.edited_columns.iter().find(|(name, _)| name == column).map(|(_, values)| values)
+    }
 }

@@ -1,63 +1,55 @@
 //! A table's own columns, in the places where their layout stores them.
 //!
-//! An export takes each column from the table and never from the file, since the table may have
-//! replaced or labelled it.
+//! An export takes each changed column from the table and never from the file. What it does take
+//! from the file, it cuts to the table's `source_rows`.
 
-use super::Layout;
 use super::encoding::describes_encoding;
 use super::labels::{self, LABELS};
-use crate::Result;
 use crate::table::{Column, Derivation, Table};
-use crate::tree::{Array, Content, Form, Node};
+use crate::tree::{Array, Form, Node};
 
-/// Whether each of the table's columns is one that its layout made.
-pub fn are_stored(table: &Table) -> bool {
-    table.columns().iter().all(|column| column.origin == Derivation::Stored)
-}
-
-/// Whether each of the table's columns is one that its layout made, or can stand in its place.
-pub async fn have_places(table: &Table, layout: &dyn Layout) -> Result<bool> {
-    if are_stored(table) {
-        return Ok(true);
-    }
-    let own = layout.table().await?;
-    let has_place = |column: &Column| {
-        column.origin == Derivation::Stored
-            || own.find(&column.name).is_some_and(|stored| can_replace(column, stored.array.form()))
+/// Whether each of the table's columns is one that its layout made, edited or not, or a new one.
+/// A label or a field that was extracted has no place of its own.
+pub fn are_whole(table: &Table) -> bool {
+    let is_whole = |column: &Column| {
+        matches!(column.unedited().origin, Derivation::Stored | Derivation::Given)
     };
-    Ok(table.columns().iter().all(has_place))
+    table.columns().iter().all(is_whole)
 }
 
-/// Only a column of one array can be replaced. Ragged and sparse ones share arrays with others.
-pub fn can_replace(column: &Column, stored: &Form) -> bool {
-    column.origin == Derivation::Computed
-        && matches!(
-            (&column.array.form().content, &stored.content),
-            (Content::Dense(_), Content::Dense(_) | Content::Categorical(_))
-                | (Content::Categorical(_), Content::Categorical(_))
-        )
+/// The table's columns that have other values than the file, or that the file lacks.
+pub fn changed(table: &Table) -> impl Iterator<Item = &Column> {
+    table.columns().iter().filter(|column| column.is_changed())
 }
 
-/// The node that stores a column, or its items, as the table has them. No rows are left out yet.
+/// Whether the rows of two forms have one type.
+pub fn are_alike(one: &Form, other: &Form) -> bool {
+    let type_of = |form: &Form| (form.kind(), form.inside(1).type_name(), form.meaning.clone());
+    !one.shape.is_empty() && !other.shape.is_empty() && type_of(one) == type_of(other)
+}
+
+/// The node that stores an unchanged column, or its items, with the labels that the table gives it.
 pub fn holding(stored: &Node, column: &Column) -> Node {
-    let node = match column.origin {
-        Derivation::Stored => stored.clone(),
-        _ => refilled(stored, &column.array),
-    };
-    labels::noted(node, column.array.form())
+    labels::noted(stored.clone(), column.array.form())
 }
 
-/// Other values in a node's place. What its author said of it stays, and so does the way in which
-/// it was stored, unless that was for values of another type.
-fn refilled(stored: &Node, values: &Array) -> Node {
-    let is_alike = |old: &Array| {
-        old.form().content == values.form().content && old.form().shape == values.form().shape
+/// Other values in a node's place, or a new node. What its author said of it stays, and so does
+/// the way in which it was stored, unless that was for values of another type.
+pub fn refilled(stored: Option<&Node>, values: &Array) -> Node {
+    let old = stored.and_then(Node::as_array).filter(|old| are_alike(old.form(), values.form()));
+    let axes = old.map_or(Vec::new(), |old| old.form().outline(values.len()).axes);
+    let bare = values.clone().with_form(Form { axes, ..values.form().clone() });
+    let node = match stored {
+        Some(stored) if old.is_some() => stored.replaced(bare),
+        _ => described_like(stored, bare.into()),
     };
-    if stored.as_array().is_some_and(is_alike) {
-        return stored.replaced(values.clone());
-    }
-    let (old, mut node) = (stored.clone(), Node::from(values.clone()));
-    node.path = stored.path.clone();
+    labels::noted(node, values.form())
+}
+
+/// A node with what the author of another said of it, but for how that one was encoded.
+pub fn described_like(stored: Option<&Node>, mut node: Node) -> Node {
+    let Some(old) = stored.cloned() else { return node };
+    node.path = old.path.clone();
     node.with_lazy_attributes(move || {
         let mut attributes = old.attributes()?;
         attributes.retain(|(name, _)| name != LABELS && !describes_encoding(name));

@@ -1,7 +1,7 @@
 //! A table of a file's arrays themselves, which is how a checkpoint is seen.
 
 use super::nodes::set_aside;
-use super::{Layout, LayoutSpec};
+use super::{Destination, Layout, LayoutSpec};
 use crate::array::{DType, Dense, Number, Offsets, Ragged, Values, volume};
 use crate::source::task::{Pending, step};
 use crate::table::{Table, lazy_figures};
@@ -97,7 +97,12 @@ impl Layout for Inventory {
         Box::pin(async { Ok(Table::new(self.count(), self.columns()?).of_arrays()) })
     }
 
-    fn export<'a>(&'a self, _: &'a Table, _: &'a mut Vec<Finding>) -> Pending<'a, Option<Node>> {
+    fn export<'a>(
+        &'a self,
+        _: &'a Table,
+        _: Destination,
+        _: &'a mut Vec<Finding>,
+    ) -> Pending<'a, Option<Node>> {
         Box::pin(async { Ok(None) })
     }
 }

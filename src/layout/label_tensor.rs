@@ -2,19 +2,22 @@
 
 use std::rc::Rc;
 
+use super::changes::{as_dataset, exactly_as};
 use super::checks::LENGTH;
+use super::columns::changed;
 use super::rewrite::Rewrite;
-use super::{Layout, LayoutSpec};
-use crate::array::Rows;
+use super::{Destination, Layout, LayoutSpec};
+use crate::array::{Axis, Dense, Label, Labels, Rows, Values};
 use crate::format::Format;
 use crate::format::python::pickle::LABEL_TENSOR;
 use crate::label::TensorAxis;
 use crate::source::task::{Pending, step};
-use crate::table::{Derivation, Table};
-use crate::tree::{Array, Node};
+use crate::table::{Column, Derivation, Table};
+use crate::tree::{Array, Content, Form, Node};
 use crate::{Finding, Result};
 
 const CLASS: &str = "class";
+const VALUES: &str = "values";
 
 pub const LABELLED: LayoutSpec = LayoutSpec {
     recognise: Some(recognise),
@@ -53,29 +56,96 @@ struct Tensor {
 }
 
 impl Tensor {
-    /// The tensor with just the table's columns, unless they are not labels of one of its axes.
-    fn extracted(&self, table: &Table) -> Option<Result<Array>> {
-        let (mut common_axis, mut positions) = (None, Vec::new());
-        for column in table.columns() {
-            match column.origin {
-                Derivation::Cut(ref cut)
-                    if cut.whole.origin == Derivation::Stored && table.columns().len() == 1 =>
-                {
-                    return Some(select(&cut.whole.array, cut.axis, &cut.positions));
-                }
-                Derivation::Stored if table.columns().len() == 1 => {
-                    return Some(Ok(column.array.clone()));
-                }
-                Derivation::Within { axis, position, .. }
-                    if *common_axis.get_or_insert(axis) == axis =>
-                {
-                    positions.push(position)
-                }
-                _ => return None,
-            }
+    /// The chosen rows of the tensor with just the table's columns, unless they make no tensor.
+    async fn extracted(&self, table: &Table) -> Result<Option<Array>> {
+        let rows = table.source_rows();
+        if let Some((axis, positions)) = stored_labels(table) {
+            return select(&select(&self.array, axis, &positions)?, 0, &rows).map(Some);
         }
-        Some(select(&self.array, common_axis?, &positions.into()))
+        let tensor = match table.columns() {
+            [only] if only.name == VALUES => self.whole(table, only).await?,
+            _ => self.side_by_side(table).await?,
+        };
+        let Some(tensor) = tensor else { return Ok(None) };
+        let mut axes = tensor.form().axes.clone();
+        axes.resize(tensor.form().shape.len(), Default::default());
+        axes[0] = select(&self.array, 0, &rows)?.form().axes[0].clone();
+        tensor.with_axes(axes).map(Some)
     }
+
+    async fn whole(&self, table: &Table, column: &Column) -> Result<Option<Array>> {
+        let values = match &column.origin {
+            Derivation::Cut(cut) => select(&table.chosen(&cut.whole), cut.axis, &cut.positions)?,
+            _ => table.chosen(column),
+        };
+        let form = values.form();
+        let is_tensor = form.shape.len() == self.array.form().shape.len()
+            && matches!(form.content, Content::Dense(dtype) if !dtype.is_string() && !dtype.is_time());
+        match column.uncut().0.is_changed() {
+            _ if !is_tensor => Ok(None),
+            true => as_dataset(&values).await,
+            false => Ok(Some(values)),
+        }
+    }
+
+    /// As PINA appends to a matrix: each column of single values is one more label, in its dtype.
+    async fn side_by_side(&self, table: &Table) -> Result<Option<Array>> {
+        let form = self.array.form();
+        let (Some(dtype), [_, _], true) =
+            (form.dtype(), &form.shape[..], changed(table).next().is_some())
+        else {
+            return Ok(None);
+        };
+        let (mut parts, mut labels) = (Vec::new(), Vec::new());
+        for column in table.columns() {
+            let Some(values) = as_dataset(&table.chosen(column)).await? else { return Ok(None) };
+            match (&values.form().shape[..], values.form().labels(1)) {
+                ([_], _) => labels.push(Label::from(&*column.name)),
+                ([_, _], Some(own)) => labels.extend(own.iter()),
+                _ => return Ok(None),
+            }
+            let Some(values) = exactly_as(&values, dtype).await? else { return Ok(None) };
+            parts.push((column.name.clone(), values));
+        }
+        let labels: Labels = labels.into_iter().collect();
+        if labels.repeated().is_some() {
+            return Ok(None);
+        }
+        let joined = Array::record(table.count(), parts).map(
+            Form::dense(dtype, vec![table.count(), labels.count()]),
+            |part| {
+                let (rows, Values::Record(record)) = (part.rows(), part) else {
+                    unreachable!("the parts are a record")
+                };
+                let matrix = |(_, own): (String, Values)| {
+                    let own = own.into_dense()?;
+                    let width = own.width();
+                    own.reshape(vec![rows, width])
+                };
+                let parts =
+                    record.into_fields().into_iter().map(matrix).collect::<Result<Vec<_>>>()?;
+                Ok(Dense::concatenate(&parts.iter().collect::<Vec<_>>(), 1)?.into())
+            },
+        );
+        let name = form.axes.get(1).and_then(|axis| axis.name.clone());
+        joined.with_axes(vec![Axis::default(), Axis { name, labels: Some(labels) }]).map(Some)
+    }
+}
+
+/// The axis of which each of a table's columns is one position, and those positions.
+fn stored_labels(table: &Table) -> Option<(usize, Rows)> {
+    let (mut common_axis, mut positions) = (None, Vec::new());
+    for column in table.columns() {
+        match column.origin {
+            Derivation::Within { axis, position, .. }
+                if *common_axis.get_or_insert(axis) == axis =>
+            {
+                positions.push(position)
+            }
+            _ => return None,
+        }
+    }
+    Some((common_axis?, positions.into()))
 }
 
 /// Labels travel with the data, even those that the file leaves to be counted from 0.
@@ -98,9 +168,7 @@ impl Layout for Tensor {
     }
 
     fn table(&self) -> Pending<'_, Table> {
-        Box::pin(async {
-            Ok(Table::new(self.count(), vec![("values".into(), self.array.clone())]))
-        })
+        Box::pin(async { Ok(Table::new(self.count(), vec![(VALUES.into(), self.array.clone())])) })
     }
 
     fn check<'a>(&'a self, findings: &'a mut Vec<Finding>) -> Pending<'a, ()> {
@@ -121,10 +189,11 @@ impl Layout for Tensor {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        _: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
-            let Some(columns) = self.extracted(table).transpose()? else { return Ok(None) };
+            let Some(tensor) = self.extracted(table).await? else { return Ok(None) };
             if let Some(fault) = step(|| label_fault(&self.node)).await? {
                 warnings.push(Finding::new(
                     "dropped",
@@ -133,7 +202,7 @@ impl Layout for Tensor {
                 ));
             }
             let mut rewrite = Rewrite::new(&self.root, &self.node);
-            rewrite.set(&self.node, select(&columns, 0, table.rows())?);
+            rewrite.set(&self.node, tensor);
             rewrite.finish(warnings).await.map(Some)
         })
     }

@@ -26,10 +26,12 @@ pub fn restored(node: &Node, array: &Array) -> Result<Array> {
 /// A node that tells the labels of its column's last axis. If it did not, an [`attribute`] does.
 pub fn noted(node: Node, column: &Form) -> Node {
     let on_axis = node.as_array().and_then(|array| of_last_axis(array.form()));
-    let Some(labels) = of_last_axis(column).filter(|labels| on_axis.as_ref() != Some(labels))
-    else {
-        return node;
-    };
+    if on_axis == of_last_axis(column) { node } else { attributed(node, column) }
+}
+
+/// A node with the labels of its column's last axis as an [`attribute`], if that has any.
+pub fn attributed(node: Node, column: &Form) -> Node {
+    let Some(labels) = of_last_axis(column) else { return node };
     node.clone().with_lazy_attributes(move || {
         let mut attributes = node.attributes()?;
         if in_attribute(&node).as_ref() != Some(&labels) {

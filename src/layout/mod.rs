@@ -2,6 +2,7 @@
 
 mod anndata;
 mod byte_strings;
+mod changes;
 mod checks;
 mod coco;
 mod columns;
@@ -34,13 +35,14 @@ mod walk;
 use std::rc::Rc;
 
 use crate::array::Rows;
-use crate::format::Note;
+use crate::format::{Format, Note};
 use crate::source::task::{Pending, step};
 use crate::table::Table;
 use crate::tree::{Node, Path};
 use crate::{Error, Finding, Result};
 pub use byte_strings::with_bytes_declared;
 pub use checks::non_finite;
+pub use columns::are_alike;
 pub use declared::{Declaration, LabelSource, declared, suggest};
 pub use discover::Discovery;
 pub use encoding::{as_datasets, decode, decoded};
@@ -130,23 +132,15 @@ pub trait Layout {
         Box::pin(async { Ok(()) })
     }
 
-    /// The tree of a file in this layout that holds `table`, whose rows are some of this layout's.
-    /// Its values are the table's own, as [`columns::holding`] gives them.
+    /// The tree of a file in this layout that holds `table`, whose `source_rows` are some of this
+    /// layout's. A column that is [changed](columns::changed) has to come from the table.
     /// `None` if the layout cannot hold the table's columns, which are then exported without it.
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        to: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>>;
-
-    /// Like `export`, but in the source's own convention where that is not the one it writes.
-    fn export_as_source<'a>(
-        &'a self,
-        table: &'a Table,
-        warnings: &'a mut Vec<Finding>,
-    ) -> Pending<'a, Option<Node>> {
-        self.export(table, warnings)
-    }
 
     /// In a hierarchy, the level next to this one, and the relatives that `table`'s rows have there.
     fn relatives<'a>(&'a self, _table: &'a Table, _toward: Toward) -> Pending<'a, (Found, Table)> {
@@ -162,6 +156,14 @@ pub trait Layout {
     fn label_table(&self, _column: &str) -> Option<Found> {
         None
     }
+}
+
+/// What an export is written as.
+#[derive(Clone, Copy)]
+pub struct Destination {
+    pub format: Format,
+    /// Whether to keep the source's own convention, where that is not the one that the layout writes.
+    pub as_source: bool,
 }
 
 /// A table and its place.

@@ -49,12 +49,38 @@ impl Rewrite {
     }
 
     /// Replaces an array by the table's rows of its column `name`, or removes it if there is none.
+    /// A changed column is left for its [`Change`](super::changes::Change) to put there.
     pub fn set_column(&mut self, stored: &Node, table: &Table, name: &str) -> Result<()> {
-        match table.find(name).map(|column| holding(stored, column)) {
-            Some(node) => self.set(&node, node.array()?.take(table.rows())),
+        match table.find(name).filter(|column| !column.is_changed()) {
+            Some(column) => {
+                self.set(&holding(stored, column), stored.array()?.take(&table.source_rows()))
+            }
             None => self.remove(stored),
         }
         Ok(())
+    }
+
+    /// Puts a node in the place of a stored one, or else in a group under a name. Tells whether it
+    /// could, since the name may be taken, or be none that a group's child can have.
+    pub async fn put(
+        &mut self,
+        stored: Option<&Node>,
+        group: &Node,
+        name: &str,
+        mut node: Node,
+    ) -> Result<bool> {
+        if let Some(stored) = stored {
+            node.path = stored.path.clone();
+            self.replace(stored, node);
+            return Ok(true);
+        }
+        node.path = group.path.join(name);
+        let is_valid = !matches!(name, "" | ".") && !name.contains(['/', '\0']);
+        let is_free = is_valid && !step(|| group.names()).await?.iter().any(|own| own == name);
+        if is_free {
+            self.add(node.path.clone(), node);
+        }
+        Ok(is_free)
     }
 
     /// Adds a node that the file lacks, to a group that is kept.

@@ -91,6 +91,7 @@ pub fn tables(
             columns: members.iter().map(column).collect(),
             neighbours: neighbours.clone(),
             faults: faults.to_vec(),
+            split: Some(members[0].table),
         };
         Found { path: group.path.join(members[0].table), layout: Rc::new(layout) }
     };

@@ -195,6 +195,11 @@ impl Array {
         self.stages
     }
 
+    /// Whether a user has given any of its values, so that nothing is known of them but their form.
+    pub(crate) fn is_changed(&self) -> bool {
+        self.stages > 0
+    }
+
     pub(crate) fn with_stages(self, stages: u32) -> Array {
         Array { stages, ..self }
     }

@@ -317,10 +317,11 @@ impl Array {
         }
         let item_bytes = form.least_row_bytes();
         let items = ThroughRows { rows: self.clone(), offsets: offsets.clone(), item_bytes };
-        Ok(match self.len() > 0 && self.is_divisible(0) {
+        let items = match self.len() > 0 && self.is_divisible(0) {
             true => Array::new(form, AroundLongRows(items)),
             false => Array::new(form, items),
-        })
+        };
+        Ok(items.with_stages(self.stages()))
     }
 }
 

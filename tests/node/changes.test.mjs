@@ -191,6 +191,12 @@ test("a gene is set within its matrix, also where only some genes are kept", asy
   assert.deepEqual(await kept.labels("X").rows(), await cells.labels("X").select([2, 1]).rows());
 });
 
+test("row is the source row, also after a repeated row was given its own values", async () => {
+  const table = await frame.select([5, 2, 5]).edit(0, { n: 0 }).withColumns({ own: "row" });
+  assert.deepEqual(await list(table, "own"), [5, 2, 5]);
+  assert.deepEqual(await list(table.filter("row == 5"), "n"), [0, 5]);
+});
+
 test("items keep their columns and their indices while their rows keep their sizes", async () => {
   const some = await groups.select([3, 1, 3]);
   const [name] = some.columns.map((column) => column.name);

@@ -69,10 +69,30 @@ pub fn unscaled(values: &Dense, scale: i8) -> Option<Vec<i256>> {
     integers.into_iter().collect()
 }
 
+/// Whether each value is a decimal of this type, with no digit lost.
+pub fn holds(values: &Dense, precision: u8, scale: i8) -> bool {
+    let Some(integers) = unscaled(values, scale) else { return false };
+    let is_short =
+        |integer: &i256| integer.to_string().trim_start_matches('-').len() <= precision.into();
+    let mut floats =
+        values.numbers().zip(&integers).enumerate().filter(|(at, _)| values.is_valid(*at));
+    let is_exact = !values.dtype().is_float()
+        || floats.all(|(_, (float, integer))| {
+            fast_float2::parse(spelt(*integer, scale)) == Ok(float.to_f64())
+        });
+    is_exact && integers.iter().all(is_short)
+}
+
 fn unspelt(text: &[u8], scale: i8) -> Option<i256> {
-    let zeros = usize::from(scale.min(0).unsigned_abs());
-    let digits = str::from_utf8(&text[..text.len().checked_sub(zeros)?]).ok()?;
-    i256::from_string(&digits.replace('.', ""))
+    let text = str::from_utf8(text).ok()?;
+    let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
+    let (decimals, places) = (decimals.trim_end_matches('0'), usize::from(scale.unsigned_abs()));
+    let digits = match scale {
+        0.. if decimals.len() <= places => format!("{whole}{decimals:0<places$}"),
+        ..0 if decimals.is_empty() => whole.strip_suffix(&"0".repeat(places))?.to_owned(),
+        _ => return None,
+    };
+    i256::from_string(&digits).filter(|_| !whole.is_empty())
 }
 
 fn spelt(unscaled: i256, scale: i8) -> String {

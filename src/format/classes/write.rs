@@ -20,15 +20,23 @@ pub async fn write(records: &Array, sink: &mut Sink<'_>) -> Result<()> {
     let (files, mut names) = take_files(&mut others)?;
     let provenance = sink.provenance.as_ref();
     let original = provenance.and_then(|own| own.node.stored.get::<Original>());
-    let is_stored = provenance.is_some_and(|own| own.stored_columns.contains(&files.0));
+    let is_own = |name: &String| {
+        provenance.is_some_and(|own| {
+            own.stored_columns.contains(name) || own.before_edits(name).is_some()
+        })
+    };
     if let Some((original, rows)) = original.zip(provenance.and_then(|own| own.rows.as_ref()))
-        && is_stored
+        && is_own(&files.0)
     {
         let keys: Vec<&str> = rows.iter().map(|row| &*original.keys[row as usize]).collect();
         names = Some(Dense::from_text(&keys).into());
     }
     let labels = take_labels(&mut others, original.is_some_and(|own| own.has_metadata));
-    if labels.is_some() {
+    // `datasets` takes no label from the folders once there is metadata, so that has it too.
+    let has_new = others.iter().any(|(_, values)| values.is_changed());
+    if let Some(labels) = labels.clone().filter(|_| has_new) {
+        others.insert(0, (LABEL.to_owned(), labels));
+    } else if labels.is_some() {
         let message = "This was left out, because class folders hold only a file and its label.";
         let lost = others.drain(..).map(|(name, _)| Path::default().join(&name));
         sink.warnings.extend(lost.map(|path| Finding::new("dropped", &path, message.into())));

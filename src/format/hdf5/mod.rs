@@ -24,4 +24,4 @@ mod write;
 pub use object::attribute_forms;
 pub use spec::HDF5;
 pub use storage::{backing_bytes, was_bit_field, was_one_character, was_variable_length};
-pub use write::relabelled_as_utf8;
+pub use write::{as_in_pytables, relabelled_as_utf8};

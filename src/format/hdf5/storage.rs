@@ -73,7 +73,7 @@ impl Storage {
         form.stored.get()
     }
 
-    fn only(datatype: &Datatype) -> Storage {
+    pub fn only(datatype: &Datatype) -> Storage {
         Storage {
             datatype: datatype.clone(),
             shape: None,

@@ -83,6 +83,11 @@ impl Cells {
             var_names.iter().filter(|name| !names.contains(name)).map(|name| lost("var", name));
         let lost_obs =
             obs_names.iter().filter(|name| *name != "_index").map(|name| lost("obs", name));
+        let mut warnings: Vec<Finding> = lost_var.chain(lost_obs).collect();
+        for group in ["layers", "obsm", "varm"] {
+            let names = root.find(group)?.map_or(Ok(Vec::new()), |own| own.names())?;
+            warnings.extend(names.iter().map(|name| lost(group, name)));
+        }
         let data = part(&x, "data")?;
         Ok(Cells {
             pointers: part(&x, "indptr")?,
@@ -90,7 +95,7 @@ impl Cells {
             entries: vec![part(&x, "indices")?.cast(DType::Int64), data],
             features,
             barcodes: part(&obs, "_index")?,
-            warnings: lost_var.chain(lost_obs).collect(),
+            warnings,
         })
     }
 }

@@ -164,7 +164,7 @@ impl Origin {
 
     /// What a record's field was. It is at `position`, unless fields were left out or reordered.
     pub(super) fn field(&self, position: usize, name: &str) -> &Origin {
-        let Origin::Dict(fields) = self else { return &Origin::Plain };
+        let Some(fields) = self.fields() else { return &Origin::Plain };
         let found =
             fields.get(position).into_iter().chain(fields.iter()).find(|field| field.0 == name);
         found.map_or(&Origin::Plain, |field| &field.1)
@@ -202,7 +202,7 @@ pub fn spell_rows(values: &Values, each: &Origin) -> Result<Vec<Object>> {
     let only = |row: usize| Runs::from(row as u64..row as u64 + 1);
     let is_missing = |valid: Option<&[u8]>, row: usize| valid.is_some_and(|valid| valid[row] == 0);
     let mut columns = Vec::new();
-    if let (Values::Record(record), Origin::Dict(_)) = (values, each) {
+    if let (Values::Record(record), Some(_)) = (values, each.fields()) {
         for (position, (name, field)) in record.fields().iter().enumerate() {
             columns.push((name, spell_rows(field, each.field(position, name))?.into_iter()));
         }
@@ -215,7 +215,7 @@ pub fn spell_rows(values: &Values, each: &Origin) -> Result<Vec<Object>> {
         }
         Values::Ragged(ragged) if is_missing(ragged.valid(), row) => Ok(Object::None),
         Values::Ragged(ragged) => spell(ragged.take(&only(row))?.into_items(), each),
-        Values::Record(record) if matches!(each, Origin::Dict(_)) => {
+        Values::Record(record) if each.fields().is_some() => {
             let cells = columns
                 .iter_mut()
                 .map(|(name, cells)| ((*name).clone(), cells.next().unwrap_or(Object::None)));

@@ -4,7 +4,7 @@ use super::json;
 use super::original::{Frame, Original};
 use super::spec::OPEN;
 use crate::Result;
-use crate::array::{DType, Dense};
+use crate::array::{DType, Dense, Values};
 use crate::budget::Share;
 use crate::format::{OpenOptions, Sink};
 use crate::source::Source;
@@ -75,6 +75,29 @@ impl JsonObject {
             }
         });
         out.push(b'}');
+    }
+
+    /// Adds an entry to the object that ends some text.
+    pub fn add(object: &mut Vec<u8>, key: &str, value: &[u8]) {
+        object.pop();
+        object.extend((object.last() != Some(&b'{')).then_some(b','));
+        object.extend([&json::string(key)[..], b":", value, b"}"].concat());
+    }
+
+    /// The key and the text of each entry of an object. Anything else has none.
+    pub fn entries(object: &[u8]) -> Vec<(String, &[u8])> {
+        let mut entries = Vec::new();
+        if object.starts_with(b"{") {
+            json::entries(object, &mut |key, value| {
+                entries.push((String::from_utf8_lossy(key).into_owned(), value))
+            });
+        }
+        entries
+    }
+
+    /// One row of some values as JSON.
+    pub fn spelled(values: &Values, row: usize) -> Result<Vec<u8>> {
+        super::first_as_json(values.take(&(row as u64..row as u64 + 1).into())?)
     }
 
     /// The text of each item of a list. Anything else has none.

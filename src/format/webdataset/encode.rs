@@ -5,8 +5,8 @@ use foldhash::HashSet;
 use super::KEY;
 use super::column::Coding;
 use super::open::Members;
-use crate::array::{DType, Values};
-use crate::format::{self, Format, Provenance, Sink, text};
+use crate::array::{DType, Dense, Strings, Values};
+use crate::format::{self, Format, JsonObject, Provenance, Sink, text};
 use crate::tree::{Array, Content, Form, Node, Path, Shards, warn_of_meanings};
 use crate::{Finding, Result};
 
@@ -21,9 +21,15 @@ pub struct Encoder {
 pub fn encoders(columns: Vec<(String, Array)>, sink: &mut Sink<'_>) -> Result<Vec<Encoder>> {
     let (mut encoders, mut taken) = (Vec::new(), HashSet::default());
     for (name, array) in columns {
-        let encoder = match sink.provenance.as_ref().and_then(|own| source_files(own, &name)) {
-            Some(values) => Encoder { suffix: name.clone(), values, coding: Coding::Bytes },
-            None => Encoder::new(&name, array, &mut sink.warnings),
+        let files = sink.provenance.as_ref().and_then(|own| source_files(own, &name));
+        let before = sink.provenance.as_ref().and_then(|own| own.before_edits(&name));
+        let copied = |values| Encoder { suffix: name.clone(), values, coding: Coding::Bytes };
+        let encoder = match (files, before) {
+            (Some(files), None) => copied(files),
+            (Some(files), Some(before)) if Coding::of(&name) == Coding::Json => {
+                copied(edited_json(array, before.clone(), files))
+            }
+            _ => Encoder::new(&name, array, &mut sink.warnings),
         };
         ensure!(
             taken.insert(encoder.suffix.clone()) && encoder.suffix != KEY,
@@ -36,10 +42,31 @@ pub fn encoders(columns: Vec<(String, Array)>, sink: &mut Sink<'_>) -> Result<Ve
     Ok(encoders)
 }
 
-/// The files that a column was read from, if it is unchanged.
+/// Each row's own file where it has the value from `before`, since that may hold more than it reads as.
+fn edited_json(values: Array, before: Array, files: Array) -> Array {
+    let (len, all) = (values.len(), [values, before, files].map(|own| (String::new(), own)));
+    Array::record(len, all.into()).map(Form::dense(DType::Bytes, vec![len]), |part| {
+        let Values::Record(part) = part else { unreachable!("the three are a record") };
+        let [(_, new), (_, old), (_, Values::Dense(own))] = part.fields() else {
+            unreachable!("files are bytes")
+        };
+        let (mut files, mut valid) = (Strings::default(), Vec::new());
+        for (row, file) in own.strings().into_iter().flat_map(Strings::iter).enumerate() {
+            let json = JsonObject::spelled(new, row)?;
+            let is_same = json == JsonObject::spelled(old, row)?;
+            files.push(if is_same { file } else { &json });
+            valid.push(u8::from(if is_same { own.is_valid(row) } else { json != b"null" }));
+        }
+        Ok(Dense::from_binary(files).with_valid(Some(valid))?.into())
+    })
+}
+
+/// The files that a column was read from, if it is unchanged or has only other values.
 fn source_files(provenance: &Provenance, name: &str) -> Option<Array> {
-    let Provenance { node, shards, rows, stored_columns } = provenance;
-    let rows = rows.as_ref().filter(|_| stored_columns.iter().any(|own| own == name))?;
+    let Provenance { node, shards, rows, stored_columns, .. } = provenance;
+    let is_edited = provenance.before_edits(name).is_some();
+    let rows =
+        rows.as_ref().filter(|_| is_edited || stored_columns.iter().any(|own| own == name))?;
     let roots = if shards.is_empty() { std::slice::from_ref(node) } else { shards };
     let (mut lens, mut pieces) = (Vec::new(), Vec::new());
     for root in roots {

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use super::export::{self, Choice};
-use super::{ANNDATA, Cells, Frame, open_anndata, ten_x};
-use crate::layout::columns::have_places;
+use super::choice::{Choice, is_matrix};
+use super::{ANNDATA, Cells, Frame, export, open_anndata, ten_x};
+use crate::layout::columns::{are_whole, changed};
 use crate::layout::nodes::set_aside;
 use crate::layout::records::RECORDS;
-use crate::layout::{Found, Layout, LayoutSpec, unreadable};
+use crate::layout::{Destination, Found, Layout, LayoutSpec, unreadable};
 use crate::source::task::Pending;
-use crate::table::{Derivation, Table};
+use crate::table::Table;
 use crate::tree::Node;
 use crate::{Error, Finding, Result};
 
@@ -75,25 +75,35 @@ impl Annotations {
         Some(Annotations { cells, subject, frame, stored: None })
     }
 
-    fn choice(&self, table: &Table) -> Choice {
-        let (mut choice, rows) = (Choice::everything(), table.rows().clone());
-        let (chosen, prefix) = match self.subject {
-            Subject::Cells => (&mut choice.cells, "obs"),
-            Subject::Genes => (&mut choice.genes, "var"),
-            Subject::RawGenes => (&mut choice.raw_genes, "raw/var"),
+    /// `None` if anndata has no place for a changed column.
+    fn choice(&self, table: &Table) -> Option<Choice> {
+        let mut choice = Choice::default();
+        let (chosen, frame, matrices) = match self.subject {
+            Subject::Cells => (&mut choice.cells, "obs", Some("obsm")),
+            Subject::Genes => (&mut choice.genes, "var", Some("varm")),
+            Subject::RawGenes => (&mut choice.raw_genes, "raw/var", None),
         };
-        *chosen = Some(rows);
+        *chosen = Some(table.source_rows());
         // Cell Ranger's columns have other names in h5ad.
-        for (name, node, _) in &self.frame.columns {
-            let is_renamed = self.cells.is_10x && self.stored.is_some();
-            let path = format!("{prefix}/{name}");
-            match table.find(if is_renamed { node.path.name() } else { name }) {
-                None => _ = choice.left_out.insert(path),
-                Some(column) if column.origin == Derivation::Stored => {}
-                Some(column) => _ = choice.changed.insert(path, column.clone()),
-            }
+        let is_renamed = self.cells.is_10x && self.stored.is_some();
+        let names = self
+            .frame
+            .columns
+            .iter()
+            .map(|(name, node, _)| (if is_renamed { node.path.name() } else { name }, &**name));
+        let names: Vec<(&str, &str)> = names.collect();
+        let left_out = names.iter().filter(|(own, _)| table.find(own).is_none());
+        choice.left_out = left_out.map(|(_, name)| format!("{frame}/{name}")).collect();
+        for column in changed(table) {
+            let stored = names.iter().find(|(own, _)| *own == column.name).map(|(_, name)| *name);
+            let values = table.chosen(column);
+            let group = match values.form().shape.len() == 1 && values.form().dtype().is_some() {
+                true => frame,
+                false => matrices.filter(|_| stored.is_none() && is_matrix(&values))?,
+            };
+            choice.add(format!("{group}/{}", stored.unwrap_or(&column.name)), values)?;
         }
-        choice
+        Some(choice)
     }
 }
 
@@ -126,14 +136,15 @@ impl Layout for Annotations {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        _: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
-            if !have_places(table, self).await? {
+            let Some(choice) = self.choice(table).filter(|_| are_whole(table)) else {
                 return Ok(None);
-            }
+            };
             warnings.extend(self.cells.faults().await?.iter().map(unreadable));
-            export::export(&self.cells, &self.choice(table), warnings).await.map(Some)
+            export::export(&self.cells, &choice, warnings).await.map(Some)
         })
     }
 }

@@ -1,17 +1,15 @@
 //! Some cells as an h5ad file, in the current encodings whichever were read.
 
-use foldhash::{HashMap, HashSet};
-
+use super::choice::Choice;
 use super::ten_x::TAG_KEYS;
 use super::{Cells, Matrix};
 use crate::array::Rows;
-use crate::layout::Layout;
-use crate::layout::columns::{can_replace, holding};
+use crate::layout::columns::{are_alike, described_like};
 use crate::layout::encoding::{Frame, decoded, encode, encoded_as, frame, frame_faults, stored_as};
 use crate::layout::nodes::{find_below, members, set_aside, sifted};
 use crate::layout::rewrite::{Rewrite, left_out, unreadable};
+use crate::layout::{Layout, labels};
 use crate::source::task::step;
-use crate::table::{Column, Derivation, Table};
 use crate::tree::{Array, Node};
 use crate::{Finding, Result};
 
@@ -25,79 +23,6 @@ const REBUILT: [&str; 13] = [
 const OLD_GRAPHS: [&str; 2] = ["uns/neighbors/connectivities", "uns/neighbors/distances"];
 
 type Children = Vec<(String, Node)>;
-
-/// What an export keeps of a file. `None` stands for all of an axis.
-pub struct Choice {
-    pub cells: Option<Rows>,
-    pub genes: Option<Rows>,
-    pub raw_genes: Option<Rows>,
-    /// Matrices and columns, by names such as `layers/counts` and `var/symbol`.
-    pub left_out: HashSet<String>,
-    /// By the same names, the columns that the table may hold otherwise than the file does.
-    pub changed: HashMap<String, Column>,
-}
-
-impl Choice {
-    pub fn everything() -> Choice {
-        let (left_out, changed) = Default::default();
-        Choice { cells: None, genes: None, raw_genes: None, left_out, changed }
-    }
-
-    /// What a table of cells holds, unless h5ad cannot hold its columns.
-    pub fn of(cells: &Cells, table: &Table) -> Option<Choice> {
-        let mut choice = Choice { cells: Some(table.rows().clone()), ..Choice::everything() };
-        let mut extracted = Vec::new();
-        for column in table.columns() {
-            match &column.origin {
-                // A declaration may have labelled it. The other matrices have their genes for that.
-                Derivation::Stored if column.name.starts_with("obsm/") => {
-                    choice.changed.insert(column.name.clone(), column.clone());
-                }
-                Derivation::Stored => {}
-                Derivation::Computed if has_place(cells, column) => {
-                    choice.changed.insert(column.name.clone(), column.clone());
-                }
-                Derivation::Cut(cut) if cut.whole.origin == Derivation::Stored => {
-                    let is_raw = column.name == "raw/X";
-                    let genes = if is_raw { &mut choice.raw_genes } else { &mut choice.genes };
-                    *genes = Some(cut.positions.clone());
-                }
-                Derivation::Within { column, axis: 1, position }
-                    if column == "X" && *position < cells.var.index().len() =>
-                {
-                    extracted.push(*position)
-                }
-                _ => return None,
-            }
-        }
-        let obs = cells.obs.columns.iter().map(|(name, ..)| format!("obs/{name}"));
-        let names = obs.chain(cells.matrices.iter().map(|matrix| matrix.name.clone()));
-        choice.left_out = names.filter(|name| table.find(name).is_none()).collect();
-        // Genes that were extracted one by one make up `X`, unless it or its genes are given twice.
-        if !extracted.is_empty() {
-            let is_free = choice.left_out.remove("X") && choice.genes.is_none();
-            choice.genes = Some(is_free.then_some(extracted)?.into());
-        }
-        Some(choice)
-    }
-
-    /// The node and all the rows of a column or a matrix, as the table holds them.
-    fn held(&self, name: &str, node: &Node, array: &Array) -> (Node, Array) {
-        match self.changed.get(name) {
-            Some(column) => (holding(node, column), column.array.clone()),
-            None => (node.clone(), array.clone()),
-        }
-    }
-}
-
-/// Whether a column can replace the file's own of its name, whose shape the rest relies on.
-fn has_place(cells: &Cells, column: &Column) -> bool {
-    let obs = cells.obs.columns.iter().map(|(name, _, array)| (format!("obs/{name}"), array));
-    let matrices = cells.matrices.iter().map(|matrix| (matrix.name.clone(), &matrix.array));
-    obs.chain(matrices).find(|(name, _)| *name == column.name).is_some_and(|(_, stored)| {
-        can_replace(column, stored.form()) && stored.form().shape == column.array.form().shape
-    })
-}
 
 pub async fn export(cells: &Cells, choice: &Choice, warnings: &mut Vec<Finding>) -> Result<Node> {
     let (rows, kept_genes) = (&kept(&choice.cells, &cells.obs), kept(&choice.genes, &cells.var));
@@ -120,6 +45,11 @@ pub async fn export(cells: &Cells, choice: &Choice, warnings: &mut Vec<Finding>)
             _ => top.push((name.to_owned(), node)),
         }
     }
+    if let Some(x) = choice.changed("X").filter(|_| top.iter().all(|(name, _)| name != "X")) {
+        top.push(("X".into(), changed("X", x, x.clone().into()).await?));
+    }
+    cutter.add_new("layers", &mut layers).await?;
+    cutter.add_new("obsm", &mut obsm).await?;
     top.extend([("layers".into(), mapping(layers)), ("obsm".into(), mapping(obsm))]);
 
     let old_graphs = step(|| old_graphs(cells)).await?;
@@ -127,10 +57,13 @@ pub async fn export(cells: &Cells, choice: &Choice, warnings: &mut Vec<Finding>)
     graphs.retain(|graph| old_graphs.iter().all(|old| old.path.name() != graph.path.name()));
     graphs.extend(old_graphs.iter().cloned());
     let (by_cell, by_gene) = ((rows, &cells.obs), (&kept_genes, &cells.var));
-    top.push(("obsp".into(), cutter.mapping(&graphs, &[by_cell, by_cell]).await?));
+    top.push(("obsp".into(), mapping(cutter.each(&graphs, &[by_cell, by_cell]).await?)));
     for (name, axes) in [("varm", &[by_gene][..]), ("varp", &[by_gene, by_gene])] {
         let stored = cutter.members(&[name]).await?;
-        top.push((name.into(), cutter.mapping(&stored, axes).await?));
+        let mut members = cutter.each(&stored, axes).await?;
+        members.retain(|(own, _)| choice.changed(&format!("{name}/{own}")).is_none());
+        cutter.add_new(name, &mut members).await?;
+        top.push((name.into(), mapping(members)));
     }
 
     let holder = if !cells.is_10x {
@@ -145,6 +78,12 @@ pub async fn export(cells: &Cells, choice: &Choice, warnings: &mut Vec<Finding>)
     };
     let attributes = step(|| holder.attributes()).await?;
     Ok(encoded_as("anndata", "0.1.0", holder.replaced(Node::group(top)), attributes))
+}
+
+/// `model` tells how to encode the values. Labels of columns are kept only where they are no genes.
+async fn changed(path: &str, values: &Array, model: Node) -> Result<Node> {
+    let node = encode(values, Some(&model)).await?;
+    Ok(if path.starts_with("obsm/") { labels::attributed(node, values.form()) } else { node })
 }
 
 fn kept(chosen: &Option<Rows>, frame: &Frame) -> Rows {
@@ -171,11 +110,11 @@ impl Cutter<'_> {
         for (name, node, array) in &stored.columns {
             let full_name = format!("{path}/{name}");
             if name == index || !self.choice.left_out.contains(&full_name) {
-                let (node, array) = self.choice.held(&full_name, node, array);
-                let column = self.cut(&node, &array, &[(rows, stored)]).await?;
+                let column = self.held(&full_name, node, array, &[(rows, stored)]).await?;
                 columns.extend(column.map(|column| (name.clone(), column)));
             }
         }
+        self.add_new(path, &mut columns).await?;
         let group = step(|| find_below(&self.cells.node, path)).await?.filter(Node::is_group);
         let attributes = step(|| group.as_ref().map_or(Ok(Vec::new()), Node::attributes)).await?;
         Ok(stored_as(frame(columns, Some(index.clone()), attributes)?, group.as_ref()))
@@ -189,8 +128,45 @@ impl Cutter<'_> {
     ) -> Result<Option<Node>> {
         let mut axes = vec![(rows, &self.cells.obs)];
         axes.extend(genes.zip(matrix.var.as_ref()));
-        let (node, array) = self.choice.held(&matrix.name, &matrix.node, &matrix.array);
-        self.cut(&node, &array, &axes).await
+        self.held(&matrix.name, &matrix.node, &matrix.array, &axes).await
+    }
+
+    /// A column or a matrix as the table has it.
+    async fn held(
+        &mut self,
+        name: &str,
+        node: &Node,
+        stored: &Array,
+        axes: &[KeptAxis<'_>],
+    ) -> Result<Option<Node>> {
+        let Some(values) = self.choice.changed(name) else {
+            return self.cut(node, stored, axes).await;
+        };
+        // A matrix is stored alike however many of its genes are kept.
+        let is_alike = values.form().content == stored.form().content
+            || are_alike(values.form(), stored.form());
+        changed(
+            name,
+            values,
+            if is_alike { node.clone() } else { described_like(Some(node), values.clone().into()) },
+        )
+        .await
+        .map(Some)
+    }
+
+    /// Appends the table's new members of a group.
+    async fn add_new(&self, group: &str, members: &mut Children) -> Result<()> {
+        for (path, values) in &self.choice.changed {
+            let Some(name) = path.strip_prefix(group).and_then(|rest| rest.strip_prefix('/'))
+            else {
+                continue;
+            };
+            if members.iter().all(|(own, _)| own != name) {
+                members
+                    .push((name.to_owned(), changed(path, values, values.clone().into()).await?));
+            }
+        }
+        Ok(())
     }
 
     /// The group around `x`, which is the raw matrix's rows. It has genes of its own.
@@ -204,7 +180,7 @@ impl Cutter<'_> {
         let parts = vec![
             ("X".into(), x),
             ("var".into(), self.frame("raw/var", var, &genes).await?),
-            ("varm".into(), self.mapping(&varm, &[(&genes, var)]).await?),
+            ("varm".into(), mapping(self.each(&varm, &[(&genes, var)]).await?)),
         ];
         Ok(Some(encoded_as("raw", "0.1.0", Node::group(parts), Vec::new())))
     }
@@ -223,8 +199,8 @@ impl Cutter<'_> {
         Ok(nodes)
     }
 
-    /// A dictionary of arrays, each with its leading axes cut.
-    async fn mapping(&mut self, stored: &[Node], axes: &[KeptAxis<'_>]) -> Result<Node> {
+    /// Some arrays by their names, each with its leading axes cut.
+    async fn each(&mut self, stored: &[Node], axes: &[KeptAxis<'_>]) -> Result<Children> {
         let (root, mut children) = (&self.cells.root, Children::new());
         for node in stored {
             let open = || {
@@ -242,7 +218,7 @@ impl Cutter<'_> {
             let child = self.cut(node, &array, axes).await?;
             children.extend(child.map(|child| (node.path.name().to_owned(), child)));
         }
-        Ok(mapping(children))
+        Ok(children)
     }
 
     async fn cut(

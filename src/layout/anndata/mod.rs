@@ -1,6 +1,7 @@
 //! AnnData and 10x: a matrix of cells by genes, with columns that describe its rows.
 
 mod annotations;
+mod choice;
 mod export;
 mod ten_x;
 
@@ -8,7 +9,7 @@ use std::rc::Rc;
 
 use super::encoding::{Frame, decoded, frame_faults, is_none};
 use super::nodes::{find_below, has_all, members, set_aside, sifted};
-use super::{Found, Layout, LayoutSpec, checks, columns};
+use super::{Destination, Found, Layout, LayoutSpec, checks};
 use crate::array::{Axis, Labels};
 use crate::format::Format;
 use crate::source::task::Pending;
@@ -16,7 +17,7 @@ use crate::table::Table;
 use crate::tree::{Array, Node};
 use crate::{Error, Finding, Result};
 pub use annotations::recognise as as_annotations;
-use export::Choice;
+use choice::Choice;
 
 pub const ANNDATA: LayoutSpec = LayoutSpec {
     row: "observation",
@@ -245,23 +246,18 @@ impl Layout for Cells {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        to: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
-            let Some(choice) = Choice::of(self, table) else { return Ok(None) };
+            if self.is_10x && to.as_source && ten_x::can_hold(self, table).await? {
+                return ten_x::export(self, table, warnings).await;
+            }
+            let Some(choice) = Choice::of(self, table, &self.table().await?) else {
+                return Ok(None);
+            };
             export::export(self, &choice, warnings).await.map(Some)
         })
-    }
-
-    fn export_as_source<'a>(
-        &'a self,
-        table: &'a Table,
-        warnings: &'a mut Vec<Finding>,
-    ) -> Pending<'a, Option<Node>> {
-        match self.is_10x && columns::are_stored(table) {
-            true => Box::pin(ten_x::export(self, table, warnings)),
-            false => self.export(table, warnings),
-        }
     }
 
     fn label_table(&self, column: &str) -> Option<Found> {

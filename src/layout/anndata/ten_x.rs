@@ -3,12 +3,12 @@
 //! A Matrix Market file may list its entries in any order, and then has SciPy's `row` and `col`.
 
 use super::{Cells, Frame, Matrix};
-use crate::layout::Layout;
+use crate::layout::encoding::has_missing;
 use crate::layout::encoding::matrix::{self, Order, stored_shape};
 use crate::layout::nodes::{has_all, members, set_aside};
 use crate::layout::rewrite::{Rewrite, like, pointers_like};
 use crate::source::task::step;
-use crate::table::Table;
+use crate::table::{Derivation, Table};
 use crate::tree::Node;
 use crate::{Finding, Result};
 
@@ -71,19 +71,26 @@ pub fn open(root: &Node, node: &Node) -> Result<Option<Cells>> {
     Ok(Some(Cells { is_10x: true, root, node, obs, var, matrices, modalities: Vec::new(), faults }))
 }
 
+/// Whether Cell Ranger's own file can hold a table. It has no place for a column that it lacks.
+pub async fn can_hold(cells: &Cells, table: &Table) -> Result<bool> {
+    // The three files are written from the tree of an h5ad file.
+    let is_text = step(|| cells.node.attribute(BANNER)).await?.is_some();
+    for column in table.columns() {
+        let has_missing = column.is_changed() && has_missing(&table.chosen(column)).await?;
+        if column.unedited().origin != Derivation::Stored || has_missing {
+            return Ok(false);
+        }
+    }
+    Ok(!is_text && step(|| Ok(has_all(&cells.node, &["indptr"]))).await?)
+}
+
 /// Some cells with all their genes, as Cell Ranger would have stored them.
 pub async fn export(
     cells: &Cells,
     table: &Table,
     warnings: &mut Vec<Finding>,
 ) -> Result<Option<Node>> {
-    // The three files are written from the tree of an h5ad file.
-    let is_text = step(|| cells.node.attribute(BANNER)).await?.is_some();
-    if is_text || !step(|| Ok(has_all(&cells.node, &["indptr"]))).await? {
-        return cells.export(table, warnings).await;
-    }
-    let Some(x) = table.find("X") else { return Ok(None) };
-    let x = x.array.take(table.rows());
+    let Some(x) = table.find("X").map(|x| table.chosen(x)) else { return Ok(None) };
     let (offsets, indices, data) = matrix::parts(&x, Order::Rows).await?;
     let part = async |name| step(|| cells.node.child(name)).await;
     let (indptr, shape) = (part("indptr").await?, part("shape").await?);
@@ -93,8 +100,9 @@ pub async fn export(
     rewrite.set(&part("indices").await?, indices);
     rewrite.set(&part("data").await?, data);
     rewrite.set(&shape, like(&shape.array()?, &[x.form().width(), x.len()])?);
-    for (_, node, array) in cells.obs.columns.iter().filter(|(.., array)| cells.fits(array)) {
-        rewrite.set(node, array.take(table.rows()));
+    for (name, node, array) in cells.obs.columns.iter().filter(|(.., array)| cells.fits(array)) {
+        let own = table.find(&format!("obs/{name}")).map(|column| table.chosen(column));
+        rewrite.set(node, own.unwrap_or_else(|| array.take(&table.source_rows())));
     }
     rewrite.finish(warnings).await.map(Some)
 }

@@ -1,17 +1,18 @@
 //! COCO's JSON: a row for each image, with the annotations that name it.
 
+mod changes;
 mod export;
 mod lists;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::columns::are_stored;
-use super::{Layout, LayoutSpec};
+use super::columns::are_whole;
+use super::{Destination, Layout, LayoutSpec};
 use crate::format::{Format, JsonObject};
 use crate::source::task::Pending;
 use crate::table::Table;
-use crate::tree::Node;
+use crate::tree::{Form, Node};
 use crate::{Finding, Result};
 use lists::Lists;
 
@@ -88,14 +89,18 @@ impl Layout for Coco {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        _: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
-            if !are_stored(table) {
+            let lists = self.lists().await?;
+            let items = table.find(&lists.column).map(|own| own.array.form().items(0));
+            let are_records = |items: Option<Form>| items.is_some_and(|own| own.kind() == "record");
+            if !are_whole(table) || !items.is_none_or(are_records) {
                 return Ok(None);
             }
             let object = JsonObject::read(&self.root).await?;
-            export::export(&object, self.lists().await?, table, warnings).map(Some)
+            export::export(&object, lists, table, warnings).await.map(Some)
         })
     }
 }

@@ -1,20 +1,21 @@
 //! Layouts that the user declares, for conventions that we do not know.
 
+mod changes;
 mod declaration;
 mod divider;
 mod suggest;
 
 use std::rc::Rc;
 
-use super::columns::have_places;
+use super::changes::Change;
 use super::encoding::decoded;
 use super::nodes::{column_name, readable, rows_of};
 use super::ragged::grouped_table;
 use super::rewrite::Rewrite;
-use super::{Layout, LayoutSpec, labels, recognise};
+use super::{Destination, Layout, LayoutSpec, labels, recognise};
 use crate::array::Labels;
 use crate::source::task::{Pending, step};
-use crate::table::{Column, Table};
+use crate::table::{Column, Derivation, Table};
 use crate::tree::{Array, Node, Spans};
 use crate::{Error, Finding, Result};
 pub use declaration::{Declaration, LabelSource};
@@ -219,35 +220,33 @@ impl Layout for Declared {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        _: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
             let is_encoded = |column: &Column| {
                 let forms = column.array.form().nested();
-                forms.iter().any(|form| matches!(form.kind(), "categorical" | "sparse"))
+                column.origin != Derivation::Given
+                    && forms.iter().any(|form| matches!(form.kind(), "categorical" | "sparse"))
             };
             // With no offsets to keep, plain columns lose nothing, and they carry their labels.
             let is_better_plain = self.divider.is_none()
                 && table.columns().iter().any(|column| !column.array.form().axes.is_empty());
-            if is_better_plain
-                || !have_places(table, self).await?
-                || !self.node.is_group()
-                || table.columns().iter().any(is_encoded)
-            {
+            if is_better_plain || !self.node.is_group() || table.columns().iter().any(is_encoded) {
                 return Ok(None);
             }
+            let Some(changes) = Change::all(table).await? else { return Ok(None) };
             if self.has_listed_labels {
                 let message = "The labels were declared, not stored, so declare them again.";
                 warnings.push(Finding::new("labels-dropped", &self.node.path, message.into()));
             }
-            let mut rewrite = Rewrite::new(&self.root, &self.node);
-            rewrite.note_cut(table.rows(), self.len, &self.per_item);
+            let (mut rewrite, rows) = (Rewrite::new(&self.root, &self.node), table.source_rows());
+            rewrite.note_cut(&rows, self.len, &self.per_item);
             for stored in &self.per_row {
                 rewrite.set_column(stored, table, &column_name(stored, &self.node))?;
             }
             if let Some(divider) = &self.divider {
-                let offsets =
-                    rewrite.cut_items(&divider.spans, table.rows(), &self.per_item).await?;
+                let offsets = rewrite.cut_items(&divider.spans, &rows, &self.per_item).await?;
                 divider.write(&offsets, &mut rewrite)?;
             }
             let dropped = self
@@ -255,7 +254,10 @@ impl Layout for Declared {
                 .iter()
                 .filter(|column| table.find(&column_name(column, &self.node)).is_none());
             dropped.for_each(|column| rewrite.remove(column));
-            rewrite.finish(warnings).await.map(Some)
+            match self.put(table, &changes, &mut rewrite).await? {
+                true => rewrite.finish(warnings).await.map(Some),
+                false => Ok(None),
+            }
         })
     }
 }

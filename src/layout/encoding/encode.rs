@@ -26,7 +26,7 @@ pub fn encode<'a>(array: &'a Array, stored: Option<&'a Node>) -> Pending<'a, Nod
         let is_float =
             array.form().kind() == "dense" && array.form().dtype().is_some_and(DType::is_float);
         let is_masked = match was.as_str() {
-            "array" | "string-array" => false,
+            "array" | "string-array" if !array.is_changed() => false,
             _ => was.starts_with("nullable") || has_missing(array).await?,
         };
         let node = match (is_masked, is_float) {
@@ -118,7 +118,8 @@ async fn sparse(
     mut kept: Attributes,
 ) -> Result<Node> {
     let (order, encoding) = match Order::named(was) {
-        Some(Order::Columns) => (Order::Columns, "csc_matrix"),
+        // A changed matrix could only be transposed in memory.
+        Some(Order::Columns) if !array.is_changed() => (Order::Columns, "csc_matrix"),
         _ => (Order::Rows, "csr_matrix"),
     };
     let (offsets, indices, data) = matrix::parts(array, order).await?;
@@ -143,8 +144,8 @@ async fn categorical(array: &Array, stored: Option<&Node>, mut kept: Attributes)
     kept.push((ORDERED.into(), Object::Bool(is_ordered)));
     // With no rows, nothing that was read tells the categories.
     let categories = match part(stored, "categories").await? {
-        Some(stored) => stored,
-        None => encode(&values.categories().clone().into(), None).await?,
+        Some(stored) if !array.is_changed() || array.len() == 0 => stored,
+        stored => encode(&values.categories().clone().into(), stored.as_ref()).await?,
     };
     let count = categories.as_array().map_or(values.categories().count() as u64, Array::len);
     let narrowest = [(DType::Int8, i8::MAX as u64), (DType::Int16, i16::MAX as u64)]
@@ -277,7 +278,7 @@ fn mask(array: &Array) -> Array {
     })
 }
 
-fn without_mask(array: &Array) -> Array {
+pub fn without_mask(array: &Array) -> Array {
     array.map(array.form().clone(), |values| match values {
         Values::Dense(dense) => Ok(dense.with_valid(None)?.into()),
         Values::Ragged(ragged) => Ok(ragged.with_valid(None)?.into()),

@@ -9,7 +9,7 @@ use crate::array::{Dense, Object, Values};
 use crate::tree::Node;
 pub use datasets::as_datasets;
 pub use decode::{Frame, decode, decoded, frame_faults};
-pub use encode::{encode, encoded_as, frame, stored_as};
+pub use encode::{encode, encoded_as, frame, has_missing, stored_as, without_mask};
 
 pub const COLUMN_ORDER: &str = "column-order";
 const ENCODING: &str = "encoding-type";

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::changes::Dealt;
 use super::check::{numbers, stated_total};
 use super::contents::Contents;
 use super::gather::{Gathered, Member};
@@ -18,18 +19,35 @@ use crate::{Finding, Result};
 pub async fn export(
     episodes: &Episodes,
     table: &Table,
+    has_attributes: bool,
     warnings: &mut Vec<Finding>,
-) -> Result<Node> {
+) -> Result<Option<Node>> {
     let Episodes { root, node: group, series, .. } = episodes;
     let gathered = episodes.gathered().await?;
-    let mut rewrite = Rewrite::new(root, group);
+    let Some(changes) = Dealt::all(table, gathered, has_attributes).await? else { return Ok(None) };
+    let (mut rewrite, rows) = (Rewrite::new(root, group), table.source_rows());
+    let main = gathered.table.main_column().and_then(|name| table.find(name));
+    let changed_steps =
+        match main.filter(|own| own.is_changed() && own.array.form().kind() == "ragged") {
+            Some(main) => Some(numbers(&table.chosen(main).sizes()).await?),
+            None => None,
+        };
     series.names.iter().for_each(|name| rewrite.remove_at(&group.path.join(name)));
     let (mut kept, mut unused) = (HashSet::default(), UnusedNames::after(&series.names));
-    for row in table.rows().iter() {
+    for (position, row) in rows.iter().enumerate() {
         let name = &series.names[row as usize];
         // One that cannot be read is among the table's faults, and is warned of with them.
         let copy = || set_aside(cut(&group.child(name)?, gathered, table), &mut Vec::new());
-        let Some(copy) = step(copy).await? else { continue };
+        let Some(mut copy) = step(copy).await? else { continue };
+        if let Some(steps) = &changed_steps
+            && step(|| copy.attribute(super::STEPS)).await?.is_some()
+        {
+            copy = with_attribute(&copy, super::STEPS, Some(Object::Int(steps[position] as i128)));
+        }
+        for change in &changes {
+            let Some(changed) = change.put(position, copy).await? else { return Ok(None) };
+            copy = changed;
+        }
         if kept.insert(name.as_str()) {
             rewrite.replace(&copy.clone(), copy);
             continue;
@@ -39,7 +57,7 @@ pub async fn export(
         warnings.push(Finding::new("renamed", &copy.path, message));
         rewrite.add(group.path.join(&other), copy);
     }
-    if !table.rows().iter().is_sorted() {
+    if !rows.iter().is_sorted() {
         let message = "Episodes keep their names, and so open in the order of those.".to_owned();
         warnings.push(Finding::new("reordered", &group.path, message));
     }
@@ -50,11 +68,14 @@ pub async fn export(
         rewrite.set(&key, key.array()?.take(&rows.into()));
     }
     if stated_total(episodes).await?.is_some() {
-        let steps = numbers(&gathered.table.take(table.rows()).sizes(None)?).await?;
+        let steps = match changed_steps {
+            Some(steps) => steps,
+            None => numbers(&gathered.table.take(&rows).sizes(None)?).await?,
+        };
         let total = steps.iter().map(|&steps| steps as i128).sum();
         rewrite.reframe(with_attribute(group, TOTAL, Some(Object::Int(total))));
     }
-    rewrite.finish(warnings).await
+    rewrite.finish(warnings).await.map(Some)
 }
 
 /// An episode with only the table's columns.

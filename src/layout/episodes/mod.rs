@@ -1,5 +1,6 @@
 //! Sibling groups of like arrays, such as robomimic's `data/demo_7/actions`: a row for each group.
 
+mod changes;
 mod check;
 mod contents;
 mod export;
@@ -9,8 +10,9 @@ mod series;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::columns::are_stored;
-use super::{Layout, LayoutSpec};
+use super::columns::are_whole;
+use super::{Destination, Layout, LayoutSpec};
+use crate::format::Structure;
 use crate::source::task::Pending;
 use crate::table::Table;
 use crate::tree::Node;
@@ -105,11 +107,13 @@ impl Layout for Episodes {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        to: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
-            match are_stored(table) {
-                true => export::export(self, table, warnings).await.map(Some),
+            let has_attributes = to.format.spec().abilities.structure == Structure::Groups;
+            match are_whole(table) {
+                true => export::export(self, table, has_attributes, warnings).await,
                 false => Ok(None),
             }
         })

@@ -1,18 +1,21 @@
 //! pandas' frames and series: pickled, or in an HDFStore in its fixed or its table format.
 
+mod choice;
 mod fixed;
 mod hdf_store;
 mod named;
+mod pickled;
 mod queryable;
+mod stored_values;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::columns::are_stored;
+use super::columns::are_whole;
 use super::encoding::text_attribute;
 use super::nodes::sifted;
 use super::rewrite::Rewrite;
-use super::{Layout, LayoutSpec};
+use super::{Destination, Layout, LayoutSpec};
 use crate::format::Note;
 use crate::format::python::pandas;
 use crate::format::python::pickle::Original;
@@ -20,6 +23,7 @@ use crate::source::task::{Pending, step};
 use crate::table::Table;
 use crate::tree::{Content, Meaning, Node, warn_of_meanings};
 use crate::{Error, Finding, Result};
+use choice::Choice;
 use fixed::Fixed;
 use named::Named;
 use queryable::Queryable;
@@ -134,32 +138,34 @@ impl Layout for Frame {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        _: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
-            let (kept, rows) = (self.named().await?.positions(table), table.rows());
-            if !are_stored(table) || kept.is_empty() {
+            let choice = Choice::of(self.named().await?, table);
+            if !are_whole(table) || choice.columns.is_empty() {
                 return Ok(None);
             }
             let mut rewrite = Rewrite::new(&self.root, &self.node);
-            match &self.storage {
+            let is_held = match &self.storage {
                 Storage::Pickled(frame) => {
-                    rewrite.replace(&self.node, frame.pickled(rows, &kept, &self.node, warnings)?)
+                    let copy = pickled::copy(frame, &choice, &self.node, warnings).await?;
+                    copy.map(|copy| rewrite.replace(&self.node, copy)).is_some()
                 }
                 Storage::Fixed(fixed) => {
-                    // Dates are pickled objects there, and are not written as such.
+                    // Dates are pickled objects there, and are not written as such. It has no categories.
                     let forms = table.columns().iter().map(|column| column.array.form());
-                    let dates: Vec<_> =
-                        forms.filter(|form| form.meaning == Some(Meaning::Date)).collect();
-                    warn_of_meanings(&dates, &self.node.path, warnings);
-                    fixed.cut(rows, &kept, &mut rewrite).await?
+                    let lost: Vec<_> = forms
+                        .filter(|form| {
+                            matches!(form.meaning, Some(Meaning::Date | Meaning::Ordered))
+                        })
+                        .collect();
+                    warn_of_meanings(&lost, &self.node.path, warnings);
+                    fixed.cut(&choice, &mut rewrite).await?
                 }
-                Storage::Queryable(stored) if stored.can_keep(&kept) => {
-                    stored.cut(rows, &kept, &mut rewrite)?
-                }
-                Storage::Queryable(_) => return Ok(None),
-            }
-            rewrite.finish(warnings).await.map(Some)
+                Storage::Queryable(stored) => stored.cut(&choice, &mut rewrite, warnings).await?,
+            };
+            if is_held { rewrite.finish(warnings).await.map(Some) } else { Ok(None) }
         })
     }
 }

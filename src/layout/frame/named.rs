@@ -16,7 +16,9 @@ const UNNAMED: &str = "values";
 pub struct Named {
     pub table: Table,
     /// Where each of the table's columns is among the frame's. The index is none of those.
-    positions: HashMap<String, u64>,
+    pub positions: HashMap<String, u64>,
+    /// The number of each level of the index that is a column.
+    pub levels: HashMap<String, usize>,
     pub faults: Vec<Error>,
     pub notes: Vec<Note>,
 }
@@ -28,7 +30,7 @@ impl Named {
         let columns: Vec<_> =
             columns.into_iter().map(|(name, own)| (free.take(&name), own)).collect();
         let positions = columns.iter().map(|(name, _)| name.clone()).zip(0..).collect();
-        let mut levels = Vec::new();
+        let (mut levels, mut numbers) = (Vec::new(), HashMap::default());
         for (position, level) in index.levels.iter().enumerate() {
             let name = match (&level.name, &level.series) {
                 (Object::None, Ok(Series { holder: Holder::Counting, .. })) => continue,
@@ -36,7 +38,9 @@ impl Named {
                 (Object::None, _) => format!("level_{position}"),
                 (name, _) => name_of(name),
             };
-            levels.push((free.take(&name), level.series.clone()));
+            let name = free.take(&name);
+            numbers.insert(name.clone(), position);
+            levels.push((name, level.series.clone()));
         }
         let (mut arrays, mut faults, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         for (name, series) in levels.into_iter().chain(columns) {
@@ -49,22 +53,12 @@ impl Named {
                 Err(fault) => faults.push(fault.at(&path)),
             }
         }
-        Named { table: Table::new(index.len, arrays), positions, faults, notes }
+        Named { table: Table::new(index.len, arrays), positions, levels: numbers, faults, notes }
     }
 
     pub fn index_columns(&self) -> Vec<String> {
         let names = self.table.columns().iter().map(|column| column.name.clone());
         names.filter(|name| !self.positions.contains_key(name)).collect()
-    }
-
-    /// The frame's columns that a table has, in its order.
-    pub fn positions(&self, table: &Table) -> Vec<u64> {
-        table
-            .columns()
-            .iter()
-            .filter_map(|column| self.positions.get(&column.name))
-            .copied()
-            .collect()
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{Error, Result, limits};
 /// The lists of each graph's count of nodes, in PyG 2 and in PyG 1.
 const NODE_COUNTS: [&str; 2] = ["_num_nodes", "__num_nodes__"];
 /// A heterogeneous graph's own attributes, whose pointers are at the top of `slices`.
-const GLOBAL: &str = "_global_store";
+pub const GLOBAL: &str = "_global_store";
 
 const MOST_GROUPS: usize = 10_000;
 
@@ -149,8 +149,7 @@ impl Attribute {
             "One value cannot be divided among graphs."
         );
         let is_listed = pointers.is_some() && matches!(node.origin, Origin::Sequence(..));
-        let is_by_columns = (key.contains("index") || key == "face") && !is_listed;
-        let is_transposed = is_by_columns && stored.form().shape.len() == 2;
+        let is_transposed = is_by_columns(key) && !is_listed && stored.form().shape.len() == 2;
         let items = if is_transposed { transposed(stored) } else { stored };
         let pointers = match pointers {
             Some(pointers) => pointers,
@@ -161,8 +160,13 @@ impl Attribute {
     }
 }
 
+/// Whether PyG joins the graphs on the last axis of an attribute of this name.
+pub fn is_by_columns(key: &str) -> bool {
+    key.contains("index") || key == "face"
+}
+
 /// `[2, edges]` as `[edges, 2]`.
-fn transposed(stored: Array) -> Array {
+pub fn transposed(stored: Array) -> Array {
     let (height, len, path) = (stored.form().shape[0], stored.form().shape[1], stored.path());
     let form = Form::new(vec![len, height], stored.form().content.clone());
     let read = move |rows: &Runs| {

@@ -1,9 +1,12 @@
 //! The chosen graphs as PyG collates them, under the names of PyG's own classes.
 
 use super::attributes::Attribute;
+use super::changes::put;
 use super::{Graphs, NODE_COUNT, class_of};
 use crate::array::{Object, Rows};
 use crate::format::python::instances::{class, dict, instance, owner};
+use crate::layout::columns::{are_alike, changed};
+use crate::layout::encoding::has_missing;
 use crate::layout::nodes::find_below;
 use crate::layout::rewrite::{Rewrite, like, pointers_like};
 use crate::source::task::step;
@@ -26,10 +29,15 @@ const HELPER_CLASSES: [(&str, &str); 2] = [
     ("_tensor_attr_cls", "torch_geometric.data.data.DataTensorAttr"),
 ];
 
-pub async fn export(graphs: &Graphs, table: &Table, warnings: &mut Vec<Finding>) -> Result<Node> {
+pub async fn export(
+    graphs: &Graphs,
+    table: &Table,
+    warnings: &mut Vec<Finding>,
+) -> Result<Option<Node>> {
     let Graphs { root, node, holder, data, attributes, .. } = graphs;
     let mut rewrite = Rewrite::new(root, node);
     attributes.unreadable.iter().for_each(|path| rewrite.remove_at(path));
+    let rows = table.source_rows();
     for attribute in &attributes.all {
         let is_counts = attribute.pointers.is_none();
         let pointers = attribute.pointers.as_ref().filter(|_| graphs.slices.is_group());
@@ -37,16 +45,30 @@ pub async fn export(graphs: &Graphs, table: &Table, warnings: &mut Vec<Finding>)
             rewrite.remove(&attribute.node);
             pointers.inspect(|pointers| rewrite.remove(pointers));
         } else if let Some(pointers) = pointers {
-            cut(attribute, pointers, table.rows(), &mut rewrite).await?;
+            cut(attribute, pointers, &rows, &mut rewrite).await?;
         } else if graphs.slices.is_group() {
-            recount(graphs, attribute, table.rows(), &mut rewrite).await?;
+            recount(graphs, attribute, attribute.items.take(&rows), &mut rewrite).await?;
+        }
+    }
+    for column in changed(table) {
+        let (values, stored) =
+            (table.chosen(column), attributes.all.iter().find(|own| own.name == column.name));
+        match stored.filter(|own| own.pointers.is_none()) {
+            Some(counts)
+                if are_alike(counts.items.form(), values.form())
+                    && !has_missing(&values).await? =>
+            {
+                recount(graphs, counts, values, &mut rewrite).await?
+            }
+            None if put(graphs, table, column, stored, &mut rewrite).await? => {}
+            _ => return Ok(None),
         }
     }
     if let Some(stored) = &graphs.class {
         rewrite.replace(stored, class(known_class(stored, warnings)));
     }
     if class_of(holder).is_none() {
-        return rewrite.finish(warnings).await;
+        return rewrite.finish(warnings).await.map(Some);
     }
     // The instance is made anew, so that no class's name comes from the file.
     let store = holder.path.join("_store");
@@ -66,7 +88,7 @@ pub async fn export(graphs: &Graphs, table: &Table, warnings: &mut Vec<Finding>)
     };
     let mut rewrite = Rewrite::new(&copy, node);
     rewrite.replace(holder, anew);
-    rewrite.finish(warnings).await
+    rewrite.finish(warnings).await.map(Some)
 }
 
 /// An instance as PyG 2 pickles it, with the helper classes that are among the source's `names`.
@@ -102,14 +124,13 @@ async fn cut(
     Ok(())
 }
 
-/// Cuts a list of the graphs' counts of nodes, and puts their sum where PyG keeps it.
+/// Sets a list of the graphs' counts of nodes, and puts their sum where PyG keeps it.
 async fn recount(
     graphs: &Graphs,
     counts: &Attribute,
-    rows: &Rows,
+    chosen: Array,
     rewrite: &mut Rewrite,
 ) -> Result<()> {
-    let chosen = counts.items.take(rows);
     let total = chosen.load_dense().await?.to_i64s()?.into_iter().map(i128::from).sum();
     rewrite.set(&counts.node, chosen);
     let beside = counts.node.path.parent();

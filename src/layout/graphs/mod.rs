@@ -2,15 +2,16 @@
 //! `slices` the pointers that divide each.
 
 mod attributes;
+mod changes;
 mod check;
 mod export;
 
 use std::rc::Rc;
 
-use super::columns::are_stored;
+use super::columns::are_whole;
 use super::encoding::text_attribute;
 use super::nodes::{find_below, has_all};
-use super::{Layout, LayoutSpec};
+use super::{Destination, Layout, LayoutSpec};
 use crate::array::{DType, Dense, Values};
 use crate::source::task::Pending;
 use crate::table::Table;
@@ -159,12 +160,13 @@ impl Layout for Graphs {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        _: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
             // A lone graph has no slices to divide several by.
-            match are_stored(table) && (self.slices.is_group() || table.count() == 1) {
-                true => export::export(self, table, warnings).await.map(Some),
+            match are_whole(table) && (self.slices.is_group() || table.count() == 1) {
+                true => export::export(self, table, warnings).await,
                 false => Ok(None),
             }
         })

@@ -6,8 +6,8 @@ mod record;
 
 use std::rc::Rc;
 
-use super::columns::have_places;
-use super::{Layout, LayoutSpec};
+use super::changes::Change;
+use super::{Destination, Layout, LayoutSpec};
 use crate::format::Format;
 use crate::human::FrameRanges;
 use crate::human::header::{Cut, FLAGS};
@@ -88,16 +88,16 @@ impl Layout for Frames {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        _: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
-            if !have_places(table, self).await? {
-                return Ok(None);
-            }
+            let Some(changes) = Change::all(table).await? else { return Ok(None) };
             let record = StoredRecord::open(&self.root).await?;
             // What does not fit the counts is copied whole, which the caller has to know.
             check::fields(&record, warnings).await?;
-            let (mut root, mut more) = step(|| export::tree(&record, table)).await?;
+            let tree = step(|| export::tree(&record, table, &changes)).await?;
+            let Some((mut root, mut more)) = tree else { return Ok(None) };
             root.stored = self.root.stored.clone();
             warnings.append(&mut more);
             Ok(Some(root))

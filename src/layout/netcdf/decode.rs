@@ -10,33 +10,75 @@ use crate::tree::{Array, Content, Form};
 pub fn decoded(variable: &Variable, group: &Variables) -> Result<Array> {
     let len = variable.dimensions.first().map_or(0, |first| group.len_of(first));
     let stored = variable.padded(len)?;
-    let dtype = match stored.form().content {
-        Content::Dense(dtype) if dtype.is_real() => dtype,
-        Content::Dense(dtype) if dtype.is_string() && was_one_character(stored.form()) => {
-            return Ok(joined_characters(stored));
-        }
-        _ => return Ok(stored),
+    if stored.form().dtype().is_some_and(DType::is_string) && was_one_character(stored.form()) {
+        return Ok(joined_characters(stored));
+    }
+    let Some(decoder) = Decoder::of(variable)? else { return Ok(stored) };
+    let form = match decoder {
+        Decoder::Flags => return Ok(stored.cast(DType::Bool)),
+        _ => Form::dense(decoder.dtype(), stored.form().shape.clone()),
     };
-    if variable.text("dtype") == Some("bool") {
-        return Ok(stored.cast(DType::Bool));
-    }
-    let unpacking = Unpacking::of(variable, dtype)?;
-    let clock = Clock::of(variable, unpacking.dtype).and_then(Result::ok);
-    if clock.is_none() && unpacking.changes_nothing(dtype) {
-        return Ok(stored);
-    }
-    let dtype = clock.as_ref().map_or(unpacking.dtype, |clock| clock.dtype);
-    Ok(stored.map(Form::dense(dtype, stored.form().shape.clone()), move |values| {
-        let numbers = unpacking.apply(values.into_dense()?)?;
-        Ok(match &clock {
-            Some(clock) => clock.times(&numbers)?.into(),
-            None => numbers.into(),
+    Ok(stored.map(form, move |values| Ok(decoder.decode(values.into_dense()?)?.into())))
+}
+
+/// The way from a variable's stored numbers to its values, and back.
+pub enum Decoder {
+    Flags,
+    Numbers(Unpacking),
+    Times(Unpacking, Clock),
+}
+
+impl Decoder {
+    /// `None` if the values are what is stored.
+    pub fn of(variable: &Variable) -> Result<Option<Decoder>> {
+        let dtype = match variable.array.form().content {
+            Content::Dense(dtype) if dtype.is_real() => dtype,
+            _ => return Ok(None),
+        };
+        if variable.text("dtype") == Some("bool") {
+            return Ok(Some(Decoder::Flags));
+        }
+        let unpacking = Unpacking::of(variable, dtype)?;
+        Ok(match Clock::of(variable, unpacking.dtype).and_then(Result::ok) {
+            Some(clock) => Some(Decoder::Times(unpacking, clock)),
+            None => (!unpacking.changes_nothing(dtype)).then_some(Decoder::Numbers(unpacking)),
         })
-    }))
+    }
+
+    pub fn dtype(&self) -> DType {
+        match self {
+            Decoder::Flags => DType::Bool,
+            Decoder::Numbers(unpacking) => unpacking.dtype,
+            Decoder::Times(_, clock) => clock.dtype,
+        }
+    }
+
+    pub fn decode(&self, stored: Dense) -> Result<Dense> {
+        match self {
+            Decoder::Flags => stored.cast(DType::Bool),
+            Decoder::Numbers(unpacking) => unpacking.apply(stored),
+            Decoder::Times(unpacking, clock) => clock.times(&unpacking.apply(stored)?),
+        }
+    }
+
+    /// The nearest numbers that can be stored. They need not decode to the same values.
+    pub fn encode(&self, values: &Dense) -> Result<Dense> {
+        let (unpacking, clock) = match self {
+            Decoder::Flags => return values.clone().with_valid(None),
+            Decoder::Numbers(unpacking) => (unpacking, None),
+            Decoder::Times(unpacking, clock) => (unpacking, Some(clock)),
+        };
+        let packed = |(number, present): (Number, u8)| {
+            unpacking
+                .packed((present != 0).then(|| clock.map_or(number, |clock| clock.count(number))))
+        };
+        let mut numbers = values.numbers().zip(values.present()).map(packed);
+        Dense::collect(unpacking.stored, &mut numbers)?.reshape(values.shape().to_vec())
+    }
 }
 
 /// Fill values, and then a scale and an offset.
-struct Unpacking {
+pub struct Unpacking {
     /// The stored integers' type, with the sign that `_Unsigned` gives it.
     stored: DType,
     fills: Vec<Number>,
@@ -80,6 +122,15 @@ impl Unpacking {
 
     fn changes_nothing(&self, stored: DType) -> bool {
         self.stored == stored && self.fills.is_empty() && self.linear.is_none()
+    }
+
+    fn packed(&self, value: Option<Number>) -> Number {
+        let number = match (value, self.linear) {
+            (None, _) => return self.fills.first().copied().unwrap_or(Number::Float(f64::NAN)),
+            (Some(value), Some([scale, offset])) => (value.to_f64() - offset) / scale,
+            (Some(value), None) => return value,
+        };
+        Number::Float(if self.stored.is_integer() { number.round() } else { number })
     }
 
     /// A fill value becomes NaN among floats, and is missing among integers.

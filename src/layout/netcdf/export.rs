@@ -4,8 +4,11 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Netcdf;
+use super::encode::{self, Naming};
+use super::samples::Samples;
 use super::variables::{Variable, Variables};
 use crate::array::{Rows, Runs};
+use crate::layout::columns::changed;
 use crate::layout::nodes::is_new;
 use crate::layout::rewrite::{Rewrite, like};
 use crate::source::task::step;
@@ -13,13 +16,21 @@ use crate::table::Table;
 use crate::tree::{Array, Node};
 use crate::{Finding, Result};
 
-pub async fn export(own: &Netcdf, table: &Table, warnings: &mut Vec<Finding>) -> Result<Node> {
+pub async fn export(
+    own: &Netcdf,
+    table: &Table,
+    naming: Naming,
+    warnings: &mut Vec<Finding>,
+) -> Result<Option<Node>> {
     let (decoded, mut rewrite) = (own.decoded().await?, Rewrite::new(&own.root, &own.root));
-    let is_whole = table.rows().is_all(own.group.len_of(&own.rows));
-    let mut cuts = HashMap::from_iter([(own.rows.clone(), table.rows().clone())]);
+    let (rows, has_changes) = (table.source_rows(), changed(table).next().is_some());
+    // The samples of a changed column come instance by instance, so the others have to as well.
+    let has_new_samples = changed(table).any(|column| column.array.form().kind() == "ragged");
+    let is_whole = rows.is_all(own.group.len_of(&own.rows)) && !has_new_samples;
+    let mut cuts = HashMap::from_iter([(own.rows.clone(), rows.clone())]);
     let mut indices = Vec::new();
     for samples in decoded.samples.iter().filter(|_| !is_whole) {
-        let (offsets, places) = samples.offsets.take(&table.rows().runs());
+        let (offsets, places) = samples.offsets.take(&rows.runs());
         let places = Rows::from(places);
         let places =
             samples.order.as_ref().map_or_else(|| places.clone(), |order| order.take(&places));
@@ -47,7 +58,7 @@ pub async fn export(own: &Netcdf, table: &Table, warnings: &mut Vec<Finding>) ->
             let cut =
                 cut(variable, &cuts, &own.group).map_err(|error| error.at(&variable.node.path));
             let cut = cut?;
-            let is_compared = has_turned && !cut.form().axes.is_empty();
+            let is_compared = (has_turned || has_changes) && !cut.form().axes.is_empty();
             rewrite.set(&variable.node, if is_compared { as_whole(cut) } else { cut });
         }
     }
@@ -60,7 +71,60 @@ pub async fn export(own: &Netcdf, table: &Table, warnings: &mut Vec<Finding>) ->
             rewrite.remove(&variable.node);
         }
     }
-    rewrite.finish(warnings).await
+    for column in changed(table) {
+        let stored = own.group.with_values().find(|one| one.name == column.name);
+        let is_column =
+            |one: &Variable| !is_divider(one) && decoded.table.find(&one.name).is_some();
+        let placed = placed(own, &table.chosen(column), &rows, stored).await?;
+        let Some((values, dimensions)) = placed.filter(|_| stored.is_none_or(is_column)) else {
+            return Ok(None);
+        };
+        let Some(node) =
+            encode::variable(&as_whole(values), &dimensions, stored, naming, warnings).await?
+        else {
+            return Ok(None);
+        };
+        if !rewrite.put(stored.map(|one| &one.node), &own.node, &column.name, node).await? {
+            return Ok(None);
+        }
+    }
+    rewrite.finish(warnings).await.map(Some)
+}
+
+/// A changed column's rows or samples, with a dimension for each axis, if the file has such.
+async fn placed(
+    own: &Netcdf,
+    column: &Array,
+    rows: &Rows,
+    stored: Option<&Variable>,
+) -> Result<Option<(Array, Vec<String>)>> {
+    let (mut values, mut dimensions) = (column.clone(), vec![own.rows.clone()]);
+    if column.form().kind() == "ragged" {
+        let (offsets, items) = column.flatten().await?;
+        let fitting = own
+            .decoded()
+            .await?
+            .samples
+            .iter()
+            .filter(|one| one.offsets.take(&rows.runs()).0 == offsets);
+        let is_other =
+            |one: &&Samples| stored.is_some_and(|old| old.dimensions[0] != one.dimension);
+        let Some(samples) = fitting.min_by_key(is_other) else { return Ok(None) };
+        (values, dimensions) = (items, vec![samples.dimension.clone()]);
+    }
+    let form = values.form();
+    for (axis, &len) in form.shape.iter().enumerate().skip(1) {
+        let named = form.axes.get(axis).and_then(|own| own.name.as_deref());
+        let named = named.and_then(|name| own.group.dimension_named(name));
+        let dimension = named.or_else(|| stored?.dimensions.get(axis).cloned());
+        let Some(dimension) =
+            dimension.filter(|one| own.group.len_of(one) == len && *one != own.rows)
+        else {
+            return Ok(None);
+        };
+        dimensions.push(dimension);
+    }
+    Ok(Some((values, dimensions)))
 }
 
 fn cut(variable: &Variable, cuts: &HashMap<String, Rows>, table: &Variables) -> Result<Array> {

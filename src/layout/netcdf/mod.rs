@@ -1,6 +1,7 @@
 //! The CF conventions, in netCDF-4 and in xarray's Zarr: variables that name their dimensions.
 
 mod decode;
+mod encode;
 mod export;
 mod samples;
 mod time;
@@ -11,9 +12,9 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::columns::are_stored;
+use super::columns::are_whole;
 use super::nodes::{printed_values, set_aside};
-use super::{Layout, LayoutSpec};
+use super::{Destination, Layout, LayoutSpec};
 use crate::array::{Axis, Label, Labels, sort_by_key};
 use crate::format::{Format, Note};
 use crate::source::task::{Pending, step};
@@ -21,6 +22,7 @@ use crate::table::Table;
 use crate::tree::{Array, Node, Path};
 use crate::{Error, Finding, Result};
 use decode::decoded;
+use encode::Naming;
 use samples::Samples;
 use variables::{Variable, Variables};
 
@@ -42,11 +44,18 @@ fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
     let Some(rows) = samples::instances(&group).or_else(|| group.first_dimension()) else {
         return Ok(None);
     };
-    Ok(Some(Rc::new(Netcdf { root: root.clone(), group, rows, decoded: OnceCell::new() })))
+    Ok(Some(Rc::new(Netcdf {
+        root: root.clone(),
+        node: node.clone(),
+        group,
+        rows,
+        decoded: OnceCell::new(),
+    })))
 }
 
 struct Netcdf {
     root: Node,
+    node: Node,
     group: Variables,
     /// The dimension whose positions are the rows.
     rows: String,
@@ -169,11 +178,13 @@ impl Layout for Netcdf {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        to: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
-            match are_stored(table) {
-                true => export::export(self, table, warnings).await.map(Some),
+            let naming = if to.format == Format::Hdf5 { Naming::Scales } else { Naming::Axes };
+            match are_whole(table) {
+                true => export::export(self, table, naming, warnings).await,
                 false => Ok(None),
             }
         })

@@ -28,6 +28,11 @@ pub struct Clock {
     start: i128,
 }
 
+/// A unit as `units` names it.
+pub fn word(unit: TimeUnit) -> Option<String> {
+    UNITS.iter().find(|(_, own)| *own == unit).map(|(names, _)| format!("{}s", names[0]))
+}
+
 /// The note for times that stay the numbers that they are stored as.
 pub fn note(variable: &Variable) -> Option<Note> {
     let reason = Clock::of(variable, DType::Int64)?.err()?;
@@ -68,6 +73,16 @@ impl Clock {
             sized.find(|&(unit, size)| unit >= coarsest && each % size == 0 && start % size == 0);
         let (unit, size) = fitting.unwrap_or((TimeUnit::Nano, 1));
         Ok(Clock { dtype: dtype(unit), each: each / size, start: start / size })
+    }
+
+    /// The count for a time.
+    pub fn count(&self, time: Number) -> Number {
+        match time {
+            Number::Int(time) if (time - self.start) % self.each == 0 => {
+                Number::Int((time - self.start) / self.each)
+            }
+            _ => Number::Float((time.to_f64() - self.start as f64) / self.each as f64),
+        }
     }
 
     pub fn times(&self, counts: &Dense) -> Result<Dense> {

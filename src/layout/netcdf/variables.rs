@@ -13,6 +13,7 @@ use crate::{Error, Result, limits};
 /// How many of the root's children are searched for a mark. The formats put one on all of them.
 const SAMPLED: usize = 8;
 pub const FILL: &str = "_FillValue";
+pub const SCALES: &str = "DIMENSION_LIST";
 const FILE_MARKS: [&str; 2] = ["_NCProperties", "_nc3_strict"];
 const VARIABLE_MARKS: [&str; 2] = ["_Netcdf4Dimid", "_Netcdf4Coordinates"];
 /// How netCDF-4 starts the `NAME` of a dataset that only stands for a dimension.
@@ -75,7 +76,7 @@ impl Variable {
 
     fn named_dimensions(&self) -> Result<Vec<String>> {
         let text = |name: &Object| name.as_text().map(str::to_owned);
-        if let Some(scales) = self.attribute("DIMENSION_LIST") {
+        if let Some(scales) = self.attribute(SCALES) {
             let first = |scales: Object| scales.into_list().first().and_then(text);
             return Ok(listed(scales)?.into_iter().map_while(first).collect());
         }

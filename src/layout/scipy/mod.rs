@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::encoding::matrix::{self, Order, stored_shape};
 use super::nodes::has_all;
 use super::rewrite::{Rewrite, like, pointers_like};
-use super::{Layout, LayoutSpec, checks, columns};
+use super::{Destination, Layout, LayoutSpec, checks, columns};
 use crate::array::{Dense, Offsets, Runs};
 use crate::source::task::{Pending, step};
 use crate::table::Table;
@@ -119,13 +119,19 @@ impl Layout for Scipy {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        _: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
-            let Some(x) = table.find("X").filter(|_| columns::are_stored(table)) else {
-                return Ok(None);
+            let matrix = match table.columns() {
+                [x] if x.name == "X"
+                    && x.array.form().kind() == "sparse"
+                    && columns::are_whole(table) =>
+                {
+                    table.chosen(x)
+                }
+                _ => return Ok(None),
             };
-            let matrix = x.array.take(table.rows());
             let Some(order) = self.order else {
                 return self.export_as_csr(&matrix, warnings).await.map(Some);
             };

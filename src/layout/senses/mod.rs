@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 use crate::array::{DType, Object};
 use crate::format::{AttributeRole, Format, MEANINGS_KEY, Structure};
 use crate::source::pace::{HEAVY_ITEM, Pace};
-use crate::table::Table;
+use crate::table::{Derivation, Table};
 use crate::tree::{Content, Form, Meaning, Node, Path, Pixels, Sense};
 use crate::{Finding, Result};
 pub use cifar::{class_names as cifar_class_names, is_batch as is_cifar_batch};
@@ -121,17 +121,20 @@ pub fn kept(
     format: Format,
     warnings: &mut Vec<Finding>,
 ) -> Result<Node> {
-    let mut added = Features::new();
+    let (mut added, abilities) = (Features::new(), &format.spec().abilities);
     for column in table.columns() {
         let before = carried
             .and_then(|own| own.find(&column.name))
             .and_then(|own| to_state(own.array.form()));
         let now = to_state(column.array.form());
-        if now != before {
+        // What a schema says of a column is not carried over to one that has replaced it.
+        let is_restated = column.origin == Derivation::Given
+            && now.is_some()
+            && abilities.attributes == AttributeRole::Schema;
+        if now != before || is_restated {
             added.insert(column.name.clone(), now.unwrap_or_else(features::plain));
         }
     }
-    let abilities = &format.spec().abilities;
     if abilities.attributes != AttributeRole::Schema && abilities.structure != Structure::Groups {
         let message = "The format cannot hold what this column's values stand for, such as the names of its classes.";
         let lost = added.keys().map(|name| Path::default().join(name));

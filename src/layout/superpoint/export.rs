@@ -7,6 +7,7 @@ use super::level::BATCH_KEYS;
 use super::overlaps::{Overlaps, SUMMED};
 use crate::array::{Dense, Offsets, Rows, Runs};
 use crate::layout::Toward;
+use crate::layout::changes::Change;
 use crate::layout::ragged::RaggedSet;
 use crate::layout::rewrite::{Rewrite, left_out, like, pointers_like};
 use crate::source::task::step;
@@ -54,8 +55,13 @@ impl KeptLevel {
     }
 }
 
-pub async fn export(own: &Superpoint, table: &Table, warnings: &mut Vec<Finding>) -> Result<Node> {
-    let mut levels = vec![KeptLevel::new(own.clone(), table.rows().to_vec()?)?];
+pub async fn export(
+    own: &Superpoint,
+    table: &Table,
+    changes: &[Change<'_>],
+    warnings: &mut Vec<Finding>,
+) -> Result<Option<Node>> {
+    let mut levels = vec![KeptLevel::new(own.clone(), table.source_rows().to_vec()?)?];
     while let Some(below) = levels[0].source.next(Toward::Children).await? {
         let mut children = levels[0].source.children(&levels[0].rows, &below.level).await?;
         children.sort_unstable();
@@ -93,6 +99,12 @@ pub async fn export(own: &Superpoint, table: &Table, warnings: &mut Vec<Finding>
             rewrite.set_column(stored, table, name)?;
         }
     }
+    for change in changes {
+        let stored = own.level.fields.iter().find(|field| field.path.name() == change.name);
+        if !change.put(stored, &own.level.node, rewrite).await? {
+            return Ok(None);
+        }
+    }
     let mut groups = Vec::new();
     for (kept, rewrite) in levels.iter().zip(rewrites) {
         groups.push((kept.source.place.name(), rewrite.finish(warnings).await?));
@@ -108,7 +120,7 @@ pub async fn export(own: &Superpoint, table: &Table, warnings: &mut Vec<Finding>
         others
             .map(|name| left_out(&holder.path.join(&name), "it is not a level of this hierarchy")),
     );
-    Ok(holder.replaced(Node::group(groups)))
+    Ok(Some(holder.replaced(Node::group(groups))))
 }
 
 async fn cut(

@@ -1,6 +1,7 @@
 //! One level's datasets, sorted by what their rows are.
 
-use crate::array::{Values, sort_by_key};
+use crate::array::{DType, Values, sort_by_key};
+use crate::layout::changes::Change;
 use crate::layout::encoding::matrix::stored_shape;
 use crate::layout::nodes::{commonest, members, readable, rows_of};
 use crate::layout::ragged::RaggedSet;
@@ -100,6 +101,22 @@ impl Level {
         let field = field
             .ok_or_else(|| error!(NotFound, "This level has no {name}.").at(&self.node.path))?;
         self.require_rows(field.array()?.len(), field).and(field.array())
+    }
+
+    /// Only features can be changed or added. The rest ties the level to others, and to its edges.
+    pub fn can_hold(&self, change: &Change, stored: &Table) -> bool {
+        let name = change.name;
+        let is_field = match stored.find(name) {
+            Some(_) => self.fields.iter().any(|field| field.path.name() == name),
+            None => {
+                !name.starts_with('_') && !name.starts_with("edge_") && !BATCH_KEYS.contains(&name)
+            }
+        };
+        let is_numbers = change.values.form().dtype().is_some_and(DType::is_real);
+        is_field
+            && is_numbers
+            && change.offsets.is_none()
+            && !["super_index", "batch", "pos_offset"].contains(&name)
     }
 
     pub fn require_rows(&self, rows: u64, of: &Node) -> Result<()> {

@@ -7,11 +7,11 @@ mod overlaps;
 
 use std::rc::Rc;
 
-use super::columns::have_places;
-use super::{Found, Layout, LayoutSpec, Toward};
+use super::changes::Change;
+use super::{Destination, Found, Layout, LayoutSpec, Toward};
 use crate::array::{Rows, sort_by_key};
 use crate::source::task::{Pending, step};
-use crate::table::{Derivation, Table};
+use crate::table::Table;
 use crate::tree::{Node, Path};
 use crate::{Error, Finding, Result};
 use level::Level;
@@ -155,17 +155,21 @@ impl Layout for Superpoint {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        _: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
-            // A level without some of its columns, or with other parents, has left its hierarchy.
-            let has_own_parents = table
-                .find("super_index")
-                .is_none_or(|parents| parents.origin == Derivation::Stored);
-            let is_whole = has_own_parents
-                && have_places(table, self).await?
-                && table.columns().len() == self.level.table()?.columns().len();
-            if is_whole { export::export(self, table, warnings).await.map(Some) } else { Ok(None) }
+            // A level without some of its columns has left its hierarchy.
+            let stored = self.level.table()?;
+            let is_whole = stored.columns().iter().all(|column| table.find(&column.name).is_some());
+            match Change::all(table).await? {
+                Some(changes)
+                    if is_whole && changes.iter().all(|own| self.level.can_hold(own, &stored)) =>
+                {
+                    export::export(self, table, &changes, warnings).await
+                }
+                _ => Ok(None),
+            }
         })
     }
 

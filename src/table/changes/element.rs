@@ -86,6 +86,11 @@ fn number(cell: &Object, dtype: DType, form: &Form) -> Result<Number> {
         }
         _ => return Err(unfit(cell, &dtype.to_string())),
     };
+    if let Some(Meaning::Enum(members)) = &form.meaning
+        && members.iter().all(|(_, member)| Number::Int(*member) != number)
+    {
+        return Err(unfit(cell, "of its enum"));
+    }
     let (Number::Int(count), DType::Datetime(unit) | DType::Timedelta(unit)) = (number, dtype)
     else {
         return Ok(number);

@@ -25,7 +25,7 @@ impl Table {
         if column.array.stages() > MOST_STAGES {
             let kept = self.spread(column.array.take(&self.rows).load().await?).await?;
             let form = column.array.form().outline(kept.len());
-            column.array = kept.with_form(form);
+            column.array = kept.with_form(form).with_stages(1);
         }
         let is_ragged =
             |column: &&Column| matches!(column.array.form().content, Content::Ragged(_));

@@ -15,12 +15,10 @@ impl Table {
             let name = old.map_or(name, |old| &old.name).clone();
             let old = old.map(|old| old.array.form());
             let array = match value {
-                Object::Text(text) => {
-                    let array = Formula::new(&table, text).await?.into_array()?;
-                    array.clone().with_stages(array.stages() + 1)
-                }
+                Object::Text(text) => Formula::new(&table, text).await?.into_array()?,
                 data => table.given(data, old).await.map_err(|error| about(&name, error))?,
             };
+            let array = array.clone().with_stages(array.stages() + 1);
             let array = old.map_or(array.clone(), |old| described_like(array, old));
             table = table.with(Column { name, array, origin: Derivation::Given }).await?;
         }

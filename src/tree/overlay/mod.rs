@@ -103,7 +103,8 @@ impl Lazy for Overlay {
     }
 
     fn reach(&self, row: u64, bytes: u64) -> u64 {
-        if self.base.rows.is_slice() { self.base.reach(row, bytes) } else { u64::MAX }
+        let goes_forward = self.base.rows.is_slice() && self.base.rows.is_forward();
+        if goes_forward { self.base.reach(row, bytes) } else { u64::MAX }
     }
 
     fn is_scattered(&self) -> bool {

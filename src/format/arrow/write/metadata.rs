@@ -32,8 +32,8 @@ pub fn carried(
     let mut metadata: Metadata = texts.collect();
 
     let names = root.names()?;
-    let is_intact = |name: &&str| subset.is_some_and(|subset| subset.is_intact(name));
-    let kept: HashSet<&str> = names.iter().map(String::as_str).filter(is_intact).collect();
+    let is_described = |name: &&str| subset.is_some_and(|subset| subset.has_type_of(name));
+    let kept: HashSet<&str> = names.iter().map(String::as_str).filter(is_described).collect();
     let has_others = kept.len() < names.len();
     let has_all =
         |subset: &Subset| subset.file.columns.iter().all(|(name, _)| kept.contains(&**name));
@@ -78,7 +78,8 @@ fn with_index(
         return records;
     };
     let mut columns = records.fields();
-    if subset.has_all_rows && columns.len() > usize::from(index.is_listed) {
+    let is_range = subset.has_all_rows && (!index.is_listed || subset.is_intact(&index.column));
+    if is_range && columns.len() > usize::from(index.is_listed) {
         columns.retain(|(name, _)| *name != index.column);
     } else {
         frame.write_out(index);

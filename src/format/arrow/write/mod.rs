@@ -10,6 +10,7 @@ mod refusal;
 mod segment;
 mod strands;
 mod subset;
+mod trial;
 
 use std::sync::Arc;
 
@@ -37,7 +38,7 @@ pub async fn write(format: Format, root: &Node, sink: &mut Sink<'_>) -> Result<(
     let (mut encoders, mut pace) = (Vec::new(), Pace::default());
     for (name, column) in records.fields() {
         let path = Path::default().join(&name);
-        let is_intact = subset.as_ref().is_some_and(|subset| subset.is_intact(&name));
+        let is_intact = subset.as_ref().is_some_and(|subset| subset.has_type_of(&name));
         let mut plan = ColumnPlan::new(is_parquet, source.is_some(), &path, warnings);
         let encoder = plan.column(&name, &column, is_intact).await;
         encoders.push(encoder.map_err(|error| error.at(&path))?);

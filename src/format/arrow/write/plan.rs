@@ -5,6 +5,7 @@ use arrow_schema::{DataType, Field, Fields, TimeUnit as Unit};
 
 use super::encoder::Encoder;
 use super::refusal::refused;
+use super::trial;
 use crate::array::{DType, TimeUnit};
 use crate::format::arrow::stand_in::stand_in;
 use crate::format::arrow::stored::StoredField;
@@ -19,6 +20,8 @@ pub struct ColumnPlan<'a> {
     /// Whether a dictionary keeps an index of under 32 bits.
     allows_narrow_index: bool,
     has_narrow_index: bool,
+    /// Whether items and fields may be missing where the stored type allowed none to be.
+    may_have_gaps: bool,
     path: &'a Path,
     warnings: &'a mut Vec<Finding>,
 }
@@ -43,14 +46,31 @@ impl<'a> ColumnPlan<'a> {
             is_source_format,
             allows_narrow_index: true,
             has_narrow_index: false,
+            may_have_gaps: false,
             path,
             warnings,
         }
     }
 
-    /// A column that `is_intact` has gained no missing values since it was read.
-    pub async fn column(&mut self, name: &str, column: &Array, is_intact: bool) -> Result<Encoder> {
-        let form = column.form().inside(1);
+    /// A column that `is_intact` is one of the source's, and has its missing values unless it is changed.
+    pub async fn column(
+        &mut self,
+        name: &str,
+        column: &Array,
+        mut is_intact: bool,
+    ) -> Result<Encoder> {
+        let mut form = column.form().inside(1);
+        let has_stored_type =
+            form.nested().iter().any(|own| own.stored.get::<StoredField>().is_some());
+        if column.is_changed() && has_stored_type && !self.fits(column, &form, is_intact).await? {
+            (self.may_have_gaps, is_intact) = (true, false);
+            if !self.fits(column, &form, false).await? {
+                self.warn(
+                    "The changed values do not fit the type that the column was stored as.".into(),
+                );
+                form = unstored(&form);
+            }
+        }
         let mut encoder = self.field(name, &form, is_intact)?;
         if !self.has_narrow_index {
             return Ok(encoder);
@@ -66,6 +86,13 @@ impl<'a> ColumnPlan<'a> {
             }
         }
         Ok(encoder)
+    }
+
+    async fn fits(&self, column: &Array, form: &Form, is_intact: bool) -> Result<bool> {
+        let mut trial =
+            ColumnPlan { allows_narrow_index: false, warnings: &mut Vec::new(), ..*self };
+        let encoder = trial.field("", form, is_intact)?;
+        trial::fits(column, encoder).await
     }
 
     fn field(&mut self, name: &str, form: &Form, is_intact: bool) -> Result<Encoder> {
@@ -209,7 +236,11 @@ impl<'a> ColumnPlan<'a> {
             Some(list) => types::inner(list).first().copied(),
         };
         let name = stored_item.map_or(Field::LIST_FIELD_DEFAULT_NAME, |item| item.name());
-        let encoder = self.field(name, item, stored_item.is_some())?;
+        // A map's entries and keys are never missing.
+        let has_gaps = self.may_have_gaps;
+        self.may_have_gaps &= !matches!(stored, Some(Map(..)));
+        let encoder = self.field(name, item, stored_item.is_some() && !self.may_have_gaps)?;
+        self.may_have_gaps = has_gaps;
         let item = encoder.field.clone().into();
         let data_type = match stored {
             Some(LargeList(_)) => LargeList(item),
@@ -230,7 +261,8 @@ impl<'a> ColumnPlan<'a> {
         );
         let is_as_stored =
             matches!(stored, Some(DataType::Struct(own)) if own.len() == fields.len());
-        let children = fields.iter().map(|(name, form)| self.field(name, form, is_as_stored));
+        let is_intact = is_as_stored && !self.may_have_gaps;
+        let children = fields.iter().map(|(name, form)| self.field(name, form, is_intact));
         let children = children.collect::<Result<Vec<_>>>()?;
         let data_type =
             DataType::Struct(children.iter().map(|child| child.field.clone()).collect());
@@ -245,6 +277,10 @@ impl<'a> ColumnPlan<'a> {
             self.warnings.push(finding);
         }
     }
+}
+
+fn unstored(form: &Form) -> Form {
+    Form { stored: Default::default(), ..form.with_inner(&mut |_, inner| unstored(inner)) }
 }
 
 /// Some writers, such as Presto, let a map's keys be missing, which Arrow forbids.

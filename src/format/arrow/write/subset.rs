@@ -12,6 +12,7 @@ pub struct Subset<'a> {
     /// Whether they are all of the file's, in its order.
     pub has_all_rows: bool,
     intact: HashSet<&'a str>,
+    edited: HashSet<&'a str>,
 }
 
 impl<'a> Subset<'a> {
@@ -22,10 +23,16 @@ impl<'a> Subset<'a> {
             rows,
             has_all_rows: rows.is_all(provenance.node.as_array()?.len()),
             intact: provenance.stored_columns.iter().map(String::as_str).collect(),
+            edited: provenance.edited_columns.iter().map(|(name, _)| name.as_str()).collect(),
         })
     }
 
-    /// Whether the table's column of this name is the file's, so that what the file says of it holds.
+    /// Whether the table's column of this name has the file's type, so that what the file says of it holds.
+    pub fn has_type_of(&self, name: &str) -> bool {
+        self.is_intact(name) || self.edited.contains(name)
+    }
+
+    /// Whether it has the file's values too.
     pub fn is_intact(&self, name: &str) -> bool {
         self.intact.contains(name)
     }

@@ -3,10 +3,12 @@
 use foldhash::{HashMap, HashSet};
 
 use super::choice::{Wish, refused};
-use super::datatype::message;
+use super::datatype::{fixed_text, message, reference, variable};
 use super::literal::Literal;
+use super::scales::SCALES;
 use crate::array::{Object, Values};
 use crate::format::hdf5::attributes::Attribute;
+use crate::format::hdf5::datatype::Class;
 use crate::format::hdf5::file::contained;
 use crate::format::hdf5::object::Original;
 use crate::format::hdf5::storage::Inline;
@@ -44,6 +46,9 @@ impl PlannedAttributes {
             let literal = match unchanged {
                 _ if !is_name(name) || !taken.insert(name) => Err(refused("its name is not valid")),
                 Some(attribute) => attribute.stored.clone().and_then(|stored| copied(&stored)),
+                None if name == SCALES && matches!(value, Object::Array(Values::Ragged(_))) => {
+                    scales(value)
+                }
                 None => changed(value, stored.and_then(|stored| stored.stored.as_ref().ok())),
             };
             match contained(literal.and_then(short_enough))? {
@@ -91,7 +96,19 @@ fn changed(value: &Object, stored: Option<&Inline>) -> Result<Written> {
     let values = Values::from_object(value)?;
     let form = Form::of(&values);
     let stored = stored.filter(|stored| !stored.datatype.has_references());
-    Literal::of(values, &form, stored.map(wish))
+    // PyTables unpickles only the attributes that are strings of a fixed width.
+    let bytes = fixed_text(1, false);
+    let of_bytes =
+        matches!(value, Object::Bytes(_)).then_some(Wish { datatype: &bytes, shape: Some(&[]) });
+    Literal::of(values, &form, stored.map(wish).or(of_bytes))
+}
+
+/// The paths of a new dataset's dimension scales, as references to them.
+fn scales(paths: &Object) -> Result<Written> {
+    let (values, datatype) =
+        (Values::from_object(paths)?, variable(Class::Sequence(reference().into())));
+    let form = Form::of(&values);
+    Literal::of(values, &form, Some(Wish { datatype: &datatype, shape: Some(&form.shape) }))
 }
 
 fn wish(stored: &Inline) -> Wish<'_> {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use foldhash::HashMap;
 
-use super::datatype::{compound, fixed_text, number, opaque, reference, text, variable};
+use super::datatype::{compound, fixed_text, number, opaque, reference, text, variable, widened};
 use super::strings::{Survey, Traits};
 use crate::array::DType;
 use crate::format::hdf5::datatype::{Atom, Class, Datatype, Member};
@@ -147,7 +147,8 @@ impl Chooser<'_> {
     }
 
     fn string(&mut self, dtype: DType, traits: Traits, wish: Option<&Datatype>) -> Datatype {
-        match wish {
+        let wider = wish.and_then(|wish| widened(wish, traits.longest));
+        match wider.as_ref().or(wish) {
             Some(wish) if traits.fit(wish) => {
                 return match wish.class {
                     Class::Text { .. } => variable(wish.class.clone()),

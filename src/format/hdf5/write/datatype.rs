@@ -57,6 +57,19 @@ pub fn number(dtype: DType, big_endian: bool) -> Datatype {
     atom(Atom::Number { dtype, big_endian }, size, message)
 }
 
+/// One byte, in which PyTables keeps a boolean.
+pub fn bit_field() -> Datatype {
+    let message = head(class::BITFIELD, 1, 0, 1).list(&[0, 8], 2);
+    atom(Atom::Number { dtype: DType::UInt8, big_endian: false }, 1, message)
+}
+
+/// A type of strings of one width with a greater width, and with its padding and character set.
+pub fn widened(text: &Datatype, size: u64) -> Option<Datatype> {
+    let Class::Atom { atom: kind @ Atom::FixedText(_), message } = &text.class else { return None };
+    let size = size.max(text.size);
+    Some(atom(kind.clone(), size, ByteBlock::of(message.get(..4)?).u32(size)))
+}
+
 pub fn opaque(size: u64) -> Datatype {
     atom(Atom::Opaque, size, tagged(size, b""))
 }

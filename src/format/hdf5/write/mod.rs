@@ -27,6 +27,7 @@ mod pack;
 mod plan;
 mod scales;
 mod strings;
+mod wishes;
 
 use super::object::Original;
 use crate::budget::{Share, scaled};
@@ -41,6 +42,7 @@ use heap::{Heap, Position};
 use output::{Output, end_step};
 use pack::{Packer, Targets};
 use plan::{FilePlan, ObjectContent, PlannedObject};
+pub use wishes::as_in_pytables;
 
 const SUPERBLOCK_BYTES: u64 = 48;
 /// The room for values that were made to be measured, at the usual budget.

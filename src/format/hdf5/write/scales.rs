@@ -7,7 +7,7 @@ use crate::array::{DType, Offsets, Ragged, Runs, Values};
 use crate::format::hdf5::datatype::Atom;
 
 /// On a dataset: for each axis, its scales.
-const SCALES: &str = "DIMENSION_LIST";
+pub const SCALES: &str = "DIMENSION_LIST";
 /// On a scale: a record of each dataset that uses it, and of the axis.
 const USERS: &str = "REFERENCE_LIST";
 /// On a scale, to say that it is one.

@@ -6,7 +6,7 @@ mod write;
 use std::rc::Rc;
 
 use crate::Result;
-use crate::array::{Categorical, DType, Dense, Number, Object, Runs, TimeUnit};
+use crate::array::{Categorical, DType, Dense, Number, Object, Rows, Runs, TimeUnit};
 use crate::tree::{Array, Content, Form, Meaning, Node};
 
 /// A `DataFrame`, or a `Series` as its one column.
@@ -22,6 +22,14 @@ pub enum Labels {
     Columns(Axis),
     /// A `Series` has only its name, which may be `None`.
     Name(Object),
+}
+
+/// Which of a frame's columns one is.
+#[derive(Clone, PartialEq)]
+pub enum Place {
+    Stored(u64),
+    /// With its label.
+    Added(String),
 }
 
 /// An `Index`, which has one level unless it is a `MultiIndex`.
@@ -70,10 +78,34 @@ pub struct StringType {
 
 pub struct Coded {
     codes: Array,
-    categories: Series,
+    pub categories: Series,
+}
+
+impl Axis {
+    pub fn take(&self, rows: &Rows) -> Axis {
+        let level = |Level { name, series }: &Level| Level {
+            name: name.clone(),
+            series: series.clone().map(|own| own.take(rows)),
+        };
+        Axis { len: rows.count(), levels: self.levels.iter().map(level).collect() }
+    }
 }
 
 impl Series {
+    pub fn take(&self, rows: &Rows) -> Series {
+        let coded = |own: &Coded| {
+            Rc::new(Coded { codes: own.codes.take(rows), categories: own.categories.clone() })
+        };
+        let holder = match &self.holder {
+            Holder::Counting if !rows.is_all(rows.count()) => Holder::Ndarray,
+            Holder::Masked(data) => Holder::Masked(data.take(rows)),
+            Holder::Categorical(own) => Holder::Categorical(coded(own)),
+            Holder::MultiIndexLevel(own) => Holder::MultiIndexLevel(coded(own)),
+            other => other.clone(),
+        };
+        Series { array: self.array.take(rows), holder }
+    }
+
     pub fn plain(array: Array) -> Series {
         Series { array, holder: Holder::Ndarray }
     }

@@ -1,18 +1,29 @@
 //! A frame as the objects that pandas pickles. Of the states that pandas loads, these are the ones
 //! that hold no checksum of one of its versions.
 
-use super::{Axis, Coded, Frame, Holder, Labels, Series, StringType, meaning};
-use crate::array::{DType, Dense, Object, Rows};
+use super::{Axis, Coded, Frame, Holder, Labels, Level, Place, Series, StringType, meaning};
+use crate::array::{DType, Dense, Object};
 use crate::format::python::instances::{call, class, dict, instance, list, tuple};
 use crate::tree::{Array, Container, Form, Meaning, Node, Origin};
 use crate::{Finding, Result};
 
 impl Frame {
-    /// Some rows and columns. Warnings are given the path of the node `at`.
+    /// Whether a column can be added. A series has one, and labels that are times or of unlike types
+    /// could not be written again beside a new one.
+    pub fn takes_columns(&self) -> bool {
+        let is_plain = |level: &Level| {
+            level.series.as_ref().is_ok_and(|own| {
+                !own.is_mixed() && own.array.form().dtype().is_some_and(|dtype| !dtype.is_time())
+            })
+        };
+        matches!(&self.labels, Labels::Columns(axis) if axis.levels.iter().all(is_plain))
+    }
+
+    /// This frame with another index and other columns. Warnings are given the path of the node `at`.
     pub fn pickled(
         &self,
-        rows: &Rows,
-        columns: &[u64],
+        index: &Axis,
+        columns: &[(Place, Series)],
         at: &Node,
         warnings: &mut Vec<Finding>,
     ) -> Result<Node> {
@@ -21,21 +32,21 @@ impl Frame {
             writer.warn("dropped", format!("This frame's {extra} was left out."));
         }
         let mut blocks = Vec::new();
-        for (place, &column) in (0i64..).zip(columns) {
-            let values = writer.values(&self.columns[column as usize].clone()?, rows)?;
+        for (place, (_, series)) in (0i64..).zip(columns) {
+            let values = writer.values(series)?;
             let places = match self.labels {
                 Labels::Columns(_) => vec![place, place + 1],
-                Labels::Name(_) => vec![0, rows.count() as i64],
+                Labels::Name(_) => vec![0, index.len as i64],
             };
             let bound = |bound: i64| Node::from_object(&Object::Int(bound.into()));
             let places = places.into_iter().map(bound).collect::<Result<_>>()?;
             blocks
                 .push(dict(vec![("values", values), ("mgr_locs", call("builtins.slice", places))]));
         }
-        let index = writer.axis(&self.index, rows)?;
+        let index = writer.axis(index)?;
         Ok(match &self.labels {
             Labels::Columns(labels) => {
-                let axes = vec![writer.axis(labels, &columns.to_vec().into())?, index];
+                let axes = vec![writer.labels(labels, columns)?, index];
                 let manager = manager("pandas.core.internals.managers.BlockManager", axes, blocks);
                 let state = vec![("_mgr", manager), ("_typ", text("dataframe")?)];
                 instance("pandas.core.frame.DataFrame", dict(state))
@@ -69,33 +80,63 @@ impl Writer<'_> {
         self.warnings.push(Finding::new(code, &self.at.path, message));
     }
 
-    fn axis(&mut self, axis: &Axis, rows: &Rows) -> Result<Node> {
+    fn labels(&mut self, all: &Axis, columns: &[(Place, Series)]) -> Result<Node> {
+        let stored = |(place, _): &(Place, Series)| {
+            if let Place::Stored(at) = place { Some(*at) } else { None }
+        };
+        if let Some(places) = columns.iter().map(stored).collect::<Option<Vec<u64>>>() {
+            return self.axis(&all.take(&places.into()));
+        }
+        let (mut names, mut levels, mut codes) = (Vec::new(), Vec::new(), Vec::new());
+        for (number, level) in all.levels.iter().enumerate() {
+            let stored = level.series.clone()?.array.read_all()?.to_list()?.into_list();
+            // pandas pads a new label with empty text.
+            let part = |(place, _): &(Place, Series)| match place {
+                Place::Stored(at) => stored[*at as usize].clone(),
+                Place::Added(name) => if number == 0 { name.as_str() } else { "" }.into(),
+            };
+            let parts: Vec<Object> = columns.iter().map(part).collect();
+            if all.levels.len() == 1 {
+                return index(object_array(&parts)?, &level.name);
+            }
+            let (mut distinct, mut own) = (Vec::new(), Vec::new());
+            for part in parts {
+                let code =
+                    distinct.iter().position(|known| *known == part).unwrap_or(distinct.len());
+                distinct.extend((code == distinct.len()).then_some(part));
+                own.push(code as i64);
+            }
+            names.push(label(&level.name)?);
+            levels.push(index(object_array(&distinct)?, &Object::None)?);
+            codes.push(ndarray(Dense::from_numbers(&own).into()));
+        }
+        Ok(multi_index(levels, codes, names))
+    }
+
+    fn axis(&mut self, axis: &Axis) -> Result<Node> {
         let (mut names, mut levels, mut codes) = (Vec::new(), Vec::new(), Vec::new());
         for level in &axis.levels {
             // One that cannot be read is among the table's faults, and is warned of with them.
-            let Ok(series) = &level.series else { return counting(&Object::None, rows.count()) };
+            let Ok(series) = &level.series else { return counting(&Object::None, axis.len) };
             match &series.holder {
                 Holder::MultiIndexLevel(coded) => {
                     names.push(label(&level.name)?);
                     levels.push(self.categories(coded)?);
-                    codes.push(ndarray(coded.codes.take(rows)));
+                    codes.push(ndarray(coded.codes.clone()));
                 }
-                Holder::Counting if rows.is_all(rows.count()) => {
-                    return counting(&level.name, rows.count());
-                }
-                _ => return index(self.values(series, rows)?, &level.name),
+                Holder::Counting => return counting(&level.name, axis.len),
+                _ => return index(self.values(series)?, &level.name),
             }
         }
-        let parts = vec![("levels", list(levels)), ("codes", list(codes)), ("names", list(names))];
-        Ok(new_index("pandas.MultiIndex", parts))
+        Ok(multi_index(levels, codes, names))
     }
 
     fn categories(&mut self, Coded { categories, .. }: &Coded) -> Result<Node> {
-        index(self.values(categories, &Rows::all(categories.array.len()))?, &Object::None)
+        index(self.values(categories)?, &Object::None)
     }
 
-    fn values(&mut self, Series { array, holder }: &Series, rows: &Rows) -> Result<Node> {
-        let (form, chosen) = (array.form(), array.take(rows));
+    fn values(&mut self, Series { array, holder }: &Series) -> Result<Node> {
+        let (form, chosen) = (array.form(), array.clone());
         Ok(match holder {
             Holder::Objects(node) | Holder::Mixed(node) => node.replaced(chosen),
             Holder::Intervals => {
@@ -109,7 +150,7 @@ impl Writer<'_> {
                     Some('f') => "pandas.arrays.FloatingArray",
                     _ => "pandas.arrays.IntegerArray",
                 };
-                let (data, mask) = (ndarray(data.take(rows)), ndarray(mask_of(&chosen)));
+                let (data, mask) = (ndarray(data.clone()), ndarray(mask_of(&chosen)));
                 let mut state = vec![("_data", data), ("_mask", mask)];
                 if form.dtype() == Some(DType::Bool) {
                     state.push(("_dtype", call("pandas.BooleanDtype", Vec::new())));
@@ -120,7 +161,7 @@ impl Writer<'_> {
                 let is_ordered = Object::Bool(form.meaning == Some(Meaning::Ordered));
                 let parts = vec![self.categories(coded)?, Node::from_object(&is_ordered)?];
                 let dtype = call("pandas.CategoricalDtype", parts);
-                let codes = ndarray(coded.codes.take(rows));
+                let codes = ndarray(coded.codes.clone());
                 instance("pandas.Categorical", dict(vec![("_dtype", dtype), ("_codes", codes)]))
             }
             Holder::Ndarray | Holder::Counting => match (&form.meaning, form.dtype()) {
@@ -143,6 +184,16 @@ fn new_index(kind: &'static str, parts: Vec<(&str, Node)>) -> Node {
 
 fn index(values: Node, name: &Object) -> Result<Node> {
     Ok(new_index("pandas.Index", vec![("data", values), ("name", label(name)?)]))
+}
+
+fn multi_index(levels: Vec<Node>, codes: Vec<Node>, names: Vec<Node>) -> Node {
+    let parts = vec![("levels", list(levels)), ("codes", list(codes)), ("names", list(names))];
+    new_index("pandas.MultiIndex", parts)
+}
+
+fn object_array(labels: &[Object]) -> Result<Node> {
+    let items = list(labels.iter().map(label).collect::<Result<_>>()?);
+    Ok(items.with_origin(Origin::Sequence(Container::Objects(1), Origin::Plain.into())))
 }
 
 fn counting(name: &Object, len: u64) -> Result<Node> {

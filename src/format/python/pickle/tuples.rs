@@ -46,6 +46,11 @@ impl Original {
             Err(_) => return Ok(None),
             Ok(stacked) => stacked,
         };
+        let row = match heap.thing(rows[0]) {
+            Some(Thing::Sequence(Container::List, _)) => Container::List,
+            _ => Container::Tuple,
+        };
+        let each = Origin::Tuple(row, each.fields().unwrap_or_default().into());
         let node = list.replaced(records.at(&list.path));
         let node = node.with_origin(Origin::Sequence(*container, Rc::new(each)));
         Ok(Some(pickle.remembered(node, self.value, self.wrapping)))

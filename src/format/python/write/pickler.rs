@@ -259,6 +259,13 @@ impl<'a, 'n> Pickler<'a, 'n> {
                 items.iter().try_for_each(|item| self.object(item, &rows))?;
                 self.code.end(container);
             }
+            Object::Dict(entries) if let Origin::Tuple(container, _) = *origin => {
+                self.begin(&Sequence::new(container, vec![entries.len() as u64]));
+                for (position, (name, value)) in entries.iter().enumerate() {
+                    self.object(value, origin.field(position, name))?;
+                }
+                self.code.end(container);
+            }
             Object::Dict(entries) => {
                 code.op(&[EMPTY_DICT, MARK]);
                 for (position, (name, value)) in entries.iter().enumerate() {

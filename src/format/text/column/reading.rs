@@ -21,7 +21,7 @@ pub struct Reading<'a> {
     pub is_asked: bool,
     /// Why a column of nothing but dates is text.
     pub obstacle: Option<Obstacle>,
-    order: Option<Order>,
+    pub order: Option<Order>,
     tally: &'a Tally,
     notation: &'a Notation,
 }

@@ -23,6 +23,8 @@ pub struct Writer<'a> {
     newline: &'static [u8],
     /// What stands in each cell of a row in which all is missing.
     filler: &'a [u8],
+    /// What stands for a missing value, which is nothing unless the caller named words for that.
+    missing: &'a [u8],
     escape_formulas: bool,
     /// For each column, how many of its cells and headings were guarded.
     guarded: Vec<u64>,
@@ -54,6 +56,7 @@ impl<'a> Writer<'a> {
             decimal: b'.',
             newline: b"\n",
             filler: FILLER,
+            missing: b"",
             escape_formulas,
             guarded: vec![0; plan.fields.len()],
             lacks_newline: false,
@@ -97,6 +100,7 @@ impl<'a> Writer<'a> {
         } else if let Some(words) = &notation.missing {
             let is_plain = |word: &&[u8]| !word.iter().any(|&byte| self.is_special(byte));
             self.filler = words.iter().map(String::as_bytes).find(is_plain).unwrap_or_default();
+            self.missing = self.filler;
         }
     }
 
@@ -122,12 +126,14 @@ impl<'a> Writer<'a> {
     ) -> Result<()> {
         for (at, (&column, name)) in owners.iter().zip(names).enumerate() {
             let spelling = match self.plan.supplies[column] {
-                Supply::Cell(position) => own.get(position).copied().filter(|spelling| {
-                    // An unnamed column gets its name from its position.
-                    let text = self.syntax.text(spelling.trim_ascii());
-                    *text == *name.as_bytes()
-                        || text.is_empty() && position == at && names.len() > 1
-                }),
+                Supply::Cell(position) | Supply::Edited { cell: position, .. } => {
+                    own.get(position).copied().filter(|spelling| {
+                        // An unnamed column gets its name from its position.
+                        let text = self.syntax.text(spelling.trim_ascii());
+                        *text == *name.as_bytes()
+                            || text.is_empty() && position == at && names.len() > 1
+                    })
+                }
                 Supply::Field(_) => None,
             };
             // Bare at the very start, these would make the file look like another kind of text.
@@ -252,7 +258,9 @@ impl<'a> Writer<'a> {
         for at in row * width..(row + 1) * width {
             scratch.clear();
             match values {
-                Values::Dense(dense) if !cells::is_present(dense, at) => {}
+                Values::Dense(dense) if !cells::is_present(dense, at) => {
+                    out.extend_from_slice(self.missing)
+                }
                 Values::Dense(dense) => match dense.dtype() {
                     DType::Str | DType::Bytes | DType::Complex64 | DType::Complex128 => {
                         cells::bare(dense, at, &mut scratch);
@@ -281,6 +289,13 @@ impl<'a> Writer<'a> {
         Ok(width)
     }
 
+    /// A date, which needs quotes only where it holds the separator.
+    fn quoted_if_split(&self, date: String) -> Vec<u8> {
+        let quote =
+            self.syntax.quoting.quote.filter(|_| date.as_bytes().contains(&self.syntax.separator));
+        quote.into_iter().chain(date.into_bytes()).chain(quote).collect()
+    }
+
     fn separator_len(&self) -> usize {
         1 + usize::from(self.syntax.is_padded && self.syntax.separator != b' ')
     }
@@ -301,8 +316,9 @@ impl<'a> Writer<'a> {
 impl Speller for Writer<'_> {
     fn rows(&mut self, columns: &[(String, Values)], rows: usize, out: &mut Vec<u8>) -> Result<()> {
         let (plan, mut grid) = (self.plan, Grid::default());
-        let has_whole_rows = plan.has_whole_rows();
+        let has_all_columns = plan.has_whole_rows();
         for row in 0..rows {
+            let has_whole_rows = has_all_columns && !plan.is_edited(columns, row);
             if std::mem::take(&mut self.lacks_newline) {
                 out.extend_from_slice(self.newline);
             }
@@ -317,10 +333,23 @@ impl Speller for Writer<'_> {
                 continue;
             }
             let (start, mut count, mut blanks) = (out.len(), 0, 0);
-            for (column, supply) in plan.supplies.iter().enumerate() {
-                count += match *supply {
-                    Supply::Field(field) => self.values(column, &columns[field].1, row, out)?,
-                    Supply::Cell(position) => {
+            for column in 0..plan.supplies.len() {
+                count += match plan.supply(column, columns, row) {
+                    Supply::Field(field) => {
+                        let values = &columns[field].1;
+                        let model = plan.supplies[column]
+                            .cell()
+                            .map(|cell| self.syntax.text(grid.cell(own, 0, cell)));
+                        match model.and_then(|model| plan.date_like(column, values, row, &model)) {
+                            Some(date) => {
+                                out.extend_from_slice(&self.quoted_if_split(date));
+                                self.separate(out);
+                                1
+                            }
+                            None => self.values(column, values, row, out)?,
+                        }
+                    }
+                    Supply::Cell(position) | Supply::Edited { cell: position, .. } => {
                         let cell = grid.cell(own, 0, position);
                         blanks += usize::from(self.syntax.is_blank(cell)) * cell.len();
                         self.own_cell(column, cell, self.is_text(column), out)?;

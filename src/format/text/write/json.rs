@@ -79,12 +79,16 @@ enum Spelling {
     Copy,
     Record,
     List,
+    /// The value of the only column.
+    Bare,
     Rearranged(Order),
 }
 
 pub struct Writer<'a> {
     plan: &'a SpellingPlan<'a>,
     spelling: Spelling,
+    /// What a row is written as if it cannot be copied.
+    anew: Spelling,
     envelope: Envelope,
     /// The position of each column that is written as a cell, with its name as JSON.
     keys: Vec<(usize, Vec<u8>)>,
@@ -108,6 +112,7 @@ impl<'a> Writer<'a> {
         let mut writer = Writer {
             plan,
             spelling: Spelling::Record,
+            anew: Spelling::Record,
             envelope: Envelope::plain(format, newline),
             keys: plan.fields.iter().map(|(name, _)| json::string(name)).enumerate().collect(),
             held: Vec::new(),
@@ -135,11 +140,14 @@ impl<'a> Writer<'a> {
         let Frame::Rearranged(arrangement) = &original.frame else {
             if plan.rows.is_some() {
                 self.envelope = Envelope::copied(original).await?;
-                self.spelling = match &original.table.body.syntax {
-                    _ if plan.has_whole_rows() => Spelling::Copy,
+                self.anew = match &original.table.body.syntax {
                     Syntax::Json(json) if json.is_positional => Spelling::List,
+                    Syntax::Json(json) if !json.has_records.get() && plan.has_whole_rows() => {
+                        Spelling::Bare
+                    }
                     _ => Spelling::Record,
                 };
+                self.spelling = if plan.has_whole_rows() { Spelling::Copy } else { self.anew };
             }
             return Ok(());
         };
@@ -150,7 +158,9 @@ impl<'a> Writer<'a> {
             Order::Index => Envelope::of(b"{", b",", b"}"),
             Order::Split { .. } => {
                 let headings = self.keys.iter().map(|(column, key)| match plan.supplies[*column] {
-                    Supply::Cell(position) => &arrangement.headings[position - 1][..],
+                    Supply::Cell(position) | Supply::Edited { cell: position, .. } => {
+                        &arrangement.headings[position - 1][..]
+                    }
                     Supply::Field(_) => key,
                 });
                 let headings = headings.collect::<Vec<_>>().join(&b',');
@@ -168,9 +178,23 @@ impl<'a> Writer<'a> {
     /// Appends a cell as JSON, and tells whether the row has it.
     fn cell(&mut self, column: usize, row: &Row, out: &mut Vec<u8>) -> bool {
         let start = out.len();
-        match self.plan.supplies[column] {
-            Supply::Cell(position) => out.extend_from_slice(row.cell(position)),
+        match self.plan.supply(column, row.columns, row.position) {
+            Supply::Cell(position) | Supply::Edited { cell: position, .. } => {
+                out.extend_from_slice(row.cell(position))
+            }
             Supply::Field(field) => {
+                let model =
+                    self.plan.supplies[column].cell().map_or(&[][..], |cell| row.cell(cell));
+                let model = model
+                    .strip_prefix(b"\"")
+                    .and_then(|own| own.strip_suffix(b"\""))
+                    .unwrap_or_default();
+                if let Some(date) =
+                    self.plan.date_like(column, &row.columns[field].1, row.position, model)
+                {
+                    out.extend(json::string(&date));
+                    return true;
+                }
                 let mut json = JsonText { out, is_beyond_json: false };
                 json.value(&row.columns[field].1, 1, row.position);
                 self.is_beyond_json[column] |= json.is_beyond_json;
@@ -253,13 +277,18 @@ impl Speller for Writer<'_> {
             out.extend_from_slice(if self.has_rows { between } else { before_first });
             self.has_rows = true;
             let own = self.plan.own_row(columns, position);
-            if self.spelling != Spelling::Copy {
+            let spelling = match self.spelling {
+                Spelling::Copy if self.plan.is_edited(columns, position) => self.anew,
+                usual => usual,
+            };
+            if spelling != Spelling::Copy {
                 self.plan.cut(own, &mut grid)?;
             }
             let row = Row { columns, position, own, grid: &grid };
-            match self.spelling {
+            match spelling {
                 Spelling::Copy => out.extend_from_slice(own),
                 Spelling::Record => self.record(&keys, &row, out),
+                Spelling::Bare => _ = self.cell(0, &row, out),
                 Spelling::List => self.list(&keys, &row, out),
                 Spelling::Rearranged(order) => self.rearranged(order, &keys, &row, out),
             }
@@ -314,6 +343,14 @@ fn unfit_frame(plan: &SpellingPlan, original: &Original) -> Result<Option<&'stat
         }
         (Frame::Array { has_schema: true, .. }, _) if !plan.has_whole_rows() => {
             Some("the source's schema describes other columns")
+        }
+        (Frame::Rearranged(_), _)
+            if plan
+                .supplies
+                .iter()
+                .any(|own| matches!(own, Supply::Edited { cell: LABELS, .. })) =>
+        {
+            Some("the labels of its rows were changed")
         }
         (Frame::Rearranged(arrangement), Some(rows))
             if matches!(arrangement.order, Order::Columns | Order::Index) =>

@@ -1,6 +1,7 @@
 //! Writes records as text that reads back the same, in the plain spelling or in their source's.
 
 mod cells;
+mod dates;
 mod delimited;
 mod headings;
 mod json;

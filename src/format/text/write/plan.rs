@@ -2,13 +2,15 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::array::{Rows, Values};
+use super::cells::{self, JsonText};
+use super::dates;
+use crate::array::{DType, Rows, Values};
 use crate::format::text::cell::Sign;
 use crate::format::text::grid::Grid;
 use crate::format::text::lines::changed;
 use crate::format::text::original::Original;
 use crate::format::{Format, Provenance};
-use crate::tree::{Array, Form, Path};
+use crate::tree::{Array, Form, Meaning, Path};
 use crate::{Finding, Result};
 
 /// Where a column's text comes from.
@@ -18,12 +20,26 @@ pub enum Supply {
     Cell(usize),
     /// The field at this position in what is loaded.
     Field(usize),
+    /// That cell where this field has the value of the one after it, and elsewhere this field.
+    Edited { cell: usize, field: usize },
+}
+
+impl Supply {
+    /// The position in the source's row, if any of the text comes from there.
+    pub fn cell(self) -> Option<usize> {
+        match self {
+            Supply::Cell(cell) | Supply::Edited { cell, .. } => Some(cell),
+            Supply::Field(_) => None,
+        }
+    }
 }
 
 pub struct SpellingPlan<'a> {
     pub fields: &'a [(String, Form)],
     /// One for each of the fields.
     pub supplies: Vec<Supply>,
+    /// The positions of those that are [edited](Supply::Edited).
+    edited: Vec<usize>,
     /// The source, if its spelling is to be kept.
     pub original: Option<&'a Original>,
     /// Which of its rows are written, if the table's rows are its own.
@@ -42,8 +58,14 @@ impl<'a> SpellingPlan<'a> {
     ) -> SpellingPlan<'a> {
         let fields = records.form().fields();
         let supplies = (0..fields.len()).map(Supply::Field).collect();
-        let plain =
-            SpellingPlan { fields, supplies, original: None, rows: None, to_load: records.clone() };
+        let plain = SpellingPlan {
+            fields,
+            supplies,
+            edited: Vec::new(),
+            original: None,
+            rows: None,
+            to_load: records.clone(),
+        };
         let Some(provenance) = provenance else { return plain };
         let original = provenance.node.stored.get::<Original>();
         let Some(original) = original.filter(|original| original.format == format) else {
@@ -62,26 +84,84 @@ impl<'a> SpellingPlan<'a> {
         let spelled = original.table.spelled_rows();
         let mut loaded = vec![(String::new(), spelled.take(rows))];
         let supply = |(field, position): (usize, Option<usize>)| {
-            position.map(Supply::Cell).unwrap_or_else(|| {
-                loaded.push((field.to_string(), records.field(field)));
-                Supply::Field(loaded.len() - 1)
-            })
+            let (next, own) = (loaded.len(), || (field.to_string(), records.field(field)));
+            match (position, provenance.before_edits(&fields[field].0)) {
+                (Some(cell), None) => Supply::Cell(cell),
+                (Some(cell), Some(before)) => {
+                    loaded.extend([own(), (String::new(), before.clone())]);
+                    Supply::Edited { cell, field: next }
+                }
+                (None, _) => {
+                    loaded.push(own());
+                    Supply::Field(next)
+                }
+            }
         };
-        let supplies = positions.into_iter().enumerate().map(supply).collect();
+        let supplies: Vec<Supply> = positions.into_iter().enumerate().map(supply).collect();
+        let edited = (0..supplies.len())
+            .filter(|&at| matches!(supplies[at], Supply::Edited { .. }))
+            .collect();
         let to_load = match loaded.len() {
             // Selected from outside, scattered rows are read in the file's order.
             1 => Array::record(spelled.len(), vec![(String::new(), spelled)]).take(rows),
             _ => Array::record(rows.count(), loaded),
         };
-        SpellingPlan { fields, supplies, original: Some(original), rows: Some(rows), to_load }
+        SpellingPlan {
+            fields,
+            supplies,
+            edited,
+            original: Some(original),
+            rows: Some(rows),
+            to_load,
+        }
     }
 
     /// Whether the columns are all of the source's, in its order.
     pub fn has_whole_rows(&self) -> bool {
         self.original.filter(|_| self.rows.is_some()).is_some_and(|original| {
-            let own = original.columns.iter().map(|&(_, position)| Supply::Cell(position));
-            own.eq(self.supplies.iter().copied())
+            let own = original.columns.iter().map(|&(_, position)| Some(position));
+            own.eq(self.supplies.iter().map(|supply| supply.cell()))
         })
+    }
+
+    /// Where a column's text comes from in one of the loaded rows.
+    pub fn supply(&self, column: usize, columns: &[(String, Values)], row: usize) -> Supply {
+        let Supply::Edited { cell, field } = self.supplies[column] else {
+            return self.supplies[column];
+        };
+        let [new, old] = [field, field + 1].map(|field| {
+            let mut text = Vec::new();
+            JsonText { out: &mut text, is_beyond_json: false }.value(&columns[field].1, 1, row);
+            text
+        });
+        if new == old { Supply::Cell(cell) } else { Supply::Field(field) }
+    }
+
+    /// Whether one of the loaded rows differs from the source's in an edited cell.
+    pub fn is_edited(&self, columns: &[(String, Values)], row: usize) -> bool {
+        self.edited
+            .iter()
+            .any(|&column| matches!(self.supply(column, columns, row), Supply::Field(_)))
+    }
+
+    /// A changed date in the manner of the source's cell. `None` for any other value.
+    pub fn date_like(
+        &self,
+        column: usize,
+        values: &Values,
+        row: usize,
+        model: &[u8],
+    ) -> Option<String> {
+        let (Values::Dense(dense), Supply::Edited { cell, .. }) = (values, self.supplies[column])
+        else {
+            return None;
+        };
+        (matches!(dense.dtype(), DType::Datetime(_)) && cells::is_present(dense, row))
+            .then_some(())?;
+        let table = &self.original?.table;
+        let order = table.scan.columns[cell].shape.reading(&table.notation).order;
+        let is_zoned = matches!(self.fields[column].1.meaning, Some(Meaning::Zoned(_)));
+        Some(dates::like(model, &super::spelled(dense, row), order, is_zoned))
     }
 
     /// The fields that are written from their values.
@@ -117,7 +197,10 @@ fn positions(
     let own: HashMap<&String, usize> =
         original.columns.iter().map(|(name, at)| (name, *at)).collect();
     let stored: HashSet<&String> = provenance.stored_columns.iter().collect();
-    let is_own = |name| provenance.rows.is_some() && stored.contains(name);
+    let is_own = |name: &String| {
+        provenance.rows.is_some() && stored.contains(name)
+            || provenance.before_edits(name).is_some()
+    };
     fields.iter().map(|(name, _)| own.get(name).copied().filter(|_| is_own(name))).collect()
 }
 

@@ -9,7 +9,7 @@ use crate::format::zarr::element::Element;
 use crate::format::zarr::files::ChunkFiles;
 use crate::format::zarr::json::Version;
 use crate::format::zarr::metadata::Metadata;
-use crate::tree::{Array, Content, Form, Node, warn_of_meanings};
+use crate::tree::{Array, Content, Form, Node, Origin, warn_of_meanings};
 use crate::{Finding, Result};
 
 /// A new array's chunks hold about this much.
@@ -26,9 +26,8 @@ pub async fn metadata(
     let stored = ChunkFiles::of(form).map(|files| &files.metadata);
     let is_alike = |own: &&Metadata| own.version == version && own.shape.len() == form.shape.len();
     if let Some(stored) = stored.filter(is_alike)
-        && fits(&array, &stored.element).await?
+        && let Some(mut document) = fitting(node, stored, warnings).await?
     {
-        let mut document = stored.document.clone();
         set(&mut document, "shape", counts(&form.shape));
         let changed = codecs::keep_writable(&mut document, stored)?;
         if !changed.is_empty() {
@@ -47,6 +46,30 @@ pub async fn metadata(
     };
     let chunk_shape = chunk_shape(&form.shape, &array, &element);
     Metadata::parse(version, new_document(version, form, &element, &chunk_shape)?)
+}
+
+/// The stored metadata if the values fit it, or do once its strings are wider.
+async fn fitting(
+    node: &Node,
+    stored: &Metadata,
+    warnings: &mut Vec<Finding>,
+) -> Result<Option<Object>> {
+    let (array, mut document) = (node.array()?, stored.document.clone());
+    if fits(&array, &stored.element).await? {
+        return Ok(Some(document));
+    }
+    let origin = match stored.element {
+        _ if array.form().content != Content::Dense(DType::Str) => return Ok(None),
+        Element::Fixed(Packed::Utf32 { .. }) => Origin::Plain,
+        Element::Fixed(Packed::Bytes { .. }) => Origin::NumpyBytes,
+        _ => return Ok(None),
+    };
+    let wider = plain(plan_elements(&node.clone().with_origin(origin), warnings).await?);
+    match stored.version {
+        Version::Two => set(&mut document, "dtype", types::numpy(&wider)),
+        Version::Three => set(&mut document, "data_type", types::data_type(&wider)?),
+    }
+    Ok(Some(document))
 }
 
 /// Whether all values can be stored as these elements.

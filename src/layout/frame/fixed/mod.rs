@@ -1,6 +1,8 @@
 //! HDFStore's fixed format: an array for each axis, and for each block its labels and its values.
 
+mod changed;
 mod copy;
+mod objects;
 
 use std::cell::OnceCell;
 

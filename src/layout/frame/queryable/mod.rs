@@ -1,17 +1,17 @@
 //! HDFStore's table format: one array of records, whose fields are the index and the blocks.
 
+mod copy;
 mod records;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::hdf_store::{attribute, narrowed, pickled};
+use super::hdf_store::{attribute, text};
 use super::named::name_of;
-use crate::array::{Object, Rows};
+use crate::array::Object;
 use crate::format::python::pandas::{Axis, Level, Series};
 use crate::layout::checks::LENGTH;
-use crate::layout::nodes::{set_aside, with_attribute};
-use crate::layout::rewrite::Rewrite;
-use crate::tree::{Array, Node};
+use crate::layout::nodes::set_aside;
+use crate::tree::Node;
 use crate::{Finding, Result};
 use records::Records;
 
@@ -21,6 +21,7 @@ const ROWS: &str = "NROWS";
 
 pub struct Queryable {
     stored: Records,
+    is_series: bool,
     pub index: Axis,
     /// The levels of a `MultiIndex`, which are stored as columns.
     levels: Vec<Slot>,
@@ -28,6 +29,7 @@ pub struct Queryable {
 }
 
 /// Where a column is.
+#[derive(Clone)]
 struct Slot {
     label: Object,
     field: String,
@@ -75,7 +77,8 @@ impl Queryable {
             false => levels.iter().map(level).collect::<Result<_>>()?,
         };
         let index = Axis { len: stored.table.array()?.len(), levels: index };
-        Ok(Queryable { stored, index, levels, columns })
+        let is_series = text(group, "pandas_type")? == "series_table";
+        Ok(Queryable { stored, is_series, index, levels, columns })
     }
 
     pub fn columns(&self) -> Result<Vec<(String, Result<Series>)>> {
@@ -95,64 +98,6 @@ impl Queryable {
             }
             _ => None,
         })
-    }
-
-    fn is_all(&self, kept: &[u64]) -> bool {
-        kept.iter().copied().eq(0..self.columns.len() as u64)
-    }
-
-    /// Leaving a column out takes the others' labels to be pickled again.
-    pub fn can_keep(&self, kept: &[u64]) -> bool {
-        let is_known = |slot: &Slot| !name_of(&slot.label).starts_with('<');
-        self.is_all(kept) || self.columns.iter().all(is_known)
-    }
-
-    pub fn cut(&self, rows: &Rows, kept: &[u64], rewrite: &mut Rewrite) -> Result<()> {
-        let Records { group, table, .. } = &self.stored;
-        let table = match self.is_all(kept) {
-            true => table.clone(),
-            false => self.narrowed(kept, rewrite)?,
-        };
-        let cut = table.replaced(table.array()?.take(rows));
-        rewrite.replace(&table, with_attribute(&cut, ROWS, Some(Object::Int(rows.count().into()))));
-        // PyTables' indexes only make a query faster, and would point at other rows.
-        rewrite.remove_at(&group.path.join("_i_table"));
-        Ok(())
-    }
-
-    /// The records with only some columns, to which the group's attributes are then made to fit.
-    fn narrowed(&self, kept: &[u64], rewrite: &mut Rewrite) -> Result<Node> {
-        let Records { group, table, attributes, .. } = &self.stored;
-        let slots: Vec<&Slot> =
-            self.levels.iter().chain(kept.iter().map(|&at| &self.columns[at as usize])).collect();
-        let labels =
-            |slots: &[&Slot]| Object::List(slots.iter().map(|slot| slot.label.clone()).collect());
-        let (mut fields, mut described) = (Vec::new(), HashMap::default());
-        for (name, field) in table.array()?.fields() {
-            let own: Vec<&Slot> = slots.iter().copied().filter(|slot| slot.field == name).collect();
-            let positions: Vec<u64> = own.iter().map(|slot| slot.position).collect();
-            if !own.is_empty() {
-                described.insert(format!("{name}_kind"), pickled(&labels(&own), 1));
-                fields.push((name, narrowed(&field, &positions)?));
-            } else if name == INDEX {
-                fields.push((name, field));
-            }
-        }
-        let names: HashSet<&str> = fields.iter().map(|(name, _)| name.as_str()).collect();
-        let axes = Object::List(vec![Object::List(vec![Object::Int(1), labels(&slots)])]);
-        let mut frame = with_attribute(group, "non_index_axes", Some(pickled(&axes, 3)));
-        for (list, all) in &self.stored.field_lists {
-            let left = all.iter().filter(|field| names.contains(name_of(field).as_str()));
-            let left = Object::List(left.cloned().collect());
-            frame = with_attribute(&frame, list, Some(pickled(&left, 1)));
-        }
-        rewrite.reframe(frame);
-        // PyTables numbers its notes on the fields, and does without them.
-        let own = attributes.iter().filter(|(name, _)| !name.starts_with("FIELD_"));
-        let own =
-            own.map(|(name, old)| (name.clone(), described.remove(name).unwrap_or(old.clone())));
-        let records = Array::record(self.index.len, fields);
-        Ok(table.replaced(records).with_attributes(own.collect()))
     }
 }
 

@@ -13,23 +13,19 @@ pub struct Records {
     pub group: Node,
     pub table: Node,
     pub attributes: Attributes,
-    /// The attributes that list fields.
-    pub field_lists: Vec<(&'static str, Vec<Object>)>,
+    /// The fields that hold one column each, by which rows can be queried.
+    pub data_columns: Vec<Object>,
     info: Object,
     /// The text that stands for a missing string.
-    missing: String,
+    pub missing: String,
 }
 
 impl Records {
     pub fn open(group: &Node) -> Result<Records> {
         let table = group.child("table")?;
-        let list = |name| Ok((name, attribute(group, name)?.into_list()));
         Ok(Records {
             attributes: table.attributes()?,
-            field_lists: ["values_cols", "data_columns"]
-                .into_iter()
-                .map(list)
-                .collect::<Result<_>>()?,
+            data_columns: attribute(group, "data_columns")?.into_list(),
             info: attribute(group, "info")?,
             missing: attribute(group, "nan_rep")?.as_text().unwrap_or("nan").to_owned(),
             group: group.clone(),

@@ -1,13 +1,16 @@
 //! Ragged sets: `pointers` beside the arrays that they divide.
 
+mod renumber;
+
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use super::columns::{have_places, holding};
+use super::changes::Change;
+use super::columns::holding;
 use super::nodes::{column_name, readable, rows_of};
 use super::rewrite::{Rewrite, left_out, pointers_like};
-use super::{Layout, LayoutSpec, checks};
+use super::{Destination, Layout, LayoutSpec, checks};
 use crate::array::Rows;
 use crate::csr::{BATCH_SIZES, FLAGS, Naming, POINTERS};
 use crate::source::task::{Pending, step};
@@ -180,13 +183,12 @@ impl Layout for LoneSet {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        _: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
         Box::pin(async move {
-            if !have_places(table, self).await? {
-                return Ok(None);
-            }
-            let (mut set, rows) = (self.set.clone(), table.rows());
+            let Some(changes) = Change::all(table).await? else { return Ok(None) };
+            let (mut set, rows) = (self.set.clone(), &table.source_rows());
             let mut rewrite = Rewrite::new(&self.root, &set.node);
             for stored in &self.per_group {
                 rewrite.set_column(stored, table, stored.path.name())?;
@@ -199,32 +201,17 @@ impl Layout for LoneSet {
             }
             set.cut(rows, &mut rewrite, warnings).await?;
             rewrite.note_cut(rows, set.spans.len(), &set.columns);
-            let flags = step(|| set.node.find(FLAGS)).await?;
-            flags.iter().for_each(|flags| rewrite.replace(flags, flags.clone()));
-
-            // Columns are numbered without gaps, so those that an `extract` kept move up.
-            let names = set.columns.iter().map(|column| column.path.name());
-            let positions: HashMap<&str, u64> = names.zip(0..).collect();
-            let kept: Vec<u64> = table
-                .columns()
-                .iter()
-                .filter_map(|column| positions.get(column.name.as_str()).copied())
-                .collect();
-            if !kept.iter().copied().eq(0..set.columns.len() as u64) {
-                set.columns.iter().for_each(|column| rewrite.remove(column));
-                for (slot, &source) in set.columns.iter().zip(&kept) {
-                    let items = set.column(source as usize)?.take(rows).flatten().await?.1;
-                    rewrite.replace(slot, set.columns[source as usize].replaced(items));
-                }
-                if let Some(flags) = flags {
-                    let array = flags.array()?;
-                    rewrite.set(
-                        &flags,
-                        Array::from(step(|| array.read(&kept.iter().copied().collect())).await?),
-                    );
+            for change in changes.iter().filter(|change| change.offsets.is_none()) {
+                let stored = self.per_group.iter().find(|own| own.path.name() == change.name);
+                let is_number = change.name.trim_start_matches("value_").parse::<u64>().is_ok();
+                if is_number || !change.put(stored, &set.node, &mut rewrite).await? {
+                    return Ok(None);
                 }
             }
-            rewrite.finish(warnings).await.map(Some)
+            match set.renumber(table, &changes, &mut rewrite, warnings).await? {
+                true => rewrite.finish(warnings).await.map(Some),
+                false => Ok(None),
+            }
         })
     }
 }

@@ -1,19 +1,18 @@
 //! Tables without a convention: a lone array, a record array, or a group's arrays of equal length.
 
+mod export;
+
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::columns::{have_places, holding};
-use super::encoding::{column_order, decode, encode, frame_faults, is_column};
-use super::nodes::{BATCH, commonest, readable, sifted};
-use super::rewrite::Rewrite;
+use super::encoding::{column_order, decode, frame_faults, is_column};
+use super::nodes::{BATCH, commonest, sifted};
 use super::scipy::SPARSE;
-use super::{Found, Layout, LayoutSpec, checks, labels, splits, tuples};
-use crate::array::{Rows, sort_by_key};
-use crate::source::pace::{HEAVY_ITEM, Pace};
+use super::{Destination, Found, Layout, LayoutSpec, checks, labels, splits, tuples};
+use crate::array::sort_by_key;
 use crate::source::task::{Pending, step};
-use crate::table::{Column, Derivation, Table};
+use crate::table::Table;
 use crate::tree::{Array, Content, Node};
 use crate::{Error, Finding, Result};
 
@@ -23,6 +22,9 @@ pub const RECORDS: LayoutSpec = LayoutSpec {
     ..LayoutSpec::new("records", "Records")
 };
 pub const ARRAY: LayoutSpec = LayoutSpec { is_plain: true, ..LayoutSpec::new("array", "Array") };
+
+/// The column of an array that has no fields.
+const LONE: &str = "values";
 
 /// What a look at one node comes to.
 #[derive(Default)]
@@ -106,8 +108,15 @@ impl Survey {
             if let Some(split) = survey.splits.first() {
                 survey.rest = split.layout.neighbours().to_vec();
             }
-            survey.layout =
-                Some(Rc::new(Siblings { root, node, len, columns, neighbours, faults }));
+            survey.layout = Some(Rc::new(Siblings {
+                root,
+                node,
+                len,
+                columns,
+                neighbours,
+                faults,
+                split: None,
+            }));
         }
         Ok(survey)
     }
@@ -123,23 +132,6 @@ impl LoneArray {
     fn is_records(&self) -> bool {
         matches!(self.array.form().content, Content::Record(_))
             && self.array.form().shape.len() == 1
-    }
-
-    /// Any columns as the records of this node, in its encoding.
-    async fn records(&self, table: &Table) -> Result<Node> {
-        if !self.node.is_group() {
-            return Ok(self.node.replaced(table.records()));
-        }
-        // How a column was encoded, with its categories, says nothing of one that has replaced it.
-        let is_replaced =
-            |name: &str| table.find(name).is_some_and(|column| column.origin != Derivation::Stored);
-        let still_stored = || {
-            let mut children = readable(&self.node, &mut Vec::new())?;
-            children.retain(|child| !is_replaced(child.path.name()));
-            Ok(children.into_iter().map(|child| (child.path.name().to_owned(), child)).collect())
-        };
-        let stored = self.node.replaced(Node::group(step(still_stored).await?));
-        encode(&table.records(), Some(&stored)).await
     }
 }
 
@@ -163,7 +155,7 @@ impl Layout for LoneArray {
         };
         let columns = match self.is_records() {
             true => self.array.fields().into_iter().map(place).collect(),
-            false => vec![("values".to_owned(), self.array.clone())],
+            false => vec![(LONE.to_owned(), self.array.clone())],
         };
         Box::pin(async { Ok(Table::new(self.count(), columns)) })
     }
@@ -179,36 +171,10 @@ impl Layout for LoneArray {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        to: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
-        Box::pin(async move {
-            // A record's field cannot be cut apart from its siblings.
-            let path = &self.node.path;
-            if *path != path.parent() && !step(|| self.root.get(&path.parent())).await?.is_group() {
-                return Ok(None);
-            }
-            let node = match table.columns() {
-                _ if self.is_records() => self.records(table).await?,
-                [only] if have_places(table, self).await? => {
-                    cut(&self.node, only, table.rows()).await?
-                }
-                _ => return Ok(None),
-            };
-            let mut rewrite = Rewrite::new(&self.root, &self.node);
-            rewrite.replace(&self.node, node);
-            rewrite.finish(warnings).await.map(Some)
-        })
-    }
-}
-
-/// Some rows of a column as a node, which is encoded if `stored` is.
-async fn cut(stored: &Node, column: &Column, rows: &Rows) -> Result<Node> {
-    let node = holding(stored, column);
-    let is_encoded = stored.is_group()
-        || column.origin != Derivation::Stored && step(|| Ok(is_column(stored))).await?;
-    match is_encoded {
-        true => encode(&column.array.take(rows), Some(&node)).await,
-        false => Ok(node.replaced(node.array()?.take(rows))),
+        Box::pin(export::lone(self, table, to.format, warnings))
     }
 }
 
@@ -220,6 +186,8 @@ pub struct Siblings {
     pub columns: Vec<(String, Node, Array)>,
     pub neighbours: Vec<Node>,
     pub faults: Vec<Error>,
+    /// The split that the arrays' names tell, if they do.
+    pub split: Option<&'static str>,
 }
 
 impl Layout for Siblings {
@@ -268,26 +236,9 @@ impl Layout for Siblings {
     fn export<'a>(
         &'a self,
         table: &'a Table,
+        to: Destination,
         warnings: &'a mut Vec<Finding>,
     ) -> Pending<'a, Option<Node>> {
-        Box::pin(async move {
-            if !have_places(table, self).await? {
-                return Ok(None);
-            }
-            let mut rewrite = Rewrite::new(&self.root, &self.node);
-            // Another split may happen to be as long, and is rightly kept whole.
-            if !self.neighbours.is_empty() {
-                rewrite.note_cut(table.rows(), self.len, &[]);
-            }
-            let mut pace = Pace::default();
-            for (name, node, _) in &self.columns {
-                pace.after(HEAVY_ITEM).await;
-                match table.find(name) {
-                    Some(column) => rewrite.replace(node, cut(node, column, table.rows()).await?),
-                    None => rewrite.remove(node),
-                }
-            }
-            rewrite.finish(warnings).await.map(Some)
-        })
+        Box::pin(export::siblings(self, table, to.format, warnings))
     }
 }
