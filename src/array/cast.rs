@@ -4,10 +4,14 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use deckle_kernels::widen::{self, Float, Integer};
+use deckle_kernels::{flags, sort};
 use half::{bf16, f16};
 
 use super::{DType, Dense};
 use crate::{Result, limits};
+
+/// So many values are widened at a time, where they need not all be held.
+const TILE: usize = 4096;
 
 /// Any real element, without loss.
 #[derive(Clone, Copy, Debug)]
@@ -265,16 +269,31 @@ impl Dense {
     pub(crate) fn present(&self) -> Vec<u8> {
         let mut present = self.valid().map_or_else(|| vec![1; self.count()], <[u8]>::to_vec);
         let dtype = self.dtype();
-        if dtype.is_float() || dtype.is_time() {
-            for (flag, number) in present.iter_mut().zip(self.numbers()) {
-                match number {
-                    Number::Float(float) if float.is_nan() => *flag = 0,
-                    Number::Int(count) if count == i64::MIN.into() => *flag = 0,
-                    _ => {}
-                }
+        if dtype.is_float() {
+            let mut floats = Vec::new();
+            for (flags, bytes) in
+                present.chunks_mut(TILE).zip(self.bytes().chunks(TILE * dtype.size()))
+            {
+                floats.clear();
+                dtype.widen(bytes, &mut floats);
+                flags::clear_nans(flags, &floats);
             }
+        } else if dtype.is_time() {
+            let counts = present.iter_mut().zip(self.bytes().as_chunks().0);
+            counts
+                .filter(|(_, own)| **own == i64::MIN.to_le_bytes())
+                .for_each(|(flag, _)| *flag = 0);
         }
         present
+    }
+
+    /// Integers that are in the order of its real numbers or times.
+    pub(crate) fn ranks(&self) -> Result<Vec<i64>> {
+        Ok(match self.dtype() {
+            DType::UInt64 => self.to_bits().into_iter().map(|bits| bits ^ i64::MIN).collect(),
+            dtype if dtype.is_float() => sort::ranks(self.to_f64s()?),
+            _ => self.to_bits(),
+        })
     }
 
     /// NumPy's `astype`.

@@ -1,28 +1,18 @@
-//! One sort for all long lists, which works in place and in steps.
+//! One sort for all long lists, which works in steps and nearly in place.
 
 use std::ops::Range;
 
+pub use deckle_kernels::sort::Keyed;
+use deckle_kernels::sort::{divide, sort};
+
 use crate::source::pace::{Pace, STEP_ITEMS};
 
+/// One step sorts so many entries, in 12 MiB of spare memory.
+const AT_ONCE: usize = 8 * STEP_ITEMS;
 /// A pivot is the median of this many entries.
 const SAMPLE: usize = 31;
 /// Only a list that was made to defeat the pivots is divided this often.
 const DEEPEST: u32 = 64;
-
-/// A position in some list, beside what it is sorted by. Packed, since there is one for each row.
-#[derive(Clone, Copy)]
-#[repr(C, packed(4))]
-pub struct Keyed {
-    pub key: u64,
-    pub position: u32,
-}
-
-impl Keyed {
-    #[inline(always)]
-    fn rank(&self) -> u128 {
-        u128::from(self.key) << 64 | u128::from(self.position)
-    }
-}
 
 /// Each key with its position, in order.
 pub async fn sorted_keys(keys: impl Iterator<Item = u64>, pace: &mut Pace) -> Vec<Keyed> {
@@ -32,7 +22,7 @@ pub async fn sorted_keys(keys: impl Iterator<Item = u64>, pace: &mut Pace) -> Ve
     entries
 }
 
-/// Sorts by key, and equal keys by position: a quicksort down to pieces that take one step each.
+/// Sorts by key, and equal keys by position: a quicksort down to pieces for a radix sort.
 pub async fn sort_keyed(entries: &mut [Keyed], pace: &mut Pace) {
     let mut is_sorted = true;
     let mut check = |piece: Range<usize>| {
@@ -44,8 +34,8 @@ pub async fn sort_keyed(entries: &mut [Keyed], pace: &mut Pace) {
     }
     let mut unsorted = vec![(entries, 0)];
     while let Some((piece, depth)) = unsorted.pop() {
-        if piece.len() <= STEP_ITEMS || depth == DEEPEST {
-            sort_at_once(piece);
+        if piece.len() <= AT_ONCE || depth == DEEPEST {
+            sort(piece);
             pace.after(piece.len()).await;
         } else {
             let border = partition(piece, pace).await;
@@ -55,28 +45,14 @@ pub async fn sort_keyed(entries: &mut [Keyed], pace: &mut Pace) {
     }
 }
 
-fn sort_at_once(entries: &mut [Keyed]) {
-    entries.sort_unstable_by_key(Keyed::rank);
-}
-
 /// Moves the entries below a pivot to the front, and tells how many they are.
 async fn partition(entries: &mut [Keyed], pace: &mut Pace) -> usize {
     let mut sample: Vec<Keyed> =
         entries.iter().step_by(entries.len().div_ceil(SAMPLE)).copied().collect();
-    sort_at_once(&mut sample);
+    sort(&mut sample);
     let (pivot, mut border) = (sample[sample.len() / 2].rank(), 0);
     let len = entries.len();
     let mut divide = |piece: Range<usize>| border = divide(entries, piece, border, pivot);
     pace.over(0..len, &mut divide).await;
-    border
-}
-
-/// Every entry is swapped, which is quicker than a branch that cannot be foreseen.
-fn divide(entries: &mut [Keyed], piece: Range<usize>, mut border: usize, pivot: u128) -> usize {
-    for at in piece {
-        let is_lower = entries[at].rank() < pivot;
-        entries.swap(at, border);
-        border += usize::from(is_lower);
-    }
     border
 }

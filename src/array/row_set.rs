@@ -43,16 +43,7 @@ impl RowSet {
     pub async fn runs(&self, pace: &mut Pace) -> Runs {
         let mut runs = Runs::default();
         let mut collect = |piece: Range<usize>| {
-            for at in piece {
-                let (mut word, mut row) = (self.words[at], at as u64 * 64);
-                while word != 0 {
-                    let gap = word.trailing_zeros();
-                    let len = (word >> gap).trailing_ones();
-                    runs.push(row + u64::from(gap)..row + u64::from(gap + len));
-                    row += u64::from(gap + len);
-                    word = word.unbounded_shr(gap + len);
-                }
-            }
+            runs.push_bits(&self.words[piece.clone()], piece.start as u64 * 64)
         };
         pace.over(0..self.words.len(), &mut collect).await;
         runs

@@ -67,6 +67,16 @@ impl Runs {
         self.ranges.iter().map(|range| place(range.start)..place(range.end)).collect()
     }
 
+    /// Of ascending positions, those before `border` and the others.
+    pub(crate) fn divided_at(&self, border: u64) -> (Runs, Runs) {
+        if self.ranges.last().is_none_or(|last| last.end <= border) {
+            return (self.clone(), Runs::default());
+        }
+        let before = self.ranges.iter().map(|range| range.start..range.end.min(border));
+        let after = self.ranges.iter().map(|range| range.start.max(border)..range.end);
+        (before.collect(), after.collect())
+    }
+
     /// Copies the chosen rows of `items`, which has `width` of them in each row.
     pub(crate) fn gather<T: Copy>(&self, items: &[T], width: usize) -> Vec<T> {
         let mut chosen = Vec::with_capacity(self.count as usize * width);

@@ -25,7 +25,7 @@ impl Sparse {
             data.count()
         );
         ensure!(!data.dtype().is_string(), Argument, "A sparse matrix holds numbers, not text.");
-        if let Some(column) = indices.iter().find(|&&column| column as usize >= width) {
+        if let Some(column) = deckle_kernels::sparse::first_beyond(&indices, width) {
             bail!(Argument, "Column {column} is out of range for a matrix of {width} columns.");
         }
         Ok(Sparse { offsets, indices, data, width })
@@ -101,11 +101,7 @@ impl Sparse {
 
     /// The same matrix with each row's columns sorted, and repeated ones summed.
     pub(crate) fn canonical(self) -> Result<Sparse> {
-        if self
-            .offsets
-            .spans()
-            .all(|span| self.indices[span].is_sorted_by(|left, right| left < right))
-        {
+        if deckle_kernels::sparse::ascends(&self.indices, self.offsets.pointers()) {
             return Ok(self);
         }
         let dtype = self.data.dtype();

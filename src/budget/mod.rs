@@ -5,6 +5,7 @@
 
 mod cache;
 mod lease;
+mod piles;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -15,6 +16,8 @@ use cache::Shelves;
 pub use cache::{Cache, Shelf};
 pub use lease::Lease;
 use lease::Ledger;
+use piles::Piles;
+pub use piles::{Moment, Piece, Pile, PileOf};
 
 const USUAL_BYTES: u64 = 256 << 20;
 const LEAST_BYTES: u64 = 64_000_000;
@@ -30,7 +33,7 @@ const FULL_CALLS: u64 = 4;
 /// |  Kept, then Work: 160  | Output: 32 | the cache: 32 | blocks in flight: 32 |
 /// ```
 ///
-/// The cache grows to 96 MiB while the others leave it room.
+/// Of what the others leave, decoded columns take up to 128 MiB, and then the cache grows to 96.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Share {
     /// What one step reads: 4 MiB, and no more in a larger budget, so that steps stay short.
@@ -91,6 +94,7 @@ struct Account {
     calls: Cell<u64>,
     ledger: Arc<Ledger>,
     shelves: RefCell<Shelves>,
+    piles: RefCell<Piles>,
 }
 
 thread_local! {
@@ -114,8 +118,8 @@ impl Budget {
 
     /// Any size, so that tests can make small files cross every border.
     pub fn of(bytes: u64) -> Budget {
-        let (calls, ledger, shelves) = Default::default();
-        Budget(Rc::new(Account { bytes, calls, ledger, shelves }))
+        let (calls, ledger, shelves, piles) = Default::default();
+        Budget(Rc::new(Account { bytes, calls, ledger, shelves, piles }))
     }
 
     /// The running call's.
@@ -135,13 +139,23 @@ impl Budget {
         (usual.saturating_mul(self.0.bytes) / USUAL_BYTES).max(1)
     }
 
-    fn cache_bytes(&self) -> u64 {
+    /// What the leases leave for the cache and the piles.
+    fn unleased(&self) -> u64 {
         let leased = [Share::Output, Share::Work, Share::Kept].map(|of| self.0.ledger.leased(of));
-        let left = self.scaled(224 << 20).saturating_sub(leased.iter().sum());
+        self.scaled(224 << 20).saturating_sub(leased.iter().sum())
+    }
+
+    fn pile_room(&self) -> u64 {
+        self.unleased().saturating_sub(self.scaled(32 << 20)).min(self.scaled(128 << 20))
+    }
+
+    fn cache_bytes(&self) -> u64 {
+        let left = self.unleased().saturating_sub(self.0.piles.borrow().bytes());
         left.clamp(self.scaled(32 << 20), self.scaled(96 << 20))
     }
 
     fn shrink_cache(&self) {
+        self.0.piles.borrow_mut().shrink_to(self.pile_room(), None);
         self.0.shelves.borrow_mut().shrink_to(self.cache_bytes());
     }
 }

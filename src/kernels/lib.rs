@@ -17,6 +17,8 @@ pub mod parquet;
 mod permute;
 pub mod polygon;
 mod shuffle;
+pub mod sort;
+pub mod sparse;
 pub mod text;
 mod unshuffle;
 pub mod widen;

@@ -1,22 +1,20 @@
 //! Finds equal values without keeping them, in as many passes as its memory needs.
 //!
-//! A value is known by 16 bytes: itself if it is short, and otherwise its hash. Those keys fall
-//! into shards. A pass that runs out of room drops its last shards, and leaves them to the next.
+//! A value is known by its atom. Atoms fall into shards. A pass that runs out of room drops its
+//! last shards, and leaves them to the next.
 
-use std::hash::Hasher;
 use std::ops::Range;
 
-use foldhash::HashMap;
-use siphasher::sip128::{Hasher128, SipHasher13};
+use deckle_kernels::hash::{Atom, MISSING, Numbering};
 
 use crate::Result;
-use crate::array::{Categorical, Dense, Number, Values};
+use crate::array::Values;
 use crate::budget::{Lease, Share};
 
-const SHARDS: usize = 64;
-const SLOT_BYTES: usize = 40;
-
-type Key = (u64, u64);
+const SHARDS: u64 = 1 << 16;
+/// What one different value costs: its atom, its share of the slots, and where it first stands.
+const VALUE_BYTES: u64 = 32;
+const COUNT_BYTES: u64 = 8;
 
 /// One of the different values.
 #[derive(Clone, Copy)]
@@ -38,165 +36,136 @@ pub enum Found {
 
 /// One pass over some values, which it is fed a block at a time.
 pub struct Census {
-    shards: Vec<HashMap<Key, Seen>>,
-    active: Range<usize>,
-    lease: Lease,
-    held: usize,
+    shards: Range<u64>,
+    numbering: Numbering,
+    /// By an atom's number.
+    firsts: Vec<u64>,
+    counts: Option<Vec<u64>>,
+    /// Taken as they are needed, since each pushes decoded columns out of memory.
+    leases: Vec<Lease>,
+    /// About how many elements there will be.
+    total: u64,
     /// The elements met in this pass.
     pub elements: u64,
     /// The different values met in this pass, those of dropped shards included.
     pub met: u64,
-    /// The bytes of those.
-    pub met_bytes: u64,
 }
 
 impl Census {
-    pub fn new() -> Census {
-        // Half leaves room for a job beside this one, and for the tables to grow.
-        Census::of_shards(0..SHARDS, Share::Work.lease(Share::Work.bytes() / 2))
+    pub fn new(total: u64) -> Census {
+        let (numbering, firsts, leases) = Default::default();
+        Census {
+            shards: 0..SHARDS,
+            numbering,
+            firsts,
+            counts: None,
+            leases,
+            total,
+            elements: 0,
+            met: 0,
+        }
     }
 
-    fn of_shards(active: Range<usize>, lease: Lease) -> Census {
-        let shards = vec![HashMap::default(); SHARDS];
-        Census { shards, active, lease, held: 0, elements: 0, met: 0, met_bytes: 0 }
+    /// A census that can tell what it has [`seen`](Census::seen).
+    pub fn counting(total: u64) -> Census {
+        Census { counts: Some(Vec::new()), ..Census::new(total) }
     }
 
     /// The pass for the values that this one had no room for.
     pub fn next_pass(self) -> Option<Census> {
-        (self.active.end < SHARDS).then(|| Census::of_shards(self.active.end..SHARDS, self.lease))
+        let (shards, counts) = (self.shards.end..SHARDS, self.counts.map(|_| Vec::new()));
+        (!shards.is_empty()).then(|| Census { shards, counts, ..Census::new(self.elements) })
     }
 
     /// The values that this pass has counted in full.
-    pub fn seen(&self) -> impl Iterator<Item = &Seen> {
-        self.shards.iter().flat_map(HashMap::values)
+    pub fn seen(&self) -> impl Iterator<Item = Seen> {
+        let counts = self.counts.iter().flatten();
+        self.firsts.iter().zip(counts).map(|(&first, &count)| Seen { first, count })
     }
 
+    /// Takes each element of numbers, text or categories.
     pub fn add(&mut self, values: &Values) -> Result<Vec<Found>> {
-        let found = match values {
-            Values::Dense(dense) => self.add_dense(dense),
-            Values::Categorical(categorical) => self.add_categorical(categorical),
-            Values::Sparse(sparse) => self.add_dense(&sparse.to_dense()?),
-            other => {
-                bail!(Argument, "Labels must be numbers or text, not {} values.", other.kind())
+        Ok(self.add_atoms(&values.element_atoms()?, Some(MISSING)))
+    }
+
+    /// The `missing` atom is not counted.
+    pub fn add_atoms(&mut self, atoms: &[Atom], missing: Option<Atom>) -> Vec<Found> {
+        let (start, shards) = (self.elements, self.shards.clone());
+        let is_own = |atom: Atom| Some(atom) != missing && shards.contains(&shard_of(atom));
+        let are_all_own = shards == (0..SHARDS) && missing.is_none_or(|own| !atoms.contains(&own));
+        let numbers = match are_all_own {
+            true => self.numbering.number(atoms),
+            false => {
+                let own: Vec<Atom> = atoms.iter().copied().filter(|&atom| is_own(atom)).collect();
+                self.numbering.number(&own)
             }
         };
-        self.elements += found.len() as u64;
-        Ok(found)
-    }
-
-    fn add_dense(&mut self, dense: &Dense) -> Vec<Found> {
-        let (start, keys) = (self.elements, Keys::of(dense));
-        let mut found = vec![Found::Missing; dense.count()];
-        for (at, present) in dense.present().into_iter().enumerate() {
-            if present != 0 {
-                found[at] = self.note(&keys, at, Seen { first: start + at as u64, count: 1 });
-            }
+        self.met += (self.numbering.atoms().len() - self.firsts.len()) as u64;
+        if let Some(counts) = &mut self.counts {
+            counts.resize(self.numbering.atoms().len(), 0);
+            numbers.iter().for_each(|&number| counts[number as usize] += 1);
         }
+        let (mut found, mut numbers) = (Vec::with_capacity(atoms.len()), numbers.into_iter());
+        for (element, &atom) in (start..).zip(atoms) {
+            found.push(match (are_all_own || is_own(atom)).then(|| numbers.next()).flatten() {
+                Some(number) if number as usize == self.firsts.len() => {
+                    self.firsts.push(element);
+                    Found::Like(element)
+                }
+                Some(number) => Found::Like(self.firsts[number as usize]),
+                None if Some(atom) == missing => Found::Missing,
+                None => Found::Elsewhere,
+            });
+        }
+        self.elements += atoms.len() as u64;
+        self.make_room(atoms.len());
         found
     }
 
-    fn add_categorical(&mut self, values: &Categorical) -> Vec<Found> {
-        let categories = values.categories();
-        let mut uses = vec![Seen { first: 0, count: 0 }; categories.count()];
-        let mut used = Vec::new();
-        for (element, category) in (self.elements..).zip(values.positions()) {
-            let Some(category) = category else { continue };
-            if uses[category].count == 0 {
-                uses[category].first = element;
-                used.push(category);
-            }
-            uses[category].count += 1;
+    /// Once the values have outgrown the leases, takes room for all that are to be expected. What
+    /// will not fit is shed at once, so that little is counted in vain.
+    fn make_room(&mut self, block: usize) {
+        let each = VALUE_BYTES + if self.counts.is_some() { COUNT_BYTES } else { 0 };
+        let (held, leased) = (self.firsts.len() as u64, self.leased());
+        if held * each <= leased {
+            return;
         }
-        let (present, mut found) = (categories.present(), vec![Found::Missing; uses.len()]);
-        let keys = Keys::of(categories);
-        for category in used.into_iter().filter(|&category| present[category] != 0) {
-            found[category] = self.note(&keys, category, uses[category]);
+        let total = if self.elements > self.total { 2 * self.elements } else { self.total };
+        let expected = (held as f64 * total as f64 / self.elements as f64 * 1.02) as u64;
+        // Early values promise more new ones than come, so room is taken a few times over.
+        let wanted = expected.min(total).min(8 * held) * each;
+        // The rest leaves room for a job beside this one, and for the lists to be moved.
+        let most = Share::Work.bytes() / 4 * 3;
+        self.leases.push(Share::Work.lease(wanted.min(most).saturating_sub(leased)));
+        let room = self.leased() / each;
+        if held > room {
+            self.shed(0.97 * room as f64 / expected as f64);
         }
-        values.positions().map(|category| category.map_or(Found::Missing, |at| found[at])).collect()
+        let capacity = room as usize + block;
+        self.numbering.reserve(capacity);
+        for list in [Some(&mut self.firsts), self.counts.as_mut()].into_iter().flatten() {
+            list.reserve_exact(capacity.saturating_sub(list.len()));
+        }
     }
 
-    #[inline(always)]
-    fn note(&mut self, keys: &Keys, at: usize, seen: Seen) -> Found {
-        let bytes = keys.bytes(at);
-        let key = keys.key(bytes);
-        let shard = shard_of(key);
-        if !self.active.contains(&shard) {
-            return Found::Elsewhere;
-        }
-        if let Some(known) = self.shards[shard].get_mut(&key) {
-            known.count += seen.count;
-            return Found::Like(known.first);
-        }
-        self.met_bytes += bytes.len() as u64;
-        self.insert(shard, key, seen);
-        Found::Like(seen.first)
+    fn leased(&self) -> u64 {
+        self.leases.iter().map(Lease::bytes).sum()
     }
 
-    fn insert(&mut self, shard: usize, key: Key, seen: Seen) {
-        let shard = &mut self.shards[shard];
-        let slots = shard.capacity();
-        shard.insert(key, seen);
-        self.met += 1;
-        self.held += (shard.capacity() - slots) * SLOT_BYTES;
-        while self.held as u64 > self.lease.bytes() && self.active.len() > 1 {
-            self.active.end -= 1;
-            self.held -= std::mem::take(&mut self.shards[self.active.end]).capacity() * SLOT_BYTES;
+    /// Keeps this share of the shards, but at least one.
+    fn shed(&mut self, share: f64) {
+        let kept = ((self.shards.end - self.shards.start) as f64 * share) as u64;
+        self.shards.end = self.shards.start + kept.max(1);
+        let keeps = |atom: Atom| shard_of(atom) < self.shards.end;
+        for list in [Some(&mut self.firsts), self.counts.as_mut()].into_iter().flatten() {
+            let mut atoms = self.numbering.atoms().iter();
+            list.retain(|_| atoms.next().copied().is_some_and(keeps));
         }
+        self.numbering.retain(&keeps);
     }
 }
 
-/// The keys of an array's elements.
-struct Keys<'a> {
-    dense: &'a Dense,
-    size: usize,
-    /// That of -0.0, which counts as 0.0.
-    minus_zero: Option<Key>,
-}
-
-impl<'a> Keys<'a> {
-    fn of(dense: &'a Dense) -> Keys<'a> {
-        let (dtype, size) = (dense.dtype(), dense.dtype().size());
-        let sign_alone = dtype.is_float().then(|| (1u64 << (8 * size - 1)).to_le_bytes());
-        // Some 8-bit floats have no negative zero, and spell NaN that way.
-        let minus_zero = sign_alone.filter(|bytes| dtype.load(&bytes[..size]) == Number::Int(0));
-        Keys { dense, size, minus_zero: minus_zero.map(|bytes| key_of(&bytes[..size])) }
-    }
-
-    #[inline(always)]
-    fn bytes(&self, at: usize) -> &'a [u8] {
-        match self.dense.strings() {
-            Some(strings) => strings.get(at),
-            None => &self.dense.bytes()[at * self.size..][..self.size],
-        }
-    }
-
-    #[inline(always)]
-    fn key(&self, bytes: &[u8]) -> Key {
-        let key = key_of(bytes);
-        if Some(key) == self.minus_zero { (0, key.1) } else { key }
-    }
-}
-
-/// The last byte is the length of a short value, and no length for a hash.
-#[inline(always)]
-fn key_of(bytes: &[u8]) -> Key {
-    let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | byte as u64);
-    let length = (bytes.len() as u64) << 56;
-    match bytes.split_first_chunk::<8>() {
-        None => (number(bytes), length),
-        Some((low, high)) if high.len() < 8 => (u64::from_le_bytes(*low), length | number(high)),
-        Some(_) => {
-            let mut hasher = SipHasher13::new();
-            hasher.write(bytes);
-            let hash = hasher.finish128();
-            (hash.h1, hash.h2 | 1 << 63)
-        }
-    }
-}
-
-#[inline(always)]
-fn shard_of((low, high): Key) -> usize {
-    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mixed = (low.wrapping_mul(GOLDEN_RATIO).rotate_left(32) ^ high).wrapping_mul(GOLDEN_RATIO);
-    (mixed >> (64 - SHARDS.ilog2())) as usize
+/// Slots are chosen by the low bits, and so shards by the high ones.
+fn shard_of(atom: Atom) -> u64 {
+    Numbering::spread(atom) >> (64 - SHARDS.ilog2())
 }

@@ -66,21 +66,30 @@ impl Codes {
 /// For each row, the first one that has its value. Also bounds the bytes of the different values.
 async fn first_equals(keys: &Array) -> Result<(Vec<u32>, u64)> {
     let (mut firsts, mut bytes) = (vec![MISSING; keys.len() as usize], 0);
-    let mut pass = Some(Census::new());
+    let mut pass = Some(Census::new(keys.len()));
     while let Some(mut census) = pass {
         let mut parts = keys.parts();
         while let Some(part) = parts.next().await? {
-            let rest = &mut firsts[census.elements as usize..];
-            for (first, found) in rest.iter_mut().zip(census.add(&part)?) {
-                if let Found::Like(row) = found {
-                    *first = row as u32;
-                }
+            let (start, met) = (census.elements, census.met);
+            let found = census.add(&part)?;
+            note_firsts(&found, &mut firsts[start as usize..]);
+            if census.met > met {
+                let new = (0..).zip(&found).filter(|(at, own)| **own == Found::Like(start + at));
+                bytes += part.weigh(&new.map(|(at, _)| at).collect());
             }
         }
-        bytes += census.met_bytes;
         pass = census.next_pass();
     }
     Ok((firsts, bytes))
+}
+
+/// Leaves the rows alone that another pass tells of.
+pub fn note_firsts(found: &[Found], firsts: &mut [u32]) {
+    for (first, found) in firsts.iter_mut().zip(found) {
+        if let Found::Like(row) = found {
+            *first = *row as u32;
+        }
+    }
 }
 
 /// The same for `len` rows in the order that they were chosen, given the `firsts` of their places.

@@ -1,8 +1,10 @@
 //! The rows for which an expression holds.
 
+use deckle_kernels::flags::nonzero;
+
 use super::Table;
 use super::expression::Formula;
-use crate::array::{FileOrder, Runs};
+use crate::array::{FileOrder, Flagged};
 use crate::{Result, limits};
 
 /// Narrow values grow eightfold as cells, so a filter reads less at a time than a scan.
@@ -14,24 +16,18 @@ impl Table {
         let _call = self.enter();
         let order = FileOrder::of(&self.rows).await?;
         let holds = Formula::new(self, text).await?.condition()?.into_array()?.take(&order.rows);
-        let (mut kept, mut done) = (Runs::default(), 0);
+        let (mut kept, mut by_place) = (Flagged::default(), Vec::new());
         let mut parts = holds.parts().smaller(PARTS_PER_BLOCK);
         while let Some(flags) = parts.next_dense().await? {
-            for run in flags.bytes().chunk_by(|left, right| left == right) {
-                let end = done + run.len() as u64;
-                if run[0] != 0 {
-                    kept.push(done..end);
-                }
-                done = end;
+            match order.is_same() {
+                true => kept.push(flags.bytes())?,
+                false => by_place.append(&mut nonzero(flags.bytes())),
             }
-            limits::allocation(kept.ranges().len() as u64, 24)?;
+            limits::allocation(by_place.len() as u64, 1)?;
         }
-        if order.is_same() {
-            return Ok(self.take(&kept.into()));
+        match order.is_same() {
+            true => Ok(self.take(&kept.into_rows().await)),
+            false => self.take_flagged(&by_place, &order).await,
         }
-        limits::allocation(done + 8 * (kept.count() + self.count() - done), 1)?;
-        let mut holds = vec![false; done as usize];
-        kept.slices().for_each(|places| holds[places].fill(true));
-        Ok(self.take_flagged(&holds, &order).await)
     }
 }

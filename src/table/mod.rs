@@ -28,11 +28,11 @@ use std::any::Any;
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::Result;
 use crate::array::{FileOrder, Index, Rows};
 use crate::budget::{Budget, Call};
 use crate::source::pace::{Pace, STEP_ITEMS};
 use crate::tree::{Array, Content};
+use crate::{Result, limits};
 use changes::Copies;
 pub use column::{Column, Derivation};
 use column_list::ColumnList;
@@ -170,13 +170,15 @@ impl Table {
     }
 
     /// The rows whose places in the file's `order` are flagged.
-    async fn take_flagged(&self, flags: &[bool], order: &FileOrder) -> Table {
-        let mut positions = Vec::with_capacity(flags.iter().filter(|&&flag| flag).count());
+    async fn take_flagged(&self, flags: &[bool], order: &FileOrder) -> Result<Table> {
+        let flagged = flags.iter().filter(|&&flag| flag).count();
+        limits::allocation(self.count() - (flags.len() - flagged) as u64, 8)?;
+        let mut positions = Vec::with_capacity(flagged);
         let mut keep = |piece: Range<usize>| {
             positions.extend(piece.filter(|&at| flags[order.place(at)]).map(|at| at as u64))
         };
         Pace::default().over(0..self.count() as usize, &mut keep).await;
-        self.take_listed(positions).await
+        Ok(self.take_listed(positions).await)
     }
 }
 

@@ -51,6 +51,17 @@ impl Table {
         Ok(self.resolve(name)?.array.take(&self.rows))
     }
 
+    /// The same for a question that scans them, after which the next one finds them decoded.
+    pub(super) fn asked(&self, name: &str) -> Result<Array> {
+        Ok(self.resolve(name)?.array.retaining().take(&self.rows))
+    }
+
+    /// As [`records`](Table::records), for such a question.
+    pub(super) fn asked_records(&self) -> Array {
+        let asked = |column: &Column| (column.name.clone(), column.array.clone().retaining());
+        self.records_of(self.columns.iter().map(asked).collect())
+    }
+
     /// The chosen rows of all columns, as one record array.
     pub(crate) fn records(&self) -> Array {
         let fields = self.columns.iter().map(|column| (column.name.clone(), column.array.clone()));
@@ -169,7 +180,7 @@ impl Table {
 
     /// A column with one value in each row, such as a label. `purpose` completes "so it cannot".
     pub(super) fn key(&self, name: &str, purpose: &str) -> Result<Array> {
-        let array = self.array(name)?;
+        let array = self.asked(name)?;
         let form = array.form();
         ensure!(
             form.dtype().is_some() && form.width() == 1,

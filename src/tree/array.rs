@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::overlay::Overlay;
+use super::retained::Keeping;
 use super::{Form, Groups, Path};
 use crate::array::{Axis, DType, Dense, Labels, Rows, Runs, Values};
 use crate::{Code, Error, Result, limits};
@@ -123,6 +124,11 @@ pub trait Lazy {
         None
     }
 
+    /// Whether its values are decoded already, so that keeping them would gain nothing.
+    fn is_in_memory(&self) -> bool {
+        false
+    }
+
     /// Why no row can be read, if that is known without trying.
     fn fault(&self) -> Option<&Error> {
         None
@@ -155,12 +161,21 @@ pub struct Array {
     path: Option<Path>,
     /// How many of a user's expressions and changes a read goes through.
     stages: u32,
+    /// Present if its scans keep what they decode.
+    pub(super) keeping: Option<Keeping>,
 }
 
 impl Array {
     pub(crate) fn new(form: Form, lazy: impl Lazy + 'static) -> Array {
         let rows = Rows::all(form.rows());
-        Array { rows, form: Rc::new(form), lazy: Rc::new(lazy), path: None, stages: 0 }
+        Array {
+            rows,
+            form: Rc::new(form),
+            lazy: Rc::new(lazy),
+            path: None,
+            stages: 0,
+            keeping: None,
+        }
     }
 
     /// Stands for a column that is listed, but of which no row can be read.
@@ -240,7 +255,7 @@ impl Array {
 
     /// The reader's [`reach`](Lazy::reach), among rows that go forward.
     pub(super) fn reach(&self, row: u64, bytes: u64) -> u64 {
-        match self.lazy.reach(self.rows.get(row), bytes) {
+        match self.retained().reach(self.rows.get(row), bytes) {
             u64::MAX => u64::MAX,
             reach => self.rows.position_of(reach),
         }
@@ -297,7 +312,7 @@ impl Array {
 
     /// A view in which `lazy`, of the given form but unselected, stands in for this array's reader.
     pub(super) fn through(&self, form: Form, lazy: Rc<dyn Lazy>) -> Array {
-        Array { form: Rc::new(form), lazy, ..self.clone() }
+        Array { form: Rc::new(form), lazy, keeping: None, ..self.clone() }
     }
 
     /// Reads rows in any order, at once. For many rows, [`load`](Array::load) works in steps.
@@ -305,7 +320,7 @@ impl Array {
         let read = || {
             self.check_bounds(rows)?;
             self.check_size(rows.count())?;
-            read_any(&*self.lazy, &self.form, &self.rows.runs_at(rows))
+            read_any(&self.retained(), &self.form, &self.rows.runs_at(rows))
         };
         read().map_err(|error| self.blame(error))
     }

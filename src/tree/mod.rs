@@ -21,6 +21,7 @@ mod overlay;
 mod panels;
 mod path;
 mod remembered;
+mod retained;
 mod scan;
 mod sense;
 mod shuffle;

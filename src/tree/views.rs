@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::array::Change;
+use super::retained::Keeping;
 use super::{Array, Content, Form, Lazy};
 use crate::array::{DType, Dense, Index, Ragged, Record, Rows, Runs, Values};
 use crate::{Result, limits};
@@ -41,6 +42,10 @@ impl Lazy for InMemory {
 
     fn weigh(&self, rows: &Runs, _: u64) -> Result<u64> {
         Ok(self.0.weigh(rows))
+    }
+
+    fn is_in_memory(&self) -> bool {
+        true
     }
 
     fn field(&self, position: usize) -> Option<Array> {
@@ -175,7 +180,8 @@ impl Array {
         }
         let (ascending, restore) = positions.ascending();
         let row_bytes = self.lazy.column_bytes(&ascending).unwrap_or_else(|| self.row_bytes());
-        let columns = Columns { inner: self.lazy.clone(), ascending, restore, row_bytes };
+        let (inner, keeping) = (self.lazy.clone(), Keeping::of(self));
+        let columns = Columns { inner, ascending, restore, row_bytes, keeping };
         Ok(self.through(form, Rc::new(columns)))
     }
 }
@@ -317,12 +323,16 @@ struct Columns {
     ascending: Runs,
     restore: Option<Runs>,
     row_bytes: u64,
+    keeping: Option<Keeping>,
 }
 
 impl Lazy for Columns {
     fn read(&self, rows: &Runs) -> Result<Values> {
         check_size(&*self.inner, rows, self.row_bytes)?;
-        let values = self.inner.read_columns(rows, &self.ascending)?;
+        let values = match self.keeping {
+            Some(keeping) => keeping.read_columns(&self.inner, rows, &self.ascending)?,
+            None => self.inner.read_columns(rows, &self.ascending)?,
+        };
         match &self.restore {
             Some(restore) => values.take_axis(1, restore),
             None => Ok(values),

@@ -57,7 +57,7 @@ impl Array {
         }
         let weigh = || {
             self.check_bounds(rows)?;
-            weigh_any(&*self.lazy, &self.rows.runs_at(rows), limit)
+            weigh_any(&self.retained(), &self.rows.runs_at(rows), limit)
         };
         Ok(weigh().map_err(|error| self.blame(error))?.max(least))
     }

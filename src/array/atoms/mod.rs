@@ -16,6 +16,17 @@ impl Values {
     pub(crate) fn atoms(&self) -> Result<Vec<Atom>> {
         Level::of(self, 1)?.into_atoms(self.rows())
     }
+
+    /// The atom of each single number, string or category.
+    pub(crate) fn element_atoms(&self) -> Result<Vec<Atom>> {
+        let elements = match self {
+            Values::Dense(dense) => elements::of_dense(dense),
+            Values::Categorical(values) => elements::of_categorical(values),
+            Values::Sparse(sparse) => elements::of_dense(&sparse.to_dense()?),
+            _ => bail!(Argument, "Labels must be numbers or text, not {} values.", self.kind()),
+        };
+        Ok(elements?.into_atoms())
+    }
 }
 
 /// The atom of a list without items, whatever they would have been.

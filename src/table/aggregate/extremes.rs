@@ -47,7 +47,8 @@ impl Tally for Extremes {
             Values::Categorical(values) if self.leaf.meaning == Some(Meaning::Ordered) => {
                 values.codes().to_bits()
             }
-            _ => ranks(&dense)?,
+            _ if dense.dtype().is_string() => vec![0; dense.count()],
+            _ => dense.ranks()?,
         };
         let size = dense.dtype().size();
         for (at, (&group, present)) in leaves.groups.iter().zip(dense.present()).enumerate() {
@@ -61,7 +62,7 @@ impl Tally for Extremes {
         }
         if !leaves.zeros.is_empty() {
             let zero = Dense::collect(self.dtype, &mut [Number::Int(0)].into_iter())?;
-            let rank = self::ranks(&zero)?[0];
+            let rank = zero.ranks()?[0];
             leaves.zeros.iter().for_each(|&(group, _)| self.meet(group, rank, zero.bytes()));
         }
         Ok(())
@@ -86,18 +87,4 @@ impl Tally for Extremes {
         };
         Ok(Array::from(dense.with_valid(Some(valid))?).with_form(form))
     }
-}
-
-/// Integers that are in the order of the elements. Strings all have the same.
-fn ranks(dense: &Dense) -> Result<Vec<i64>> {
-    let of_float = |float: f64| {
-        let bits = float.to_bits() as i64;
-        if bits < 0 { bits ^ i64::MAX } else { bits }
-    };
-    Ok(match dense.dtype() {
-        DType::Str | DType::Bytes => vec![0; dense.count()],
-        DType::UInt64 => dense.to_bits().into_iter().map(|bits| bits ^ i64::MIN).collect(),
-        dtype if dtype.is_float() => dense.to_f64s()?.into_iter().map(of_float).collect(),
-        _ => dense.to_bits(),
-    })
 }

@@ -42,8 +42,11 @@ impl Table {
     ) -> Result<Table> {
         require_names(by, figures)?;
         let keys = self.extract(by)?;
-        let mut inputs: Vec<(String, Array)> =
-            by.iter().cloned().zip(keys.columns.iter().map(|key| key.array.clone())).collect();
+        let mut inputs: Vec<(String, Array)> = by
+            .iter()
+            .cloned()
+            .zip(keys.columns.iter().map(|key| key.array.clone().retaining()))
+            .collect();
         let mut outputs = Vec::new();
         for (name, call) in figures {
             let output = self.output(name, call, &mut inputs, by.len()).await;
@@ -98,7 +101,8 @@ impl Table {
         };
         let known = inputs[keys..].iter().position(|(own, _)| own == text);
         if known.is_none() {
-            inputs.push((text.to_owned(), Formula::new(self, text).await?.into_array()?));
+            inputs
+                .push((text.to_owned(), Formula::new(self, text).await?.into_array()?.retaining()));
         }
         let argument = known.map_or(inputs.len() - 1, |position| keys + position);
         let tally = tally::of(figure, inputs[argument].1.form())?;

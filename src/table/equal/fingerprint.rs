@@ -42,7 +42,7 @@ impl Table {
         let lists: Vec<Vec<usize>> =
             lists.iter().map(|list| list.iter().map(&mut position).collect()).collect();
         let compared = self.extract(&names)?;
-        let (ascending, order) = compared.records().in_file_order().await?;
+        let (ascending, order) = compared.asked_records().in_file_order().await?;
 
         let room = || Vec::with_capacity(ascending.len() as usize);
         let mut hashes: Vec<Vec<Atom>> = lists.iter().map(|_| room()).collect();
@@ -90,7 +90,7 @@ impl Table {
             number_in_steps(&mut known, &other.hashes[0]).await;
         }
         let compared = self.extract(columns)?;
-        let (ascending, order) = compared.records().in_file_order().await?;
+        let (ascending, order) = compared.asked_records().in_file_order().await?;
         let mut is_kept = Vec::with_capacity(limits::allocation(ascending.len(), 1)?);
         let (mut kinds, mut blocks) = (Kinds::of(&compared), AtomBlocks::of(&ascending));
         while let Some(block) = blocks.next().await? {
@@ -99,7 +99,7 @@ impl Table {
             let found = known.find(&block.whole_hashes());
             is_kept.extend(found.iter().map(|number| number.is_some() == is_within));
         }
-        Ok(self.take_flagged(&is_kept, &order).await)
+        self.take_flagged(&is_kept, &order).await
     }
 }
 

@@ -6,17 +6,12 @@ use deckle_kernels::hash::{Atom, Numbering};
 
 use super::AtomBlocks;
 use crate::array::Offsets;
-use crate::budget::Share;
 use crate::source::pace::{Pace, STEP_ITEMS};
 use crate::table::Table;
-use crate::table::codes::Codes;
+use crate::table::census::Census;
+use crate::table::codes::{Codes, note_firsts};
 use crate::tree::Array;
 use crate::{Result, limits};
-
-/// What one different row costs: its hash, where it first stands, and its share of the slots.
-const SET_BYTES: u64 = 28;
-/// Hashes fall into this many shards, of which a pass takes as many as it has room for.
-const SHARDS: u64 = 1 << 16;
 
 /// Rows that have an equal, each set together, in order of first appearance.
 pub struct EqualRows {
@@ -85,7 +80,7 @@ impl Table {
 
     async fn sets(&self, columns: Option<&[String]>) -> Result<Codes> {
         limits::allocation(self.count(), 16)?;
-        let records = self.extract(&self.named_or_all(columns)?)?.records();
+        let records = self.extract(&self.named_or_all(columns)?)?.asked_records();
         let (ascending, order) = records.in_file_order().await?;
         Ok(Codes::from_firsts(first_equals(&ascending).await?, &order, self.count()).await)
     }
@@ -93,61 +88,15 @@ impl Table {
 
 /// For each row, the first one that equals it. The hashes that do not fit wait for another pass.
 async fn first_equals(records: &Array) -> Result<Vec<u32>> {
-    let lease = Share::Work.lease(records.len().max(1) * SET_BYTES);
-    let room = (lease.bytes() / SET_BYTES).max(1) as usize;
-    let (mut firsts, mut shards) = (vec![0; records.len() as usize], 0..SHARDS);
-    while !shards.is_empty() {
-        let mut pass = Pass { shards, numbering: Numbering::default(), firsts: Vec::new() };
-        let (mut blocks, mut done) = (AtomBlocks::of(records), 0);
+    let (mut firsts, mut pass) =
+        (vec![0; records.len() as usize], Some(Census::new(records.len())));
+    while let Some(mut census) = pass {
+        let mut blocks = AtomBlocks::of(records);
         while let Some(block) = blocks.next().await? {
-            pass.add(&block.whole_hashes(), done, &mut firsts);
-            done += block.rows;
-            if pass.firsts.len() > room {
-                // The rows so far tell how many different ones there will be.
-                let expected = pass.firsts.len() as u64 * records.len() / done as u64;
-                pass.shed(room as f64 / expected as f64);
-            } else if pass.firsts.len() > room / 4 {
-                pass.numbering.reserve(firsts.len().min(room + room / 8));
-            }
+            let rest = &mut firsts[census.elements as usize..];
+            note_firsts(&census.add_atoms(&block.whole_hashes(), None), rest);
         }
-        shards = pass.shards.end..SHARDS;
+        pass = census.next_pass();
     }
     Ok(firsts)
-}
-
-/// One pass over the rows, for the hashes of some shards.
-struct Pass {
-    shards: Range<u64>,
-    numbering: Numbering,
-    /// The row at which each numbered hash first stands.
-    firsts: Vec<u32>,
-}
-
-impl Pass {
-    fn add(&mut self, hashes: &[Atom], first_row: usize, first_of_row: &mut [u32]) {
-        let is_own = |(_, hash): &(usize, Atom)| self.shards.contains(&shard_of(*hash));
-        let (rows, own): (Vec<usize>, Vec<Atom>) =
-            (first_row..).zip(hashes.iter().copied()).filter(is_own).unzip();
-        for (row, number) in rows.into_iter().zip(self.numbering.number(&own)) {
-            if number as usize == self.firsts.len() {
-                self.firsts.push(row as u32);
-            }
-            first_of_row[row] = self.firsts[number as usize];
-        }
-    }
-
-    /// Keeps a little under this share of the shards, but at least one.
-    fn shed(&mut self, share: f64) {
-        let kept = ((self.shards.end - self.shards.start) as f64 * share * 0.97) as u64;
-        self.shards.end = self.shards.start + kept.max(1);
-        let keeps = |hash: Atom| shard_of(hash) < self.shards.end;
-        let mut hashes = self.numbering.atoms().iter();
-        self.firsts.retain(|_| hashes.next().copied().is_some_and(keeps));
-        self.numbering.retain(&keeps);
-    }
-}
-
-/// Slots are chosen by the low bits, and so shards by the high ones.
-fn shard_of(hash: Atom) -> u64 {
-    Numbering::spread(hash) >> (64 - SHARDS.ilog2())
 }

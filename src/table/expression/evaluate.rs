@@ -7,7 +7,7 @@ use super::block::{Block, Extent, both_valid};
 use super::cells::Cells;
 use super::input::InputColumn;
 use super::operators;
-use super::syntax::{Checked, Comparison};
+use super::syntax::{Checked, Comparison, Search};
 use super::typed::{Binary, Operation, Typed, Unary};
 use crate::Result;
 use crate::array::DType;
@@ -107,8 +107,14 @@ fn on_two(binary: Binary, dtype: DType, left: Block, right: Block) -> Result<Blo
         ),
         Binary::Search(search) => {
             let (texts, parts) = (left.cells.texts(), right.cells.texts().cells());
-            let search = |texts: &[&[u8]]| text::search(search, texts, &parts);
-            (if parts.len() == 1 { texts.answers(&search) } else { search(&texts.cells()) }, false)
+            let flags = match (search, &parts[..]) {
+                (Search::Contains, [part]) => {
+                    texts.tests(&|bytes, pointers| text::contain(bytes, pointers, part))
+                }
+                (_, [_]) => texts.answers(&|texts| text::search(search, texts, &parts)),
+                _ => text::search(search, &texts.cells(), &parts),
+            };
+            (flags, false)
         }
     };
     let valid = both_valid(left.valid, right.valid, flags.len());

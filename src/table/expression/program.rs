@@ -24,7 +24,8 @@ impl Program {
     /// Its value for each of the `len` rows of `inputs`.
     pub fn over(self, inputs: Vec<Array>, len: u64) -> Result<Array> {
         let shape = Shape::of(&self.root, &inputs, len).map_err(|error| self.explain(error))?;
-        let fields = inputs.into_iter().enumerate().map(|(at, input)| (at.to_string(), input));
+        let fields =
+            inputs.into_iter().enumerate().map(|(at, input)| (at.to_string(), input.retaining()));
         let (form, growth) = (shape.form.clone(), shape.growth);
         Ok(Array::record(len, fields.collect())
             .map_growing(form, growth, move |values| self.run(&shape, values)))

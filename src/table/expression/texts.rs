@@ -76,6 +76,15 @@ impl Texts {
         picks.iter().map(|&pick| answers.get(pick).copied().unwrap_or_default()).collect()
     }
 
+    /// The same from a kernel for strings that lie end to end, given their bytes and pointers.
+    pub fn tests(&self, kernel: &dyn Fn(&[u8], &[u64]) -> Vec<bool>) -> Vec<bool> {
+        let run = |strings: &Strings| kernel(strings.bytes(), strings.offsets().pointers());
+        match &self.picks {
+            None => run(&self.pool),
+            Some(_) => self.answers(&|strings| run(&strings.iter().collect())),
+        }
+    }
+
     pub fn rewritten(&self, rewrite: &Rewrite) -> Result<Texts> {
         let (strings, picks) = self.work();
         let (mut pool, mut scratch) = (Strings::default(), Vec::new());

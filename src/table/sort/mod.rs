@@ -5,7 +5,7 @@ mod text;
 use std::ops::Range;
 
 use super::Table;
-use crate::array::{DType, Dense, Keyed, Number, Runs, Values, sort_keyed};
+use crate::array::{DType, Dense, Keyed, Runs, Values, sort_keyed};
 use crate::source::pace::{Pace, STEP_ITEMS};
 use crate::tree::{Array, Content};
 use crate::{Result, limits};
@@ -47,13 +47,16 @@ async fn ranked(keys: Values, flip: u64, pace: &mut Pace) -> Result<(Vec<Keyed>,
     for start in (0..len.max(1)).step_by(STEP_ITEMS) {
         let piece = Runs::from(start as u64..len.min(start + STEP_ITEMS) as u64);
         let numbers = as_numbers(keys.take(&piece)?)?;
-        let kind = numbers.dtype().kind();
-        ensure!(kind != 'c', Argument, "Complex numbers have no order to sort by.");
-        let marked = numbers.numbers().zip(numbers.present());
-        for ((number, present), position) in marked.zip(start as u32..) {
+        ensure!(
+            numbers.dtype().kind() != 'c',
+            Argument,
+            "Complex numbers have no order to sort by."
+        );
+        let marked = numbers.ranks()?.into_iter().zip(numbers.present());
+        for ((rank, present), position) in marked.zip(start as u32..) {
             match present {
                 0 => missing.push(position),
-                _ => entries.push(Keyed { key: rank(number, kind == 'u') ^ flip, position }),
+                _ => entries.push(Keyed { key: (rank ^ i64::MIN) as u64 ^ flip, position }),
             }
         }
         pace.after(STEP_ITEMS).await;
@@ -65,15 +68,4 @@ fn as_numbers(keys: Values) -> Result<Dense> {
     let Values::Categorical(values) = keys else { return keys.into_dense() };
     let valid = values.positions().map(|position| position.is_some().into()).collect();
     values.codes().clone().with_valid(Some(valid))
-}
-
-/// An integer that sorts as the number does among those of its dtype.
-fn rank(number: Number, is_unsigned: bool) -> u64 {
-    const SIGN: u64 = 1 << 63;
-    match number {
-        Number::Int(int) if is_unsigned => int as u64,
-        Number::Int(int) => int as u64 ^ SIGN,
-        Number::Float(float) if float < 0.0 => !float.to_bits(),
-        Number::Float(float) => float.to_bits() | SIGN,
-    }
 }

@@ -31,7 +31,10 @@ struct Tie {
 
 /// An entry for each string, in order. `flip` is all ones to descend.
 pub async fn sort(keys: &Array, flip: u64) -> Result<Vec<Keyed>> {
-    let lease = Share::Work.lease(Share::Work.bytes() / 4 * 3);
+    // Short strings need less, and leave the rest to decoded columns.
+    let (most, whole) =
+        (Share::Work.bytes() / 4 * 3, 2 * keys.len().saturating_mul(keys.row_bytes()));
+    let lease = Share::Work.lease(whole.clamp(most / 4, most));
     let room = lease.bytes() as usize;
     let (texts, order) = keys.in_file_order().await?;
     let (len, pace) = (keys.len() as usize, &mut Pace::default());

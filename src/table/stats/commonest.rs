@@ -31,9 +31,9 @@ pub struct Counter {
 }
 
 impl Counter {
-    pub fn new() -> Counter {
+    pub fn new(rows: u64) -> Counter {
         let kept_room = Share::Block.bytes() as usize;
-        Counter { census: Some(Census::new()), kept: HashMap::default(), kept_room }
+        Counter { census: Some(Census::counting(rows)), kept: HashMap::default(), kept_room }
     }
 
     pub fn add(&mut self, values: &Values) -> Result<()> {
@@ -70,7 +70,7 @@ impl Counter {
         let Some(mut census) = self.census else { return Ok(None) };
         let mut ranking = Ranking::default();
         loop {
-            census.seen().for_each(|seen| ranking.add(*seen));
+            census.seen().for_each(|seen| ranking.add(seen));
             let Some(next) = census.next_pass() else { break };
             census = next;
             let mut parts = array.parts();

@@ -51,7 +51,7 @@ impl Table {
     /// Figures over a column. NaN and nulls count as missing, and a sparse column's zeros as values.
     pub async fn stats(&self, column: &str) -> Result<Stats> {
         let _call = self.enter();
-        let mut array = self.array(column)?.forward_in_steps().await;
+        let mut array = self.asked(column)?.forward_in_steps().await;
         let mut sizes = None;
         if let Content::Ragged(_) = array.form().content {
             let (of_sizes, longest) = size_stats(&array).await?;
@@ -66,7 +66,7 @@ impl Table {
 
 async fn figures(array: &Array) -> Result<Stats> {
     let leaf = std::iter::successors(Some(array.form().clone()), |form| form.items(0)).last();
-    let mut tally = Tally::new(leaf.as_ref().unwrap_or(array.form()))?;
+    let mut tally = Tally::new(leaf.as_ref().unwrap_or(array.form()), array.len())?;
     let mut parts = array.parts();
     while let Some(part) = parts.next().await? {
         tally.add(innermost(part))?;
@@ -78,7 +78,7 @@ async fn figures(array: &Array) -> Result<Stats> {
 async fn size_stats(ragged: &Array) -> Result<(Sizes, u64)> {
     let mut longest = 0;
     let sizes = ragged.sizes();
-    let (mut tally, mut empty, mut total) = (Tally::new(sizes.form())?, 0, 0);
+    let (mut tally, mut empty, mut total) = (Tally::new(sizes.form(), sizes.len())?, 0, 0);
     let mut parts = sizes.parts();
     while let Some(sizes) = parts.next_dense().await? {
         for (row, size) in sizes.to_i64s()?.into_iter().enumerate() {
@@ -92,8 +92,8 @@ async fn size_stats(ragged: &Array) -> Result<(Sizes, u64)> {
 }
 
 fn lengths_of(texts: &Dense) -> Result<Dense> {
-    let count = |text| String::from_utf8_lossy(text).chars().count() as i64;
-    let lengths: Vec<i64> = texts.strings().iter().flat_map(|all| all.iter()).map(count).collect();
+    let all: Vec<&[u8]> = texts.strings().iter().flat_map(|all| all.iter()).collect();
+    let lengths = deckle_kernels::text::count_characters(&all);
     Dense::from_numbers(&lengths).with_valid(texts.valid().map(<[u8]>::to_vec))
 }
 
@@ -108,7 +108,7 @@ struct Tally {
 }
 
 impl Tally {
-    fn new(form: &Form) -> Result<Tally> {
+    fn new(form: &Form, rows: u64) -> Result<Tally> {
         let last = form.shape.len().saturating_sub(1);
         let labels = match form.labels(last) {
             _ if last == 0 => Vec::new(),
@@ -127,7 +127,7 @@ impl Tally {
                 .then(|| Numbers::new(DType::Int64, 1))
                 .transpose()?,
             labels,
-            counter: is_counted.then(Counter::new),
+            counter: is_counted.then(|| Counter::new(rows)),
             others: Summary::default(),
         })
     }

@@ -1,12 +1,16 @@
 //! Comparisons, which are exact even between an integer and a float.
 
 use deckle_kernels::compare::{self, Comparison};
+use deckle_kernels::text;
 
 use crate::table::expression::cells::Cells;
 
 pub fn compare(comparison: Comparison, left: &Cells, right: &Cells) -> Vec<bool> {
     if let (Cells::Texts(left), Cells::Texts(right)) = (left, right) {
         match &right.cells()[..] {
+            [one] if comparison == Comparison::Equal => {
+                left.tests(&|bytes, pointers| text::equal(bytes, pointers, one))
+            }
             one @ [_] => left.answers(&|left| compare::texts(comparison, left, one)),
             right => compare::texts(comparison, &left.cells(), right),
         }
