@@ -25,7 +25,10 @@ function bundle(entry, options) {
     target: "es2022",
     // The type checker's `paths` would override the choice of platform.
     tsconfigRaw: {},
-    alias: { "#platform": `./src/js/platform/${options.platform}.ts` },
+    alias: {
+      "#platform": `./src/js/platform/${options.platform}.ts`,
+      "#workers": `./src/js/pool/${options.platform}.ts`,
+    },
     logLevel: "warning",
     ...options,
     metafile: true,
@@ -40,20 +43,23 @@ export async function buildWrapper() {
   await writeCatalogue();
   rmSync(dist, { recursive: true, force: true });
 
-  // The worker travels as text. Started from a blob, it needs no bundler and suits any origin.
-  const worker = await bundle("worker/main.ts", {
+  // A worker travels as text. Started from a blob, it needs no bundler and suits any origin.
+  const asText = /** @type {const} */ ({
     platform: "browser",
     format: "iife",
     minify: true,
     write: false,
   });
+  const pool = await bundle("pool/main.ts", asText);
+  const define = { POOL_SOURCE: JSON.stringify(pool.outputFiles?.[0]?.text) };
+  const worker = await bundle("worker/main.ts", { ...asText, define });
   const entries = await Promise.all([
     bundle("index.ts", {
       platform: "browser",
       outfile: "dist/browser.js",
-      define: { WORKER_SOURCE: JSON.stringify(worker.outputFiles?.[0]?.text) },
+      define: { ...define, WORKER_SOURCE: JSON.stringify(worker.outputFiles?.[0]?.text) },
     }),
-    bundle("index.ts", { platform: "node", outfile: "dist/node.js" }),
+    bundle("index.ts", { platform: "node", outfile: "dist/node.js", define }),
     bundle("cli/main.ts", {
       platform: "node",
       outfile: "dist/cli.js",

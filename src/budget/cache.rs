@@ -79,6 +79,11 @@ impl<V: 'static> Cache<V> {
         Cache { owner: OWNERS.fetch_add(1, Relaxed), shelf, values: PhantomData }
     }
 
+    /// A number that no other cache has.
+    pub fn owner(&self) -> u64 {
+        self.owner
+    }
+
     pub fn get(&self, key: impl Into<Key>) -> Option<Rc<V>> {
         Budget::current().cached(self.shelf, (self.owner, key.into()))?.downcast().ok()
     }

@@ -3,16 +3,18 @@
 use super::foreign::{self, has_magic};
 use super::inflate::Codec;
 use super::spec::{OpenFile, OpenStore};
-use super::{Format, Opener, Signature, tar, text};
+use super::{Format, Opener, Signature, tar};
 use crate::Result;
 use crate::source::{Source, Store};
 
-const HEAD_BYTES: u64 = 4096;
+pub const HEAD_BYTES: u64 = 4096;
 
 /// What a file's first bytes say.
 #[derive(Clone, Copy)]
 pub enum Detected {
     Format(OpenFile),
+    /// They show no format at all.
+    Text,
     Zip,
     Tar,
     Compressed(Codec),
@@ -62,7 +64,7 @@ pub fn file(source: &Source) -> Result<Detected> {
         "The file is truncated: it ends within its signature. Copy or download it again."
     );
     let guessed = shown(&|signature| matches!(signature, Signature::Guess(test) if test(head)));
-    Ok(guessed.unwrap_or(Detected::Format(text::OPEN)))
+    Ok(guessed.unwrap_or(Detected::Text))
 }
 
 /// The format that a store's keys show, if any, with its reader.

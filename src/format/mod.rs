@@ -1,6 +1,7 @@
 //! Bytes to a tree of lazy nodes and back, one module a format. Conventions are not known here.
 
 mod arrow;
+mod chores;
 mod chunked;
 mod classes;
 mod codecs;
@@ -32,6 +33,7 @@ mod zip;
 use crate::Result;
 use crate::tree::Node;
 pub use arrow::pandas_index_columns;
+pub use chores::CHORES;
 pub use filled::check_filled;
 pub use folder_writer::FolderWriter;
 pub(crate) use hdf5::{

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::detect::{self, Detected};
+use super::detect::{self, Detected, HEAD_BYTES};
 use super::inflate::{self, Inflater};
-use super::{Format, OpenOptions, Opened, foreign, tar, zip};
+use super::{Format, OpenOptions, Opened, foreign, tar, text, zip};
 use crate::Result;
 use crate::source::task::step;
 use crate::source::{Source, Store, StoreKind};
@@ -28,8 +28,13 @@ pub async fn unwrap(
     mut inflater: Inflater,
 ) -> Result<Unwrapped> {
     for wrappings in 0..=MOST_WRAPPINGS {
-        let archive: Rc<dyn Store> = match step(|| detect::file(&source)).await? {
+        let detected = step(|| detect::file(&source)).await?;
+        if let Some(opened) = Box::pin(first_rows(&source, detected, options)).await? {
+            return Ok(Unwrapped::File(opened));
+        }
+        let archive: Rc<dyn Store> = match detected {
             Detected::Format(open) => return open(source, options).await.map(Unwrapped::File),
+            Detected::Text => return text::OPEN(source, options).await.map(Unwrapped::File),
             Detected::Compressed(_) if wrappings == MOST_WRAPPINGS => break,
             Detected::Compressed(codec) => {
                 source = inflate::unpack(source, codec, std::mem::take(&mut inflater)).await?;
@@ -52,6 +57,26 @@ pub async fn unwrap(
         };
     }
     bail!(Limit, "This file is compressed more than twice over. Unpack it first.")
+}
+
+/// The first rows of a long text, compressed or not, if only those are wanted.
+async fn first_rows(
+    source: &Source,
+    found: Detected,
+    options: &OpenOptions,
+) -> Result<Option<Opened>> {
+    let Some(rows) = options.first_rows else { return Ok(None) };
+    let start = async |len| match found {
+        Detected::Compressed(codec) => inflate::first_bytes(source, codec, len).await,
+        _ => step(|| source.read_up_to(0, len)).await,
+    };
+    let is_text = match found {
+        Detected::Compressed(_) => {
+            matches!(detect::file(&Source::new(start(HEAD_BYTES).await?)), Ok(Detected::Text))
+        }
+        other => matches!(other, Detected::Text),
+    };
+    if is_text { text::open_first_rows(start, rows, options).await } else { Ok(None) }
 }
 
 /// The format that a store's files have together, if any.

@@ -62,6 +62,15 @@ pub struct OpenOptions {
     /// The one subset to open, of a dataset that has several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subset: Option<String>,
+    /// How many other workers may help. Only the host has any, but its value is checked here.
+    #[serde(skip_serializing)]
+    pub(crate) workers: Option<u8>,
+    /// For `peek`: only so many rows are wanted.
+    #[serde(rename = "peekRows", skip_serializing)]
+    pub(crate) first_rows: Option<u64>,
+    /// Whether the text is only the start of a file.
+    #[serde(skip)]
+    pub(crate) is_cut_short: bool,
     /// Whether this is one of a folder's files, which need not have every column of `dtypes`.
     #[serde(skip)]
     pub(crate) is_among_others: bool,

@@ -17,13 +17,15 @@ export class DeckleFile implements api.DeckleFile {
   readonly format: api.Format;
   readonly tables: readonly api.TableEntry[];
   readonly notes: readonly api.Note[];
+  readonly splits: readonly api.Path[];
   readonly checkpoints: readonly api.Path[];
   readonly #connection: Connection;
 
-  constructor(connection: Connection, { format, tables, notes, checkpoints }: FileInfo) {
+  constructor(connection: Connection, { format, tables, notes, splits, checkpoints }: FileInfo) {
     this.format = format;
     this.tables = tables;
     this.notes = notes;
+    this.splits = splits;
     this.checkpoints = checkpoints;
     this.#connection = connection;
     Object.freeze(this);

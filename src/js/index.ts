@@ -3,6 +3,7 @@
 export { formats, layouts } from "./catalogue.js";
 export { DeckleError, type ErrorCode } from "./error.js";
 export { open } from "./open.js";
+export { peek } from "./peek.js";
 export { ready } from "./ready.js";
 export type { FileInput, FolderInput, Input, ListedFolder } from "./source/origin.js";
 export type { RangeReader } from "./source/reader.js";

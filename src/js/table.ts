@@ -2,7 +2,7 @@ import { writeToPath } from "#platform";
 import { iterate } from "./batches.js";
 import type { Connection } from "./connection.js";
 import { diff, type Run } from "./diff.js";
-import type { Call, TableInfo } from "./engine/engine.js";
+import type { Call, FileInfo, TableInfo } from "./engine/engine.js";
 import { DeckleError } from "./error.js";
 import { toDirectory } from "./export/handle.js";
 import { toBlob, toStream } from "./export/stream.js";
@@ -38,9 +38,13 @@ export class Table implements api.Table {
   /** What `columns` is a copy of, out of the caller's reach, for the tables made from this one. */
   readonly #columns: readonly api.Column[];
   readonly #trail: Trail;
+  readonly #ownsFile: boolean;
   #id: number | undefined;
 
-  constructor(connection: Connection, info: TableInfo, trail: Trail) {
+  /** With a `file`, the table stands for that: it has its format and notes, and closes it. */
+  constructor(connection: Connection, info: TableInfo, trail: Trail, file?: FileInfo) {
+    if (file) Object.assign(this, { format: file.format, notes: file.notes });
+    this.#ownsFile = file !== undefined;
     this.path = info.path;
     this.layout = info.layout;
     this.length = info.length;
@@ -212,6 +216,7 @@ export class Table implements api.Table {
     forgotten.unregister(this);
     this.#connection.closeTable(this.#id);
     this.#id = undefined;
+    if (this.#ownsFile) this.#connection.close();
   }
 
   [Symbol.asyncDispose]() {

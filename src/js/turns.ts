@@ -26,7 +26,7 @@ export class Turns {
 }
 
 /** Like a timer of 0 ms, without the 4 ms that browsers add to nested ones. */
-function nextTask(): Promise<void> {
+export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => resolve(port1.close());

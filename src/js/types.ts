@@ -92,6 +92,8 @@ export interface OpenOptions extends CallOptions, TextOptions {
   name?: string;
   /** The bytes that the open file may add, beyond results and row indices. 256 MiB by default, and at least 64 MB. */
   memory?: number;
+  /** How many other workers may inflate and compress for it. The default is one for each further core. */
+  workers?: number;
   /** Sent with each request for a URL. */
   headers?: Record<string, string>;
   /** An access token, which is sent to the Hub's origin alone. In Node, the default is `HF_TOKEN`. */
@@ -101,6 +103,17 @@ export interface OpenOptions extends CallOptions, TextOptions {
   /** Where the binary is, if not beside the package's own files. Both names mean the same one. */
   wasm?: { core?: WasmSource; arrow?: WasmSource };
 }
+
+/** Options of `peek`. */
+export interface PeekOptions extends OpenOptions {
+  /** 100 by default. */
+  rows?: number;
+  /** The table's. The default is the main one. */
+  path?: Path;
+}
+
+/** The first rows of a file. Closing it closes the file, and so every table that was made from it. */
+export interface FirstRows extends Table, Pick<DeckleFile, "format" | "notes"> {}
 
 /** What values stand for. They are read as they are stored all the same. */
 export type Meaning = Readonly<
@@ -524,6 +537,8 @@ export interface DeckleFile extends AsyncDisposable {
   readonly tables: readonly TableEntry[];
   /** What was guessed in reading the file. A clean file has no notes. */
   readonly notes: readonly Note[];
+  /** The paths of the tables that are splits, which `audit` covers. In each subset, training comes first. */
+  readonly splits: readonly Path[];
   /** The paths at which it holds a model's parameters, each of which is best seen as its `inventory`. */
   readonly checkpoints: readonly Path[];
   /** The children of a group, or the fields of a record. */

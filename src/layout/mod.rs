@@ -48,6 +48,7 @@ pub use discover::Discovery;
 pub use encoding::{as_datasets, decode, decoded};
 pub use generic::{generic_tree, lost_attributes};
 pub use guess::warning as guess_warning;
+pub use humandata::without_bodies;
 pub use inventory::{Inventory, is_checkpoint};
 pub use ragged::numbered_columns;
 pub use rewrite::unreadable;

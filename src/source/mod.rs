@@ -2,6 +2,7 @@
 
 mod cache;
 mod deferred;
+pub(crate) mod errands;
 pub(crate) mod pace;
 mod side_by_side;
 mod store;

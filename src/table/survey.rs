@@ -39,7 +39,7 @@ impl Table {
     pub(crate) async fn survey(&self, compared: &[usize], kept: &[usize]) -> Result<Survey> {
         limits::allocation(self.count(), size_of::<Atom>() as u64)?;
         let mut survey = Survey {
-            kinds: Kinds::of(self),
+            kinds: Kinds::of(self, &self.named_or_all(None)?),
             hashes: Vec::with_capacity(self.count() as usize),
             kept: kept.iter().map(|_| Numbered::default()).collect(),
             constants: vec![None; self.columns.len()],

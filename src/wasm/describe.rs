@@ -24,6 +24,7 @@ pub fn file(dataset: &Dataset) -> JsValue {
     object(&[
         ("format", dataset.format().name().into()),
         ("tables", list(dataset.tables().map(table))),
+        ("splits", list(dataset.splits().into_iter().map(to_js::path))),
         ("checkpoints", list(dataset.checkpoints().iter().map(to_js::path))),
         ("notes", to_js::plain(&dataset.notes())),
     ])

@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 use super::to_js;
 use crate::Result;
 use crate::format::Directory;
+use crate::source::errands::queue::with_queue;
 use crate::source::task::{StepEnd, Task};
 use crate::source::{SourceId, SourceRange};
 
@@ -35,7 +36,7 @@ impl Job {
 
 #[wasm_bindgen]
 impl Job {
-    /// Gives `{ done, value?, missing?, wanted?, progress?, output? }`, or throws `{ code, path, message }`.
+    /// Gives `{ done, value?, missing?, wanted?, hasErrands?, progress?, output? }`, or throws `{ code, path, message }`.
     pub fn step(&mut self) -> Result<JsValue> {
         let mut task = self.task.take().ok_or_else(|| error!(Closed, "This job has ended."))?;
         let mut answer = match task.step() {
@@ -56,6 +57,9 @@ impl Job {
                 );
                 answer.extend(
                     (!needs.files.is_empty()).then(|| ("wanted", to_js::plain(&needs.files))),
+                );
+                answer.extend(
+                    with_queue(|queue| queue.is_busy()).then(|| ("hasErrands", true.into())),
                 );
                 answer.extend(progress.map(|progress| ("progress", to_js::plain(&progress))));
                 answer

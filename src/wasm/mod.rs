@@ -4,6 +4,7 @@ mod catalogue;
 mod changes;
 mod compare;
 mod describe;
+mod errands;
 mod from_js;
 mod host;
 mod job;

@@ -85,7 +85,8 @@ test("the fixes add up in any order, and their export passes an audit", async (t
 });
 
 test("a finding tells which rows are equal, and what was left out of comparing them", async (t) => {
-  const { findings } = await audited(t, "planted", { label: "label" });
+  const { file, findings } = await audited(t, "planted", { label: "label" });
+  assert.deepEqual(file.splits, ["/train", "/validation", "/test"]);
   assert.deepEqual([...findings[0].sets], [0, 3, 5, 7]);
   assert.match(findings[0].message, /without "id", "sample_id", "label" and "review"/);
   assert.match(findings[2].message, /"godo" \(2 rows\)/);
@@ -110,4 +111,9 @@ test("a split that cannot be read is an error, and not a clean result", async (t
   cpSync(join(folder, "clean"), join(folder, "damaged"), { recursive: true });
   truncateSync(join(folder, "damaged/test.parquet"), 500);
   await assert.rejects(audited(t, "damaged"), { path: "/test" });
+});
+
+test("a column may go by its short name in two tables of cells", async (t) => {
+  const cells = await (await audited(t, "clean.h5ad")).file.table();
+  assert.equal((await cells.within(cells.select(0), "kind")).length, 30);
 });

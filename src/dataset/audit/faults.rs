@@ -6,7 +6,6 @@ use foldhash::{HashMap, HashSet};
 use super::{AuditFinding, Surveyed, leakage, spelling};
 use crate::Result;
 use crate::table::{EqualRows, FlawedRows, Numbered, number_in_steps};
-use crate::tree::Content;
 
 /// Labels are taken for classes, and not for measurements, from so many rows for each.
 const FEWEST_ROWS_PER_CLASS: u64 = 5;
@@ -58,7 +57,8 @@ fn rare_classes(splits: &[Surveyed]) -> HashMap<Atom, u64> {
     let mut counts: HashMap<Atom, u64> = HashMap::default();
     for (split, labels) in splits.iter().filter_map(|own| Some((own, own.labels()?))) {
         let label = &split.table.columns()[split.compared.kept()[0]];
-        if matches!(label.array.form().content, Content::Ragged(_)) {
+        // Lists and vectors are sets of classes, or measurements.
+        if label.array.form().dtype().is_none() || label.array.form().width() > 1 {
             continue;
         }
         let mut own = vec![0; labels.values.atoms().len()];

@@ -19,7 +19,12 @@ impl Dataset {
     /// The splits of each subset, the training split first. Any other table is a family of its own.
     pub(super) async fn subjects(&self, path: Option<&Path>) -> Result<Vec<Vec<View>>> {
         let plain = Declaration::default();
-        let families = if path.is_some() { Vec::new() } else { self.split_families()? };
+        if let Some(fault) =
+            self.split_parts().into_iter().find_map(Result::err).filter(|_| path.is_none())
+        {
+            return Err(fault);
+        }
+        let families = if path.is_some() { Vec::new() } else { self.split_families() };
         if families.is_empty() {
             return Ok(vec![vec![self.table(path, &plain).await?]]);
         }
@@ -34,14 +39,19 @@ impl Dataset {
         Ok(subjects)
     }
 
+    /// The paths of the tables that are splits: those of each subset, the training split first.
+    pub(crate) fn splits(&self) -> Vec<&Path> {
+        self.split_families().iter().flatten().map(|split| split.path).collect()
+    }
+
     /// Of the tables within one split, only the first, which is its main one.
-    fn split_families(&self) -> Result<Vec<Vec<Split<'_>>>> {
-        let (declared, mut families) = (self.split_parts()?, Vec::<Vec<Split>>::new());
+    fn split_families(&self) -> Vec<Vec<Split<'_>>> {
+        let (declared, mut families) = (self.split_parts(), Vec::<Vec<Split>>::new());
         for (path, ..) in self.tables() {
             let segments = path.segments();
             let names_split = |&at: &usize| {
                 split_named_in(&segments[at]).is_some()
-                    || declared.iter().any(|part| *part.segments() == segments[..=at])
+                    || declared.iter().flatten().any(|part| *part.segments() == segments[..=at])
             };
             let Some(at) = (0..segments.len()).rfind(names_split) else { continue };
             let split = Split { path, subset: &segments[..at], name: &segments[at] };
@@ -52,6 +62,6 @@ impl Dataset {
             }
         }
         families.iter_mut().for_each(|family| sort_by_key(family, |split| split_rank(split.name)));
-        Ok(families)
+        families
     }
 }

@@ -13,10 +13,14 @@ use crate::format::file_names::base_name;
 use crate::format::file_names::listed;
 use crate::format::{self, Format, Inflater, Note, OpenOptions, Unwrapped};
 use crate::layout::senses::{self, Features};
+use crate::layout::without_bodies;
 use crate::source::task::{Pending, step};
 use crate::source::{Source, Store, StoreKind, Subfolder};
 use crate::tree::Path;
 use crate::{Result, limits};
+
+/// In a smaller file, a pickled member is inflated too soon for anyone to wait for it.
+const LARGE_NPZ_BYTES: u64 = 8 << 20;
 
 /// What opening a file or a folder goes by. Cloning is cheap.
 #[derive(Clone)]
@@ -50,7 +54,22 @@ impl Opening {
     }
 
     pub async fn source(&self, source: Source) -> Result<Contents> {
-        self.unwrapped(format::unwrap(source, &self.options, Inflater::default()).await?).await
+        let is_hasty = self.options.first_rows.is_some() && source.size() >= LARGE_NPZ_BYTES;
+        let mut unwrapped = format::unwrap(source, &self.options, Inflater::default()).await?;
+        if let Unwrapped::File(opened) = &mut unwrapped
+            && is_hasty
+            && opened.format == Format::Npz
+            && let Some((root, bodies)) = step(|| without_bodies(&opened.root)).await?
+        {
+            let names: Vec<&str> = bodies.iter().map(String::as_str).collect();
+            let message = format!(
+                "The columns of {} are left out, since all their rows would have to be inflated. Open the file to see them.",
+                listed(&names)
+            );
+            opened.notes.push(Note::new("omitted-columns", &"/", message));
+            opened.root = root;
+        }
+        self.unwrapped(unwrapped).await
     }
 
     /// One file of a folder. Its name is the hint for text, and stands in its errors.

@@ -230,21 +230,19 @@ impl Dataset {
             .or_else(|| other().map(Part::path))
     }
 
-    /// The paths of the parts that are splits, at any depth. Fails if one of them cannot be opened.
-    pub(in crate::dataset) fn split_parts(&self) -> Result<Vec<Path>> {
+    /// The path of each part that is a split, at any depth, or why it cannot be opened.
+    pub(in crate::dataset) fn split_parts(&self) -> Vec<Result<Path>> {
         let mut paths = Vec::new();
         for part in &self.0.parts {
+            paths.extend(part.opened.get().map(Dataset::split_parts).unwrap_or_default());
             let path = self.0.place.join(part.name());
-            match (part.opened.get(), &part.fault) {
-                (Some(opened), _) => paths.append(&mut opened.split_parts()?),
-                (_, Some(fault)) if part.planned.role == Role::Split => {
-                    return Err(fault.clone().under(&path));
-                }
-                _ => {}
+            match part.fault.as_ref().filter(|_| part.opened.get().is_none()) {
+                _ if part.planned.role != Role::Split => {}
+                Some(fault) => paths.push(Err(fault.clone().under(&path))),
+                None => paths.push(Ok(path)),
             }
-            paths.extend((part.planned.role == Role::Split).then_some(path));
         }
-        Ok(paths)
+        paths
     }
 
     /// A part that is not open yet is listed as a group, which it is or can be listed as.

@@ -7,6 +7,7 @@ use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use zlib_rs::{DeflateConfig, Inflate, InflateFlush, ReturnCode, Status};
 
 use super::damage::{block_size, damaged};
+use crate::source::errands::{Chore, Order};
 use crate::{Result, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +22,30 @@ pub enum Codec {
     Lz4Hadoop,
 }
 
+const ALL: [Codec; 7] = [
+    Codec::Snappy,
+    Codec::Gzip,
+    Codec::Zstd,
+    Codec::Brotli,
+    Codec::Lz4Block,
+    Codec::Lz4Frame,
+    Codec::Lz4Hadoop,
+];
+
+/// Its settings are the codec and the size.
+pub const DECOMPRESS: Chore = Chore {
+    name: "page-decompress",
+    run: |settings, compressed| {
+        ALL[settings[0] as usize].decompress(compressed, settings[1].into())
+    },
+};
+
 impl Codec {
+    /// [`decompress`](Codec::decompress) as an errand.
+    pub fn order(self, size: u32) -> Order {
+        Order { chore: &DECOMPRESS, settings: vec![self as u32, size] }
+    }
+
     /// The `size` bytes that `compressed` has to hold.
     pub fn decompress(self, compressed: &[u8], size: u64) -> Result<Vec<u8>> {
         let best_ratio = match self {

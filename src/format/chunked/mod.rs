@@ -3,6 +3,7 @@
 //! A format says where its chunks are and how to decode them, as a [`ChunkStore`]. [`Chunked`]
 //! makes a lazy array of that. A band is all the chunks that hold the same rows.
 
+mod ahead;
 mod band;
 mod cut;
 mod reader;

@@ -1,7 +1,10 @@
 //! The row reader for chunked arrays.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
+
+use foldhash::HashSet;
 
 use super::band::{Band, Slab};
 use super::share::{ChunkShare, by_chunk, span, strides};
@@ -30,6 +33,16 @@ impl Default for ChunkCache {
     }
 }
 
+impl ChunkCache {
+    pub(super) fn owner(&self) -> u64 {
+        self.chunks.owner()
+    }
+
+    pub(super) fn has(&self, chunk: Chunk) -> bool {
+        self.chunks.get(chunk.id).is_some()
+    }
+}
+
 pub struct Chunked {
     pub store: Box<dyn ChunkStore>,
     pub cache: Rc<ChunkCache>,
@@ -41,6 +54,8 @@ pub struct Chunked {
     /// Both have at least one axis.
     pub shape: Vec<u64>,
     pub chunk_shape: Vec<u64>,
+    /// The first row of the last read and the one past its last, which tell a scan.
+    pub last_rows: Cell<Option<(u64, u64)>>,
 }
 
 /// A read, as far as it has come.
@@ -51,6 +66,8 @@ struct Reading {
     /// How many of the chunks that it needs are in `bytes`.
     copied: usize,
     last_band: Band,
+    /// Whether it has waited for other workers, whose results it must not have to ask for again.
+    has_waited: bool,
 }
 
 impl Chunked {
@@ -73,7 +90,7 @@ impl Chunked {
         let has_paused = resumed.is_some();
         let mut reading = resumed.map_or_else(|| self.begin(chosen), Ok)?;
         let copied = if reading.bytes.is_empty() { Ok(()) } else { self.copy_chunks(&mut reading) };
-        if !has_paused && (copied.is_ok() || reading.copied == 0) {
+        if !has_paused && (copied.is_ok() || reading.copied == 0 && !reading.has_waited) {
             return copied.map(|()| reading.bytes);
         }
         // Even once it is whole, another read may make the step start again.
@@ -90,26 +107,45 @@ impl Chunked {
         };
         bytes.truncate(len);
         let of = (self.cache.clone(), self.id, chosen.to_vec());
-        Ok(Reading { of, bytes, copied: 0, last_band: Band::default() })
+        Ok(Reading { of, bytes, copied: 0, last_band: Band::default(), has_waited: false })
     }
 
     fn copy_chunks(&self, reading: &mut Reading) -> Result<()> {
-        let Reading { of: (.., chosen), bytes: into, copied, last_band } = reading;
+        let Reading { of: (.., chosen), bytes: into, copied, last_band, has_waited } = reading;
         let axes: Vec<_> =
             chosen.iter().zip(&self.chunk_shape).map(|(runs, &len)| by_chunk(runs, len)).collect();
         let found = self.store.find(&axes, *copied)?;
-        let (batch, parts) = self.next_batch(&found.wanted);
+        let (batch, mut parts) = self.next_batch(&found.wanted);
+        let is_encoded = self.store.is_encoded();
+        if is_encoded && self.send_ahead(chosen, &parts, &found.wanted[batch.len()..])? {
+            *has_waited = true;
+            return Err(task::pause());
+        }
+        // In a damaged file two chunks may have one address, and only the first gets its errand.
+        let mut errands = HashSet::default();
+        let is_own =
+            |part: &Part| self.errand(part.chunk).is_posted() && errands.insert(part.chunk.id);
+        let mut are_errands = parts.iter().map(is_own).collect::<Vec<_>>().into_iter();
+        let mut others = are_errands.clone();
+        parts.retain(|_| others.next() == Some(false));
         let fetched = self.store.fetch(&parts)?;
         let (size, mut pieces) = (self.packed.size(), fetched.pieces());
         let from_strides = &strides(&self.chunk_shape, size);
         let to_strides = &strides(&counts(chosen), size);
-        let is_encoded = self.store.is_encoded();
         for (mut slab, wanted) in batch.into_iter().zip(&found.wanted) {
             let Wanted { chunk, stretches, is_in_last_band } = wanted;
             let (share, rows) =
                 (ChunkShare { stretches, from_strides, to_strides }, span(stretches[0]));
+            if slab.is_none()
+                && are_errands.next() == Some(true)
+                && let Some(done) = self.errand(*chunk).claim()
+            {
+                slab = Some(self.keep(*chunk, self.store.finish(*chunk, done)?));
+            }
             match slab.is_none().then(|| pieces.next()).flatten().flatten() {
-                Some(stored) if is_encoded => slab = Some(self.inflate(*chunk, stored)?),
+                Some(stored) if is_encoded => {
+                    slab = Some(self.keep(*chunk, self.store.decode(*chunk, stored)?))
+                }
                 Some(stored) => share.copy(0, stored, rows.start, into),
                 None => {}
             }
@@ -124,6 +160,7 @@ impl Chunked {
         if *copied < found.total {
             return Err(task::pause());
         }
+        self.last_rows.set(Some((chosen[0].ranges()[0].start, chosen[0].end())));
         std::mem::take(last_band).keep_in(&self.cache.bands, self.id);
         Ok(())
     }
@@ -162,10 +199,9 @@ impl Chunked {
         band.and_then(|band| band.get(chunk.id, rows)).or_else(whole).filter(is_own)
     }
 
-    fn inflate(&self, chunk: Chunk, stored: &[u8]) -> Result<Slab> {
-        let bytes = self.store.decode(chunk, stored)?;
+    fn keep(&self, chunk: Chunk, bytes: Vec<u8>) -> Slab {
         let len = bytes.len();
-        Ok(self.whole(self.cache.chunks.insert(chunk.id, bytes, len)))
+        self.whole(self.cache.chunks.insert(chunk.id, bytes, len))
     }
 
     fn whole(&self, bytes: Rc<Vec<u8>>) -> Slab {

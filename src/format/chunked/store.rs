@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::share::{CutAxis, Stretch};
 use crate::Result;
+use crate::source::errands::Order;
 
 /// One array's chunks, as they are stored.
 pub trait ChunkStore {
@@ -18,6 +19,12 @@ pub trait ChunkStore {
 
     /// All of an encoded chunk's elements, in C order.
     fn decode(&self, chunk: Chunk, stored: &[u8]) -> Result<Vec<u8>>;
+
+    /// The first part of that decoding as an errand, if another worker can do it.
+    fn order(&self, chunk: Chunk) -> Option<Order>;
+
+    /// The rest of it, from what came of that errand.
+    fn finish(&self, chunk: Chunk, done: Result<Vec<u8>>) -> Result<Vec<u8>>;
 }
 
 #[derive(Clone, Copy, Default)]

@@ -15,6 +15,7 @@ use crate::format::chunked::{
     Chunk, ChunkCache, ChunkStore, Chunked, CutAxis, Fetched, Found, Part, Wanted,
 };
 use crate::format::packed::Packed;
+use crate::source::errands::Order;
 use crate::tree::Array;
 
 /// An index grows as it is read, so each is taken to cost this much.
@@ -46,7 +47,8 @@ impl Chunks {
         let (cache, id, form) =
             (self.caches.chunks.clone(), self.grid.address, packed.form(&shape));
         let fill = fill.unwrap_or_default();
-        Chunked { store: Box::new(self), cache, id, packed, fill, shape, chunk_shape }.array(form)
+        let (store, last_rows) = (Box::new(self), Default::default());
+        Chunked { store, cache, id, packed, fill, shape, chunk_shape, last_rows }.array(form)
     }
 }
 
@@ -99,5 +101,13 @@ impl ChunkStore for Chunks {
 
     fn decode(&self, chunk: Chunk, stored: &[u8]) -> Result<Vec<u8>> {
         filters::decode(&self.pipeline, chunk.filter_mask, stored, self.grid.chunk_bytes() as usize)
+    }
+
+    fn order(&self, chunk: Chunk) -> Option<Order> {
+        Some(filters::order(&self.pipeline, chunk.filter_mask, self.grid.chunk_bytes() as u32))
+    }
+
+    fn finish(&self, _: Chunk, done: Result<Vec<u8>>) -> Result<Vec<u8>> {
+        done
     }
 }

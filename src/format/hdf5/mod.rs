@@ -21,7 +21,9 @@ mod spec;
 mod storage;
 mod write;
 
+pub(super) use filters::DECODE;
 pub use object::attribute_forms;
 pub use spec::HDF5;
 pub use storage::{backing_bytes, was_bit_field, was_one_character, was_variable_length};
+pub(super) use write::ENCODE;
 pub use write::{as_in_pytables, relabelled_as_utf8};

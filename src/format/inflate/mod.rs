@@ -102,6 +102,17 @@ pub async fn unpack(source: Source, codec: Codec, inflater: Inflater) -> Result<
     Ok(Source::new(Inflated { member, inflater }))
 }
 
+/// The first `len` bytes of the content of a gzip or zstd file, or all if there are fewer.
+pub async fn first_bytes(source: &Source, codec: Codec, len: u64) -> Result<Vec<u8>> {
+    let member = Member { id: 0, compressed: source.clone(), codec, size: None };
+    let (mut cursor, mut bytes) = (Cursor::start(&member)?, Vec::new());
+    while bytes.len() as u64 == start_of(cursor.block) && (bytes.len() as u64) < len {
+        bytes.append(&mut step(|| cursor.next_block(&member)).await?);
+    }
+    bytes.truncate(len as usize);
+    Ok(bytes)
+}
+
 fn check_size(size: u64) -> Result<()> {
     ensure!(
         size <= limits::INFLATED_BYTES,

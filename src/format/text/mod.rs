@@ -11,6 +11,7 @@ mod document;
 mod documents;
 mod dtypes;
 mod encoding;
+mod first_rows;
 mod grid;
 pub(super) mod json;
 mod kept;
@@ -30,6 +31,7 @@ mod spec;
 mod write;
 
 pub(super) use documents::Documents;
+pub(super) use first_rows::open_first_rows;
 pub(super) use lines::{changed, excerpt};
 pub(super) use names::distinct;
 pub use object::JsonObject;

@@ -120,6 +120,23 @@ impl<'a> Pass<'a> {
     }
 }
 
+/// Where the first `rows` rows end, or else all of them.
+pub async fn end_of_rows(body: &Body, mut rows: u64) -> Result<u64> {
+    let (mut pass, mut end) = (Pass::new(body), (rows == 0).then_some(body.start));
+    while end.is_none() && !pass.is_over {
+        let mut count = |block: &RowBlock| {
+            let last =
+                block.grid.spans().get(rows.wrapping_sub(1).try_into().unwrap_or(usize::MAX));
+            end = end.or(last.map(|row| block.offset + row.end as u64));
+            rows = rows.saturating_sub(block.grid.rows() as u64);
+            Ok(())
+        };
+        // A fault after those rows is none of theirs.
+        pass.advance(&mut count).await.or_else(|fault| end.map(drop).ok_or(fault))?;
+    }
+    Ok(end.unwrap_or(body.source.size()))
+}
+
 /// Gives a fault its line. Bytes in another encoding explain it better, if there are any before it.
 fn locate(text: &[u8], at: usize, first_line: u64, fault: &Error) -> Error {
     let before = &text[..at];

@@ -32,6 +32,7 @@ pub fn open(files: ChunkFiles, names: Field) -> Result<Array> {
         }
     };
     let chunked = Chunked {
+        last_rows: Default::default(),
         store: Box::new(files.clone()),
         cache: Rc::default(),
         id: 0,

@@ -14,6 +14,7 @@ use crate::budget::{Cache, Shelf};
 use crate::format::chunked::{
     Chunk, ChunkStore, CutAxis, Fetched, Found, Part, Wanted, chunk_start, chunks_along,
 };
+use crate::source::errands::Order;
 use crate::source::task::is_interrupted;
 use crate::source::{Source, Store, StoreKind};
 use crate::tree::Form;
@@ -203,6 +204,15 @@ impl ChunkStore for Rc<ChunkFiles> {
     fn decode(&self, chunk: Chunk, stored: &[u8]) -> Result<Vec<u8>> {
         let decoded = self.metadata.unit().decode(stored, &self.metadata.fill);
         decoded.map_err(|error| self.blame(chunk, error))
+    }
+
+    fn order(&self, _: Chunk) -> Option<Order> {
+        self.metadata.unit().order_for(&self.metadata.fill)
+    }
+
+    fn finish(&self, chunk: Chunk, done: Result<Vec<u8>>) -> Result<Vec<u8>> {
+        let rest = |bytes| self.metadata.unit().decode_rest(bytes, &self.metadata.fill);
+        done.and_then(rest).map_err(|error| self.blame(chunk, error))
     }
 }
 

@@ -24,4 +24,5 @@ mod xarray;
 
 pub use files::backing_bytes;
 pub use spec::ZARR;
+pub(super) use stage::DECOMPRESS;
 pub use xarray::xarrays_fill;

@@ -11,6 +11,7 @@ use super::shard::Sharding;
 use super::stage::{Room, Stage};
 use crate::array::{Strings, volume};
 use crate::format::codecs::damaged;
+use crate::source::errands::Order;
 use crate::{Result, limits};
 
 pub const SHARDING: &str = "sharding_indexed";
@@ -124,10 +125,30 @@ impl Pipeline {
 
     /// A chunk's elements in C order. Each has the size of `fill`.
     pub fn decode(&self, stored: &[u8], fill: &[u8]) -> Result<Vec<u8>> {
+        self.decode_through(&self.stages, stored.into(), fill)
+    }
+
+    /// The errand that undoes the last stage, if that is a compressor.
+    pub fn order_for(&self, fill: &[u8]) -> Option<Order> {
+        self.stages.last()?.order(self.room(fill).ok()?.1)
+    }
+
+    /// As [`decode`](Pipeline::decode), from the result of that errand.
+    pub fn decode_rest(&self, bytes: Vec<u8>, fill: &[u8]) -> Result<Vec<u8>> {
+        self.decode_through(&self.stages[..self.stages.len() - 1], bytes.into(), fill)
+    }
+
+    /// The bytes of a chunk's elements, and the room for its stages.
+    fn room(&self, fill: &[u8]) -> Result<(usize, Room)> {
         let len = limits::allocation(volume(&self.shape), fill.len() as u64)?;
         // A filter may widen the elements, and a shard adds 16 bytes for each.
         let limit = len.saturating_mul(32).min(2 * limits::CHUNK_BYTES as usize) + 1024;
-        let bytes = self.undo_stages(stored, Room { likely: len + 16, limit })?;
+        Ok((len, Room { likely: len + 16, limit }))
+    }
+
+    fn decode_through(&self, stages: &[Stage], bytes: Cow<[u8]>, fill: &[u8]) -> Result<Vec<u8>> {
+        let (len, room) = self.room(fill)?;
+        let bytes = undo(stages, bytes, room)?;
         let elements = match &self.sharding {
             Some(sharding) => sharding.decode(&bytes, &self.stored_shape(), fill)?,
             None => bytes.into_owned(),
@@ -140,8 +161,11 @@ impl Pipeline {
     pub fn decode_strings(&self, stored: &[u8]) -> Result<Strings> {
         let count = volume(&self.shape) as usize;
         let likely = stored.len().saturating_mul(4).saturating_add(8 * count);
-        let bytes =
-            self.undo_stages(stored, Room { likely, limit: limits::CHUNK_BYTES as usize })?;
+        let bytes = undo(
+            &self.stages,
+            stored.into(),
+            Room { likely, limit: limits::CHUNK_BYTES as usize },
+        )?;
         let word = |rest: &mut &[u8]| {
             Some(u32::from_le_bytes(*rest.split_off(..4)?.first_chunk()?) as usize)
         };
@@ -159,17 +183,16 @@ impl Pipeline {
         Ok(positions.as_chunks().0.iter().map(string).collect())
     }
 
-    fn undo_stages<'a>(&self, stored: &'a [u8], room: Room) -> Result<Cow<'a, [u8]>> {
-        let undo = |bytes: Cow<[u8]>, stage: &Stage| stage.decode(&bytes, room).map(Cow::Owned);
-        self.stages.iter().rev().try_fold(stored.into(), undo)
-    }
-
     fn in_c_order(&self, elements: Vec<u8>, size: usize) -> Vec<u8> {
         let Some(order) = &self.order else { return elements };
         let mut inverse = vec![0; order.len()];
         order.iter().enumerate().for_each(|(place, &axis)| inverse[axis] = place);
         permute(&elements, size, &self.stored_shape(), &inverse)
     }
+}
+
+fn undo<'a>(stages: &[Stage], stored: Cow<'a, [u8]>, room: Room) -> Result<Cow<'a, [u8]>> {
+    stages.iter().rev().try_fold(stored, |bytes, stage| stage.decode(&bytes, room).map(Cow::Owned))
 }
 
 /// The positions `0..count` as elements of four bytes, which stand in for strings.

@@ -6,6 +6,7 @@ use super::filters::{Filter, Real};
 use super::json::Field;
 use crate::format::codecs::blosc::{self, Shuffle};
 use crate::format::codecs::{Codec, damaged};
+use crate::source::errands::{Chore, Order};
 use crate::{Result, limits};
 
 #[derive(Clone, Copy)]
@@ -37,6 +38,21 @@ pub struct Room {
     pub likely: usize,
     pub limit: usize,
 }
+
+/// The compressors whose decoding can be an errand.
+const STREAMS: [Codec; 3] = [Codec::Zlib, Codec::Gzip, Codec::Zstd];
+
+/// Its settings are the room, and a position among [`STREAMS`] or else any other for Blosc.
+pub const DECOMPRESS: Chore = Chore {
+    name: "zarr-decompress",
+    run: |settings, stored| {
+        let [likely, limit, position] = [0, 1, 2].map(|at| settings[at] as usize);
+        match STREAMS.get(position) {
+            Some(codec) => codec.decompress_about(stored, likely, limit),
+            None => blosc::decompress(stored, limit),
+        }
+    },
+};
 
 impl Stage {
     /// `given` is the type of the numbers that reach it, and `element_size` that of the array's.
@@ -73,6 +89,17 @@ impl Stage {
     /// Whether it works on elements, rather than on any bytes.
     pub fn is_filter(&self) -> bool {
         matches!(self, Stage::Filter(_) | Stage::PackBits | Stage::BitRound)
+    }
+
+    /// [`decode`](Stage::decode) as an errand, if this is a compressor.
+    pub fn order(&self, room: Room) -> Option<Order> {
+        let position = match self {
+            Stage::Stream { codec, .. } => STREAMS.iter().position(|own| own == codec)?,
+            Stage::Blosc(_) => STREAMS.len(),
+            _ => return None,
+        };
+        let settings = [room.likely, room.limit, position].map(|own| own as u32).into();
+        Some(Order { chore: &DECOMPRESS, settings })
     }
 
     pub fn decode(&self, stored: &[u8], room: Room) -> Result<Vec<u8>> {

@@ -14,8 +14,8 @@ export interface Hooks extends CallOptions {
   onOutput?: (chunks: Output[]) => void | Promise<void>;
 }
 
-export type Hints = TextOptions & { name?: string };
-export type FileInfo = Pick<DeckleFile, "format" | "tables" | "notes" | "checkpoints">;
+export type Hints = TextOptions & { name?: string; workers?: number; peekRows?: number };
+export type FileInfo = Pick<DeckleFile, "format" | "tables" | "notes" | "splits" | "checkpoints">;
 export interface TableInfo
   extends Pick<Table, "path" | "layout" | "length" | "mainColumn" | "levels" | "formats"> {
   id: number;

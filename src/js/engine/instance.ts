@@ -1,6 +1,8 @@
 import { type DeckleError, isFault, toDeckleError } from "../error.js";
 import type { Output } from "../export/target.js";
 import { type Bindings, instantiate, type Wasm } from "../generated/core.js";
+import { Errands } from "../pool/errands.js";
+import { Pool, usualWorkers } from "../pool/pool.js";
 import type { Store } from "../source/store.js";
 import { Turns } from "../turns.js";
 import type { Progress } from "../types.js";
@@ -15,6 +17,8 @@ interface Step {
   missing?: Float64Array;
   /** The files that must be opened before it. */
   wanted?: WantedFile[];
+  /** Whether there is work for the pool, or work of its to wait for. */
+  hasErrands?: boolean;
   progress?: Progress;
   output?: Output[];
 }
@@ -27,14 +31,21 @@ export class Instance {
   readonly #store: Store;
   readonly #files: OpenFiles;
   readonly #session: Wasm.Session;
+  readonly #errands: Errands;
+  #running = 0;
   /** Why a read failed in the current step. A format's reader may reword that, or go on. */
   #readError: unknown;
 
-  static async create(module: WebAssembly.Module, store: Store) {
-    return new Instance(await instantiate(module), store);
+  static async create(module: WebAssembly.Module, store: Store, workers?: number) {
+    return new Instance(
+      await instantiate(module),
+      store,
+      Pool.of(module),
+      workers ?? usualWorkers(),
+    );
   }
 
-  private constructor(bindings: Bindings, store: Store) {
+  private constructor(bindings: Bindings, store: Store, pool: Pool, workers: number) {
     this.#bindings = bindings;
     this.#store = store;
     this.#files = new OpenFiles(store);
@@ -53,6 +64,7 @@ export class Instance {
       (key: string) => this.#files.find(key),
       read,
     );
+    this.#errands = new Errands(pool, workers, (action) => this.#enter(() => action(bindings)));
   }
 
   async run(method: string, args: unknown[], { signal, onProgress, onOutput }: Hooks) {
@@ -62,6 +74,7 @@ export class Instance {
     const fetcher = new Fetcher(this.#files.sources);
     const supply = (id: number, offset: number, bytes: Uint8Array) =>
       this.#enter(() => job.supply(id, offset, bytes));
+    this.#running++;
     try {
       for (const turns = new Turns(); ; ) {
         const step = this.#verifiedStep(job, fetcher);
@@ -70,12 +83,14 @@ export class Instance {
         if (step.done) return step.value;
         if (step.wanted) await this.#files.open(step.wanted, signal);
         if (step.missing) await fetcher.fetch(step.missing, supply, signal);
+        if (step.hasErrands) await this.#errands.attend(signal);
         if (turns.isOver) await turns.next();
         signal?.throwIfAborted();
       }
     } finally {
       fetcher.close();
       this.#release(() => job.free());
+      if (--this.#running === 0 && !this.failure) this.#bindings.dropErrands();
     }
   }
 

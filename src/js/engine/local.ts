@@ -72,7 +72,7 @@ export class LocalEngine implements Engine {
   }
 
   async #start(store: Store, hints: Hints, hooks: Hooks) {
-    const instance = await Instance.create(await this.#compile(), store);
+    const instance = await Instance.create(await this.#compile(), store, hints.workers);
     return { instance, info: (await instance.run("open", [hints], hooks)) as FileInfo };
   }
 

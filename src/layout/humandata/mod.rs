@@ -11,7 +11,7 @@ use super::{Destination, Layout, LayoutSpec};
 use crate::format::Format;
 use crate::human::FrameRanges;
 use crate::human::header::{Cut, FLAGS};
-use crate::human::rules::{self, FRAME_RANGE, OPTIONAL};
+use crate::human::rules::{self, FRAME_RANGE, Holds, OPTIONAL};
 use crate::source::task::{Pending, step};
 use crate::table::Table;
 use crate::tree::{Array, Node, Spans};
@@ -40,6 +40,20 @@ fn recognise(_: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
     }
     Ok(record::count_frames(node)?
         .map(|count| Rc::new(Frames { root: node.clone(), count }) as Rc<dyn Layout>))
+}
+
+/// A record without its dictionaries of body parameters, and their names. Their keys are columns,
+/// and cannot be known without inflating all their values.
+pub fn without_bodies(root: &Node) -> Result<Option<(Node, Vec<String>)>> {
+    let is_body = |name: &String| matches!(rules::holds(name), Some(Holds::Body));
+    let (bodies, others): (Vec<_>, Vec<_>) = root.names()?.into_iter().partition(is_body);
+    // The bodies may be all that tells how many instances there are.
+    let is_counted = rules::counted_keys().any(|(key, _)| others.iter().any(|own| own == key));
+    if bodies.is_empty() || !is_counted || recognise(root, root)?.is_none() {
+        return Ok(None);
+    }
+    let children = others.into_iter().map(|name| Ok((name.clone(), root.child(&name)?)));
+    Ok(Some((root.replaced(Node::group(children.collect::<Result<_>>()?)), bodies)))
 }
 
 /// Opening a pickled dictionary inflates it, so the record is opened only when it is used.

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use super::{AtomBlocks, number_in_steps};
 use crate::array::{DType, empty_list};
 use crate::source::pace::Pace;
-use crate::table::Table;
+use crate::table::{Column, Table};
 use crate::tree::{Content, Form};
 use crate::{Result, limits};
 
@@ -47,7 +47,7 @@ impl Table {
         let room = || Vec::with_capacity(ascending.len() as usize);
         let mut hashes: Vec<Vec<Atom>> = lists.iter().map(|_| room()).collect();
         let (mut kinds, mut blocks, mut done) =
-            (Kinds::of(&compared), AtomBlocks::of(&ascending), 0);
+            (Kinds::of(&compared, &names), AtomBlocks::of(&ascending), 0);
         while let Some(block) = blocks.next().await? {
             for (hashes, list) in hashes.iter_mut().zip(&lists) {
                 hashes.append(&mut block.hashes(list.iter().copied()));
@@ -92,7 +92,7 @@ impl Table {
         let compared = self.extract(columns)?;
         let (ascending, order) = compared.asked_records().in_file_order().await?;
         let mut is_kept = Vec::with_capacity(limits::allocation(ascending.len(), 1)?);
-        let (mut kinds, mut blocks) = (Kinds::of(&compared), AtomBlocks::of(&ascending));
+        let (mut kinds, mut blocks) = (Kinds::of(&compared, columns), AtomBlocks::of(&ascending));
         while let Some(block) = blocks.next().await? {
             kinds.meet(&block.atoms, &|row| order.rows.get(is_kept.len() as u64 + row));
             others.iter().try_for_each(|other| kinds.require_like(&other.kinds, THESE_TWO))?;
@@ -107,13 +107,12 @@ impl Table {
 pub const THESE_TWO: [&str; 2] = ["this table", "the other table"];
 
 impl Kinds {
-    pub fn of(table: &Table) -> Kinds {
-        let columns = table.columns().iter();
-        Kinds(
-            columns
-                .map(|own| (own.name.clone(), kind(&own.array.form().inside(1)), None))
-                .collect(),
-        )
+    /// The columns of a table, under the `names` by which they were extracted.
+    pub fn of(table: &Table, names: &[String]) -> Kinds {
+        let of_column = |(column, name): (&Column, &String)| {
+            (name.clone(), kind(&column.array.form().inside(1)), None)
+        };
+        Kinds(table.columns().iter().zip(names).map(of_column).collect())
     }
 
     pub fn only(&self, names: &[String]) -> Kinds {

@@ -16,6 +16,7 @@ use crate::array::Runs;
 use crate::budget::Share;
 use crate::format::arrow::codec::Codec;
 use crate::format::arrow::damage::{block_size, damaged};
+use crate::source::errands::{self, Errand};
 use crate::source::task;
 
 /// A header is tried in these sizes: its statistics may hold whole values.
@@ -169,8 +170,17 @@ impl<'a> Chunk<'a> {
 
     /// The bytes of these pages that are not decoded yet.
     pub fn unread(&self, places: impl Iterator<Item = Place>) -> Vec<Range<u64>> {
-        let is_unread = |place: &Place| self.file.pages.get(self.key(place)).is_none();
+        let is_unread = |place: &Place| {
+            self.file.pages.get(self.key(place)).is_none() && !self.errand(place).is_posted()
+        };
         places.filter(is_unread).map(|place| place.span()).collect()
+    }
+
+    /// What those of some pages come to that are compressed, and not decoded yet.
+    pub fn undecoded_bytes(&self, places: &[Place]) -> u64 {
+        let is_due =
+            |place: &&Place| self.is_compressed() && self.file.pages.get(self.key(place)).is_none();
+        places.iter().filter(is_due).fold(0, |sum, place| sum.saturating_add(place.header.size))
     }
 
     /// The dictionary, if any of these pages or the column's categories need it.
@@ -184,13 +194,49 @@ impl<'a> Chunk<'a> {
         (self.number as u64, place.body)
     }
 
+    pub fn errand(&self, place: &Place) -> Errand {
+        let (chunk, offset) = self.key(place);
+        Errand(self.file.pages.owner(), chunk, offset)
+    }
+
+    pub fn is_compressed(&self) -> bool {
+        self.codec.is_some()
+    }
+
+    /// Makes an errand of decompressing a page, if all of its body is compressed and there is room.
+    pub fn post(&self, place: &Place) -> Result<()> {
+        let PageHeader { kind, size, compressed_size, .. } = place.header;
+        let Some(codec) = self.codec.filter(|_| !matches!(kind, PageKind::DataV2 { .. })) else {
+            return Ok(());
+        };
+        let bytes = size.saturating_add(compressed_size);
+        if bytes <= errands::room() && !self.unread([place.clone()].into_iter()).is_empty() {
+            let body = self.body(place)?;
+            self.errand(place).post(codec.order(size as u32), body, bytes);
+        }
+        Ok(())
+    }
+
+    fn body(&self, place: &Place) -> Result<Vec<u8>> {
+        block_size(place.header.compressed_size, 1)?;
+        let body = self.file.source.read(place.body, place.header.compressed_size)?;
+        match place.header.checksum {
+            Some(crc) if crc != zlib_rs::crc32::crc32(0, &body) => {
+                Err(damaged("a page fails its checksum"))
+            }
+            _ => Ok(body),
+        }
+    }
+
     fn decoded(&self, place: &Place) -> Result<Rc<Page>> {
         if let Some(page) = self.file.pages.get(self.key(place)) {
             return Ok(page);
         }
-        block_size(place.header.compressed_size, 1)?;
-        let body = self.file.source.read(place.body, place.header.compressed_size)?;
-        let page = Page::decode(&place.header, body, self.codec, self.descriptor)?;
+        let (body, codec) = match self.errand(place).claim() {
+            Some(decompressed) => (decompressed?, None),
+            None => (self.body(place)?, self.codec),
+        };
+        let page = Page::decode(&place.header, body, codec, self.descriptor)?;
         let bytes = page.memory();
         Ok(self.file.pages.insert(self.key(place), page, bytes))
     }

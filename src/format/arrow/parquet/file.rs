@@ -1,6 +1,6 @@
 //! An open Parquet file, with what has been learnt of its pages so far.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use super::directory::Directory;
@@ -21,6 +21,8 @@ pub struct ParquetFile {
     pub is_categorical: Vec<bool>,
     /// For each row group, one for each leaf.
     pub found: Vec<RefCell<Found>>,
+    /// One for each leaf.
+    pub scanned: Vec<Cell<Scanned>>,
     /// By their chunk's number and their offset.
     pub pages: Cache<Page>,
 }
@@ -30,13 +32,24 @@ impl ParquetFile {
         let starts = starts(directory.groups.iter().map(|group| group.rows))?;
         let chunks = directory.groups.iter().flat_map(|group| &group.chunks);
         let found = chunks.map(|_| RefCell::default()).collect();
-        let pages = Cache::new(Shelf::Pages);
-        Ok(ParquetFile { source, directory, starts, is_categorical, found, pages })
+        let (scanned, pages) =
+            (vec![Cell::default(); is_categorical.len()], Cache::new(Shelf::Pages));
+        Ok(ParquetFile { source, directory, starts, is_categorical, found, scanned, pages })
     }
 
     pub fn rows(&self) -> u64 {
         self.starts[self.directory.groups.len()]
     }
+}
+
+/// How far the scan of one leaf has come.
+#[derive(Clone, Copy, Default)]
+pub struct Scanned {
+    /// The first row of its last read, and the one past its last.
+    pub start: u64,
+    pub end: u64,
+    /// The pages of the rows before this have been sent.
+    pub sent: u64,
 }
 
 /// The pages of a chunk that have been found so far. Each header tells where the next is.

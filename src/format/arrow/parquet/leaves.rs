@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::ahead::send_ahead;
 use super::chunk::Chunk;
 use super::file::ParquetFile;
 use super::picked::{PickedLeaf, Scale};
@@ -10,6 +11,7 @@ use crate::Result;
 use crate::array::Runs;
 use crate::budget::Share;
 use crate::format::arrow::segments::by_segment;
+use crate::source::task;
 
 /// The chosen rows of one chunk.
 struct Wanted<'a> {
@@ -51,9 +53,11 @@ pub fn read_leaves(
     scale: &mut Scale,
 ) -> Result<Vec<PickedLeaf>> {
     let wanted = find(file, leaves.clone(), rows)?;
-    let mut unread = Vec::new();
-    for Wanted { chunk, rows, .. } in &wanted {
+    let (mut unread, mut errands, mut undecoded) = (Vec::new(), Vec::new(), vec![0; leaves.len()]);
+    for Wanted { leaf, chunk, rows } in &wanted {
         let places = chunk.places(rows);
+        errands.extend(places.iter().map(|place| chunk.errand(place)));
+        undecoded[*leaf] += chunk.undecoded_bytes(&places);
         let whole = places.iter().filter(|place| place.is_within(rows));
         scale.weight += whole.map(|place| place.header.size).sum::<u64>();
         unread.extend(chunk.unread(chunk.dictionary_place(&places).into_iter().chain(places)));
@@ -64,6 +68,13 @@ pub fn read_leaves(
     }
     scale.weight = 0;
     file.source.announce(&unread)?;
+    leaves
+        .clone()
+        .zip(undecoded)
+        .try_for_each(|(leaf, bytes)| send_ahead(file, leaf, rows, bytes))?;
+    if errands.into_iter().filter(|errand| errand.wait()).count() > 0 {
+        return Err(task::pause());
+    }
     let mut picked: Vec<_> = leaves.map(|_| PickedLeaf::default()).collect();
     for Wanted { leaf, chunk, rows } in wanted {
         chunk.pick(&rows, &mut picked[leaf], scale)?;

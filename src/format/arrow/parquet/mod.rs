@@ -1,5 +1,6 @@
 //! Parquet, read a page at a time.
 
+mod ahead;
 mod assemble;
 mod chunk;
 mod column;

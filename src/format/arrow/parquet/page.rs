@@ -11,7 +11,7 @@ use super::page_header::{PageHeader, PageKind};
 use super::prefixed::Prefixed;
 use super::unread::{Unread, bits, short};
 use crate::format::arrow::codec::Codec;
-use crate::format::arrow::damage::{block_size, damaged};
+use crate::format::arrow::damage::block_size;
 use crate::{Error, Result};
 
 const PLAIN: i64 = 0;
@@ -72,9 +72,6 @@ impl Page {
         codec: Option<Codec>,
         descriptor: &ColumnDescriptor,
     ) -> Result<Page> {
-        if header.checksum.is_some_and(|crc| crc != zlib_rs::crc32::crc32(0, &body)) {
-            return Err(damaged("a page fails its checksum"));
-        }
         // Each slot may start a row, which takes 4 bytes to note.
         let slots = block_size(header.slots, 4)? / 4;
         let (deepest_repetition, deepest_definition) =

@@ -7,6 +7,7 @@ use hdf5_reader::filters::{fletcher32, nbit, scaleoffset};
 use hdf5_reader::messages::filter_pipeline::FilterDescription;
 
 use crate::format::codecs::{Codec, blosc};
+use crate::source::errands::{Chore, Order};
 use crate::{Error, Result};
 
 pub const DEFLATE: u16 = 1;
@@ -80,6 +81,34 @@ pub fn decode(
         decoded.len()
     );
     Ok(decoded)
+}
+
+/// [`decode`] as an errand. Its settings are `len` and `skipped`, and then for each filter its
+/// number, the count of its own settings, and those.
+pub const DECODE: Chore = Chore {
+    name: "hdf5-decode",
+    run: |settings, stored| {
+        let (mut rest, mut pipeline) = (&settings[2..], Vec::new());
+        while let [id, count, more @ ..] = rest {
+            let own;
+            (own, rest) = more.split_at(*count as usize);
+            pipeline.push(FilterDescription {
+                id: *id as u16,
+                name: None,
+                client_data: own.into(),
+            });
+        }
+        decode(&pipeline, settings[1], stored, settings[0] as usize)
+    },
+};
+
+pub fn order(pipeline: &[FilterDescription], skipped: u32, len: u32) -> Order {
+    let mut settings = vec![len, skipped];
+    for FilterDescription { id, client_data, .. } in pipeline {
+        settings.extend([u32::from(*id), client_data.len() as u32]);
+        settings.extend(client_data);
+    }
+    Order { chore: &DECODE, settings }
 }
 
 fn undo(filter: &FilterDescription, bytes: &[u8], limit: usize) -> Result<Vec<u8>> {

@@ -6,7 +6,7 @@ use std::mem::{replace, take};
 use super::choice::TypeChoice;
 use super::chunks::{Chunking, Filtered};
 use super::datatype::has_same_bytes;
-use super::filters::{Encoder, Pipeline};
+use super::filters::{Pipeline, parted};
 use super::output::{Measured, Output, end_step};
 use super::pack::Packer;
 use super::strings::Survey;
@@ -15,6 +15,7 @@ use crate::budget::Share;
 use crate::format::chunked::Recut;
 use crate::format::hdf5::datatype::Datatype;
 use crate::format::hdf5::storage::{Placement, Storage};
+use crate::source::errands::Line;
 use crate::source::task::Stage;
 use crate::tree::{Array, Parts};
 use crate::{Finding, Result, limits};
@@ -161,11 +162,8 @@ impl Encoding {
         let fill = fill.filter(|fill| has_same_bytes(&fill.datatype, &self.datatype));
         let fill = fill.map(|fill| &*fill.bytes);
         let chunking = self.chunking.as_ref().filter(|_| !matches!(purpose, Purpose::WriteHeap(_)));
-        let mut chunker = chunking.map(|chunking| Chunker {
-            chunking,
-            encoder: chunking.pipeline.encoder(),
-            fill,
-        });
+        let mut chunker =
+            chunking.map(|chunking| Chunker { chunking, line: Line::default(), fill });
         let (mut filtered, mut cuts) = (Vec::new(), Vec::new());
         let first_cuts = self.cuts.get().filter(|_| !self.datatype.is_self_contained());
         for tile in self.tiles() {
@@ -203,6 +201,10 @@ impl Encoding {
                 }
             }
         }
+        if let Some(chunker) = &mut chunker {
+            chunker.line.settle().await?;
+            purpose.body(chunker.ready(&mut filtered)?).await?;
+        }
         _ = self.cuts.set(cuts);
         Ok(filtered)
     }
@@ -211,7 +213,7 @@ impl Encoding {
 /// Cuts elements into chunks, and filters them.
 struct Chunker<'a> {
     chunking: &'a Chunking,
-    encoder: Encoder<'a>,
+    line: Line,
     fill: Option<&'a [u8]>,
 }
 
@@ -227,18 +229,31 @@ impl Chunker<'_> {
         let per_step = (Share::Block.bytes() / chunking.chunk_bytes()).clamp(1, 1 << 12);
         for number in 0..chunking.count(shape) {
             if number > 0 && number % per_step == 0 {
+                chunks.append(&mut self.ready(filtered)?);
                 purpose.body(take(&mut chunks)).await?;
                 end_step().await?;
             }
-            let (chunk, skipped) =
-                self.encoder.encode(chunking.cut(elements, shape, number, self.fill))?;
-            if !chunking.pipeline.is_empty() {
-                limits::allocation(filtered.len() as u64, 2 * size_of::<Filtered>() as u64)?;
-                filtered.push(Filtered { len: chunk.len() as u32, skipped });
+            let chunk = chunking.cut(elements, shape, number, self.fill);
+            if chunking.pipeline.is_empty() {
+                chunks.extend_from_slice(&chunk);
+            } else {
+                self.line.push(chunking.pipeline.order(), chunk);
             }
-            chunks.extend_from_slice(&chunk);
         }
+        chunks.append(&mut self.ready(filtered)?);
         purpose.body(chunks).await
+    }
+
+    /// The chunks that have been filtered so far, end to end.
+    fn ready(&mut self, filtered: &mut Vec<Filtered>) -> Result<Vec<u8>> {
+        let mut chunks = Vec::new();
+        while let Some(encoded) = self.line.ready().transpose()? {
+            let (chunk, skipped) = parted(&encoded);
+            limits::allocation(filtered.len() as u64, 2 * size_of::<Filtered>() as u64)?;
+            filtered.push(Filtered { len: chunk.len() as u32, skipped });
+            chunks.extend_from_slice(chunk);
+        }
+        Ok(chunks)
     }
 }
 

@@ -1,5 +1,8 @@
 //! Applies a chunk's filters.
 
+use std::borrow::Cow;
+use std::cell::Cell;
+
 use deckle_kernels::shuffle_bytes;
 use hdf5_reader::checksum::fletcher32;
 use hdf5_reader::messages::filter_pipeline::FilterDescription;
@@ -9,6 +12,7 @@ use super::block::ByteBlock;
 use super::choice::refused;
 use crate::Result;
 use crate::format::hdf5::filters::{self, DEFLATE, FLETCHER32, LZF, SHUFFLE};
+use crate::source::errands::{Chore, Order};
 
 /// h5py's default.
 const USUAL_LEVEL: u32 = 4;
@@ -73,47 +77,62 @@ impl Pipeline {
         self.filters.iter().fold(ByteBlock::of(&[2, self.filters.len() as u8]), describe)
     }
 
-    pub fn encoder(&self) -> Encoder<'_> {
-        Encoder { pipeline: self, deflate: None }
+    /// The errand that filters a chunk. [`parted`] takes its result apart.
+    pub fn order(&self) -> Order {
+        let spelled = self.filters.iter().flat_map(|filter| match *filter {
+            Filter::Gzip { level } => [DEFLATE.into(), level],
+            Filter::Shuffle => [SHUFFLE.into(), self.element_bytes as u32],
+            Filter::Fletcher32 => [FLETCHER32.into(), 0],
+            Filter::Lzf => [LZF.into(), 0],
+        });
+        Order { chore: &ENCODE, settings: spelled.collect() }
     }
 }
 
-/// Keeps zlib's state from one chunk to the next, since making it costs more than a small chunk.
-pub struct Encoder<'a> {
-    pipeline: &'a Pipeline,
-    deflate: Option<Deflate>,
-}
-
-impl Encoder<'_> {
-    /// A chunk as it is stored, and a bit for each filter that was not applied to it.
-    pub fn encode(&mut self, mut bytes: Vec<u8>) -> Result<(Vec<u8>, u32)> {
-        let mut skipped = 0;
-        for (position, filter) in self.pipeline.filters.iter().enumerate() {
-            match *filter {
-                Filter::Gzip { level } => bytes = self.gzip(&bytes, level)?,
-                Filter::Shuffle => {
-                    bytes = shuffle_bytes(&bytes, self.pipeline.element_bytes as usize)
+/// Its settings are each filter's number and its one setting. It gives the chunk as it is stored,
+/// followed by a bit for each filter that was not applied.
+pub const ENCODE: Chore = Chore {
+    name: "hdf5-encode",
+    run: |settings, elements| {
+        let (mut bytes, mut skipped) = (Cow::Borrowed(elements), 0);
+        for (position, &[id, setting]) in (0..).zip(settings.as_chunks().0) {
+            match id as u16 {
+                DEFLATE => bytes = gzip(&bytes, setting)?.into(),
+                SHUFFLE => bytes = shuffle_bytes(&bytes, setting as usize).into(),
+                FLETCHER32 => {
+                    bytes = [&bytes[..], &fletcher32(&bytes).to_le_bytes()].concat().into()
                 }
-                Filter::Fletcher32 => bytes.extend(fletcher32(&bytes).to_le_bytes()),
-                Filter::Lzf => match lzf(&bytes) {
-                    shorter if shorter.len() < bytes.len() => bytes = shorter,
-                    _ => skipped |= 1u32.unbounded_shl(position as u32),
+                _ => match lzf(&bytes) {
+                    shorter if shorter.len() < bytes.len() => bytes = shorter.into(),
+                    _ => skipped |= 1u32.unbounded_shl(position),
                 },
             }
         }
-        Ok((bytes, skipped))
-    }
+        Ok([&bytes[..], &skipped.to_le_bytes()].concat())
+    },
+};
 
-    fn gzip(&mut self, bytes: &[u8], level: u32) -> Result<Vec<u8>> {
-        let deflate = self.deflate.get_or_insert_with(|| Deflate::new(level as i32, true, 15));
-        deflate.reset();
-        let mut compressed = vec![0; zlib_rs::compress_bound(bytes.len())];
-        match deflate.compress(bytes, &mut compressed, DeflateFlush::Finish) {
-            Ok(Status::StreamEnd) => compressed.truncate(deflate.total_out() as usize),
-            _ => return Err(refused("a chunk cannot be compressed")),
-        }
-        Ok(compressed)
+/// A stored chunk, and the bits of the filters that it skipped.
+pub fn parted(encoded: &[u8]) -> (&[u8], u32) {
+    let (chunk, skipped) = encoded.split_last_chunk().expect("the bits come last");
+    (chunk, u32::from_le_bytes(*skipped))
+}
+
+fn gzip(bytes: &[u8], level: u32) -> Result<Vec<u8>> {
+    thread_local! {
+        // Making zlib's state costs more than a small chunk does.
+        static LAST: Cell<Option<(u32, Deflate)>> = const { Cell::new(None) };
     }
+    let kept = LAST.take().filter(|(own, _)| *own == level).map(|(_, deflate)| deflate);
+    let mut deflate = kept.unwrap_or_else(|| Deflate::new(level as i32, true, 15));
+    let mut compressed = vec![0; zlib_rs::compress_bound(bytes.len())];
+    match deflate.compress(bytes, &mut compressed, DeflateFlush::Finish) {
+        Ok(Status::StreamEnd) => compressed.truncate(deflate.total_out() as usize),
+        _ => return Err(refused("a chunk cannot be compressed")),
+    }
+    deflate.reset();
+    LAST.set(Some((level, deflate)));
+    Ok(compressed)
 }
 
 /// Takes each match with the last place where the same three bytes began.

@@ -38,6 +38,7 @@ use crate::{Finding, Result, limits};
 use block::{ByteBlock, Region, UNDEFINED};
 pub use charset::relabelled_as_utf8;
 use dataset::PlannedDataset;
+pub use filters::ENCODE;
 use heap::{Heap, Position};
 use output::{Output, end_step};
 use pack::{Packer, Targets};

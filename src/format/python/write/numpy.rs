@@ -31,7 +31,7 @@ pub async fn npz(root: &Node, out: &mut (dyn Write + Send), notes: &mut Notes<'_
         let was_stored = root.stored.get().is_some_and(|Uncompressed(names)| names.contains(&name));
         let mut entry = if was_stored { archive.stored(&name) } else { archive.deflated(&name) }?;
         one(&member, &mut entry, notes).await?;
-        entry.finish()?;
+        entry.settle().await?;
     }
     archive.finish()
 }

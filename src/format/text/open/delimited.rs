@@ -80,8 +80,8 @@ impl<'a> Attempt<'a> {
         let mut notes = Notes::new(input.options);
         let dialect = Dialect::choose(&input.head, quoting, &mut notes)?;
         let above = &input.head.text[..dialect.header.end];
-        let body = input.body(Syntax::Delimited(dialect.syntax), above)?;
-        let scan = Scan::run(&body, notation).await?;
+        let mut body = input.body(Syntax::Delimited(dialect.syntax), above)?;
+        let scan = input.scan(&mut body, notation).await?;
         Ok(Attempt { dialect, body, scan, notes })
     }
 

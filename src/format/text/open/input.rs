@@ -5,12 +5,14 @@ use std::rc::Rc;
 use encoding_rs::Encoding;
 
 use crate::Result;
+use crate::format::text::column::Notation;
 use crate::format::text::encoding::{decoded, labelled};
 use crate::format::text::grid::Syntax;
 use crate::format::text::lines::{check_utf8, count_lines, line_end};
 use crate::format::text::original::{BYTE_ORDER_MARK, Frame};
-use crate::format::text::pass::{Body, Portions};
+use crate::format::text::pass::{Body, Portions, end_of_rows};
 use crate::format::text::read::Scanned;
+use crate::format::text::scan::Scan;
 use crate::format::text::sniff::Head;
 use crate::format::{Format, Note, OpenOptions};
 use crate::source::Source;
@@ -48,6 +50,18 @@ impl<'a> Opening<'a> {
             options,
             sizes,
         })
+    }
+
+    /// Scans a body, or just its first rows if only those are wanted.
+    pub async fn scan(&self, body: &mut Body, notation: &Notation) -> Result<Scan> {
+        if let Some(rows) = self.options.first_rows {
+            let end = end_of_rows(body, rows).await?;
+            // The start of a file may stop within its last row.
+            let is_whole = end < body.source.size() || !self.options.is_cut_short;
+            ensure!(is_whole, Truncated, "These bytes do not hold the first {rows} rows.");
+            body.source = body.source.slice(0, end)?;
+        }
+        Scan::run(body, notation).await
     }
 
     /// The rows that follow `above`, which is the start of the text.

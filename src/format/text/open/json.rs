@@ -39,10 +39,10 @@ pub async fn open(
     let notation = Notation { decimal: b'.', thousands: None, ..notation };
     let mut notes = Notes::new(input.options);
     let Located { mut body, frame, attributes } = locate(input, format, start, &mut notes).await?;
-    let mut scan = Box::pin(scan_closed(&body, &notation)).await?;
+    let mut scan = Box::pin(scan_closed(input, &mut body, &notation)).await?;
     if input.options.orient.is_none() && is_mixed_matrix(&body, &scan, &notation) {
         body.syntax = Syntax::Json(Json::positional());
-        scan = Box::pin(scan_closed(&body, &notation)).await?;
+        scan = Box::pin(scan_closed(input, &mut body, &notation)).await?;
     }
     let names = syntax(&body).keys.borrow().names.clone();
     scan.widen(names.len());
@@ -163,10 +163,11 @@ fn syntax(body: &Body) -> &Json {
     }
 }
 
-async fn scan_closed(body: &Body, notation: &Notation) -> Result<Scan> {
-    let scan = Scan::run(body, notation).await?;
+async fn scan_closed(input: &Opening<'_>, body: &mut Body, notation: &Notation) -> Result<Scan> {
+    let size = body.source.size();
+    let scan = input.scan(body, notation).await?;
     ensure!(
-        !syntax(body).is_open.get(),
+        !syntax(body).is_open.get() || body.source.size() < size,
         Truncated,
         "The file is truncated: its JSON array is never closed. Copy or download it again."
     );

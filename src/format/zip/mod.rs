@@ -1,25 +1,18 @@
 //! Zip archives, which are stores of their members.
 
-use std::io::{self, Write};
+mod write;
 
-use rawzip::extra_fields::ExtraFieldId;
-use rawzip::path::{EntryPath, ZipFilePath};
-use rawzip::{
-    CompressionMethod, DataDescriptorOutput, ErrorKind, Header, ZipArchive,
-    ZipArchiveEntryWayfinder, ZipArchiveWriter, ZipEntryWriter, ZipLocator,
-};
-use zlib_rs::{Deflate, DeflateFlush, Status};
+use std::io;
+
+use rawzip::{CompressionMethod, ErrorKind, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
 
 use super::inflate::{Inflater, checked};
 use crate::source::{Source, Store, StoreKind};
 use crate::{Error, Result, limits};
+pub use write::{DEFLATE, MemberWriter, Writer};
 
 /// The end record and the longest comment that can follow it, with room for padding.
 const TAIL_BYTES: u64 = 128 << 10;
-/// The fastest level that still fits its codes to the data.
-const LEVEL: i32 = 2;
-/// What a stored member starts at a multiple of, so that it can be mapped into memory.
-const ALIGNMENT: u64 = 64;
 
 /// An archive's directory.
 pub struct Archive {
@@ -147,89 +140,5 @@ impl From<rawzip::Error> for Error {
                 error!(Corrupt, "The zip's directory is damaged. Copy or download the file again.")
             }
         }
-    }
-}
-
-type Out<'a> = &'a mut (dyn Write + Send);
-
-/// Writes an archive front to back. It holds no dates, so equal content gives equal bytes.
-pub struct Writer<'a>(ZipArchiveWriter<Out<'a>>);
-
-impl<'a> Writer<'a> {
-    pub fn new(out: Out<'a>) -> Writer<'a> {
-        Writer(ZipArchiveWriter::new(out))
-    }
-
-    pub fn stored(&mut self, name: &str) -> Result<MemberWriter<'_, 'a>> {
-        let header_end = self.0.stream_offset() + 30 + name.len() as u64 + 4;
-        let padding = vec![0; (header_end.next_multiple_of(ALIGNMENT) - header_end) as usize];
-        let file = self.0.new_file(exactly(name)?);
-        let file = file.extra_field(ExtraFieldId::new(0x4246), &padding, Header::LOCAL)?;
-        Ok(MemberWriter { file: file.start()?.0, deflate: None, crc: 0, size: 0 })
-    }
-
-    pub fn deflated(&mut self, name: &str) -> Result<MemberWriter<'_, 'a>> {
-        let file = self.0.new_file(exactly(name)?).compression_method(CompressionMethod::DEFLATE);
-        let deflate = Some(Deflate::new(LEVEL, false, 15));
-        Ok(MemberWriter { file: file.start()?.0, deflate, crc: 0, size: 0 })
-    }
-
-    pub fn finish(self) -> Result<()> {
-        self.0.finish()?;
-        Ok(())
-    }
-}
-
-/// A name that will read back the same, and that cannot lead out of a folder it is unzipped in.
-fn exactly(name: &str) -> Result<EntryPath<'_>> {
-    let is_safe = !name.contains('\0') && name.split(['/', '\\']).all(|segment| segment != "..");
-    ensure!(
-        is_safe && (name.is_ascii() || ZipFilePath::from_str(name).as_str() == name),
-        Unsupported,
-        "A file in a zip cannot be called \"{name}\". Export to another format."
-    );
-    Ok(if name.is_ascii() { EntryPath::verbatim(name.as_bytes()) } else { name.into() })
-}
-
-/// The member that is being written.
-pub struct MemberWriter<'w, 'a> {
-    file: ZipEntryWriter<'w, Out<'a>>,
-    deflate: Option<Deflate>,
-    crc: u32,
-    size: u64,
-}
-
-impl MemberWriter<'_, '_> {
-    pub fn finish(mut self) -> Result<()> {
-        self.put(&[], DeflateFlush::Finish)?;
-        self.file.finish(DataDescriptorOutput::new(self.crc, self.size))?;
-        Ok(())
-    }
-
-    fn put(&mut self, mut bytes: &[u8], flush: DeflateFlush) -> io::Result<()> {
-        let Some(deflate) = &mut self.deflate else { return self.file.write_all(bytes) };
-        let mut buffer = vec![0; 64 << 10];
-        loop {
-            let (read, written) = (deflate.total_in(), deflate.total_out());
-            let status = deflate.compress(bytes, &mut buffer, flush);
-            let status = status.map_err(|error| io::Error::other(error.as_str()))?;
-            bytes = &bytes[(deflate.total_in() - read) as usize..];
-            self.file.write_all(&buffer[..(deflate.total_out() - written) as usize])?;
-            if status == Status::StreamEnd || (bytes.is_empty() && flush != DeflateFlush::Finish) {
-                return Ok(());
-            }
-        }
-    }
-}
-
-impl Write for MemberWriter<'_, '_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.crc = zlib_rs::crc32::crc32(self.crc, bytes);
-        self.size += bytes.len() as u64;
-        self.put(bytes, DeflateFlush::NoFlush).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

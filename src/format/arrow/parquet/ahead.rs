@@ -1,0 +1,50 @@
+//! Has other workers decompress the pages that a scan will need next.
+
+use super::chunk::Chunk;
+use super::file::{ParquetFile, Scanned};
+use crate::Result;
+use crate::array::Runs;
+use crate::format::arrow::segments::{by_segment, segment_of};
+use crate::source::errands;
+use crate::source::task::is_interrupted;
+
+/// How much of one leaf is decompressed ahead of its scan.
+const AHEAD_BYTES: u64 = 6 << 20;
+
+/// Notes a read for which pages of `bytes` have to be decoded. If it goes on from the last one,
+/// posts the pages that follow. Each is posted once in a scan, so no step waits for it twice.
+pub fn send_ahead(file: &ParquetFile, leaf: usize, rows: &Runs, bytes: u64) -> Result<()> {
+    let (last, start, end) = (file.scanned[leaf].get(), rows.ranges()[0].start, rows.end());
+    let goes_on = last.start < start && start <= last.end + (end - start);
+    let mut sent = if start < last.start { 0 } else { last.sent };
+    if errands::are_worthwhile(bytes) && goes_on && bytes > 0 && end < file.rows() {
+        let group = segment_of(end, &file.starts);
+        let rows_each = file.starts[group + 1] - file.starts[group];
+        let size = file.directory.groups[group].chunks[leaf].size.max(1);
+        let ahead = rows_each.saturating_mul(AHEAD_BYTES.min(errands::room() / 2)) / size;
+        let next = end.max(sent)..file.rows().min(end.saturating_add(ahead));
+        // A fault further on is not this read's, and is met again by the read that it is in.
+        let posting = post(file, leaf, &next.clone().into(), end);
+        if is_interrupted() {
+            return posting;
+        }
+        sent = sent.max(next.end);
+    }
+    file.scanned[leaf].set(Scanned { start, end, sent });
+    Ok(())
+}
+
+fn post(file: &ParquetFile, leaf: usize, rows: &Runs, first_unread: u64) -> Result<()> {
+    for (group, rows) in by_segment(rows, &file.starts) {
+        let chunk = Chunk::new(file, group, leaf)?;
+        if chunk.is_compressed() {
+            file.source.announce(&Vec::from_iter(chunk.ahead(rows.end())))?;
+            chunk.find(rows.end())?;
+            let mut places = chunk.places(&rows);
+            places.retain(|place| file.starts[group] + place.first_row() >= first_unread);
+            file.source.announce(&chunk.unread(places.iter().cloned()))?;
+            places.iter().try_for_each(|place| chunk.post(place))?;
+        }
+    }
+    Ok(())
+}
