@@ -94,7 +94,7 @@ impl Error {
     }
 
     /// Says in which of many files, or of many named arguments, it was met.
-    pub(crate) fn in_file(mut self, name: &str) -> Error {
+    pub(crate) fn in_named(mut self, name: &str) -> Error {
         self.0.message = format!("In \"{name}\": {}", self.0.message);
         self
     }

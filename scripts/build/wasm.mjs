@@ -25,6 +25,9 @@ const WASM_OPT_FLAGS = [
   ...["--reorder-functions-by-name", "-Os", "--skip-pass=inlining-optimizing"],
   ...["--strip-debug", "--strip-producers"],
 ];
+// The core's inner loops are in its kernels, so elsewhere only short `#[inline]` functions are worth
+// their copies. LLVM's own threshold of 325 makes the binary 3% larger.
+const RUSTC_FLAGS = ["-C", "llvm-args=-inlinehint-threshold=80"];
 const KEEP_BUILDS_MS = 7 * 24 * 3600_000;
 
 /**
@@ -35,9 +38,9 @@ function compile(release, out) {
   const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
   const profile = release ? "release" : "quick";
   run("cargo", [
-    ...["build", "--package=deckle", "--lib", "--profile", profile],
+    ...["rustc", "--package=deckle", "--lib", "--crate-type=cdylib", "--profile", profile],
     ...["--target", WASM_TARGET, "--target-dir", target],
-    ...(release ? ["--locked"] : []),
+    ...(release ? ["--locked", "--", ...RUSTC_FLAGS] : []),
   ]);
   run("wasm-bindgen", [
     join(target, WASM_TARGET, profile, "deckle.wasm"),

@@ -168,7 +168,7 @@ pub struct Note {
 
 impl Note {
     /// Says which of many files it is about.
-    pub(crate) fn in_file(&self, name: &str) -> Note {
+    pub(crate) fn in_named(&self, name: &str) -> Note {
         Note { message: format!("In \"{name}\": {}", self.message), ..self.clone() }
     }
 

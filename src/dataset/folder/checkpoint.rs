@@ -25,7 +25,7 @@ impl Opening {
         let listed = saved::read(folder, index).await?;
         let places = listed["weight_map"].as_object().filter(|places| !places.is_empty());
         let places = places.ok_or_else(|| {
-            error!(Corrupt, "It lists no tensors under \"weight_map\".").in_file(index)
+            error!(Corrupt, "It lists no tensors under \"weight_map\".").in_named(index)
         })?;
         let keys: HashSet<&str> =
             places.values().map(|key| key.as_str().unwrap_or_default()).collect();
@@ -39,7 +39,7 @@ impl Opening {
         let (mut tensors, mut names, mut notes) = (Vec::new(), HashSet::default(), Vec::new());
         for (file, key) in files.iter().zip(&keys) {
             for (name, tensor) in
-                step(|| file.root.children()).await.map_err(|error| error.in_file(key))?
+                step(|| file.root.children()).await.map_err(|error| error.in_named(key))?
             {
                 ensure!(
                     names.insert(name.clone()),
@@ -52,7 +52,7 @@ impl Opening {
                 file.notes
                     .iter()
                     .filter(|note| note.code != "guessed-table")
-                    .map(|note| note.in_file(key)),
+                    .map(|note| note.in_named(key)),
             );
         }
         if let Some((name, key)) = places.iter().find(|(name, _)| !names.contains(*name)) {

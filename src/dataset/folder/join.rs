@@ -109,7 +109,7 @@ fn shared_notes(shards: &[Shard]) -> Vec<Note> {
     let (mut notes, mut seen) = (Vec::new(), HashSet::default());
     for Shard { name, contents, .. } in shards {
         for note in contents.notes.iter().filter(|note| seen.insert((note.code, &note.path))) {
-            notes.push(note.in_file(name));
+            notes.push(note.in_named(name));
         }
     }
     if let Some(Shard { name, contents, .. }) =

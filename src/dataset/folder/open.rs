@@ -87,7 +87,7 @@ impl Opening {
         };
         let open =
             async { self.unwrapped(format::unwrap(source, &options, inflater).await?).await };
-        let mut contents = open.await.map_err(|error| error.in_file(&files.whole_key(key)))?;
+        let mut contents = open.await.map_err(|error| error.in_named(&files.whole_key(key)))?;
         let around =
             self.folder.clone().map(|folder| Surroundings { folder, key: files.whole_key(key) });
         contents.surroundings = contents.surroundings.or(around);
@@ -108,7 +108,7 @@ impl Opening {
             let meta = Box::pin(self.source(step(|| files.required(key)).await?)).await?;
             senses::cifar_class_names(&meta.root).await
         };
-        read.await.map_err(|error| error.in_file(&files.whole_key(key)))
+        read.await.map_err(|error| error.in_named(&files.whole_key(key)))
     }
 
     async fn unwrapped(&self, unwrapped: Unwrapped) -> Result<Contents> {

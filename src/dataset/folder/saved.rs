@@ -40,5 +40,5 @@ fn texts(list: &Value, text: &dyn Fn(&Value) -> Option<&str>) -> Option<Vec<Stri
 
 fn damaged(folder: &Subfolder, key: &str) -> crate::Error {
     error!(Corrupt, "It is not the JSON that its library writes. Copy or download it again.")
-        .in_file(&folder.whole_key(key))
+        .in_named(&folder.whole_key(key))
 }

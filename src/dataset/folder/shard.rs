@@ -103,7 +103,7 @@ impl<'a> ShardReader<'a> {
             let opening = Opening { options: options.clone(), ..self.opening.clone() };
             let contents = opening.file(self.files, key, self.inflater.clone()).await?;
             let name = self.files.whole_key(key);
-            let table = main_table(&contents).await.map_err(|error| error.in_file(&name))?;
+            let table = main_table(&contents).await.map_err(|error| error.in_named(&name))?;
             let columns =
                 table.as_ref().map(|table| columns_of(table, &contents)).unwrap_or_default();
             Ok(Shard { name, key: key.to_owned(), options, contents, table, columns })

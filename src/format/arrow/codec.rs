@@ -32,18 +32,21 @@ const ALL: [Codec; 7] = [
     Codec::Lz4Hadoop,
 ];
 
-/// Its settings are the codec and the size.
+/// Its settings are the codec, the size, and how many bytes at the start are not compressed.
 pub const DECOMPRESS: Chore = Chore {
     name: "page-decompress",
-    run: |settings, compressed| {
-        ALL[settings[0] as usize].decompress(compressed, settings[1].into())
+    run: |settings, body| {
+        let (plain, compressed) = body.split_at(settings[2] as usize);
+        let size = settings[1].saturating_sub(settings[2]);
+        let rest = ALL[settings[0] as usize].decompress(compressed, size.into())?;
+        Ok(if plain.is_empty() { rest } else { [plain, &rest].concat() })
     },
 };
 
 impl Codec {
-    /// [`decompress`](Codec::decompress) as an errand.
-    pub fn order(self, size: u32) -> Order {
-        Order { chore: &DECOMPRESS, settings: vec![self as u32, size] }
+    /// [`decompress`](Codec::decompress) as an errand, which leaves the first `plain` bytes alone.
+    pub fn order(self, size: u32, plain: u32) -> Order {
+        Order { chore: &DECOMPRESS, settings: vec![self as u32, size, plain] }
     }
 
     /// The `size` bytes that `compressed` has to hold.

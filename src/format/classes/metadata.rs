@@ -24,7 +24,7 @@ pub async fn read(
     notes: &mut Vec<Note>,
 ) -> Result<Option<Described>> {
     let described = match survey.metadata[..] {
-        [key] => table(store, key, options, notes).await.map_err(|error| error.in_file(key))?,
+        [key] => table(store, key, options, notes).await.map_err(|error| error.in_named(key))?,
         _ => None,
     };
     let Some((keys, mut columns)) = described else {

@@ -99,7 +99,7 @@ impl Files {
         for batch in keys.chunks(BATCH) {
             self.store.prepare(batch, u64::MAX)?;
             for key in batch {
-                if !visit(self.store.required(key)?).map_err(|error| error.in_file(key))? {
+                if !visit(self.store.required(key)?).map_err(|error| error.in_named(key))? {
                     return Ok(());
                 }
             }

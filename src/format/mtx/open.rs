@@ -55,7 +55,7 @@ impl Reader<'_> {
         let [key, features_key, barcodes_key] = keys;
         let (features, mut barcodes) =
             (self.list(features_key, notes).await?, self.list(barcodes_key, notes).await?);
-        let in_matrix = |error: Error| error.in_file(key);
+        let in_matrix = |error: Error| error.in_named(key);
         let text = text_of(self.store, key, self.inflater).await.map_err(in_matrix)?;
         let header = scan::header(&text).await.map_err(in_matrix)?;
         let (shape, lens) = ([header.genes, header.cells], [features[0].len(), barcodes[0].len()]);
@@ -96,7 +96,7 @@ impl Reader<'_> {
             notes.extend(lists::separator_note(key, &columns, self.options).await?);
             Ok(columns)
         };
-        read.await.map_err(|error: Error| error.in_file(key))
+        read.await.map_err(|error: Error| error.in_named(key))
     }
 
     fn features(&self, mut columns: Vec<Array>) -> Node {

@@ -123,16 +123,21 @@ impl<'a> Pass<'a> {
 /// Where the first `rows` rows end, or else all of them.
 pub async fn end_of_rows(body: &Body, mut rows: u64) -> Result<u64> {
     let (mut pass, mut end) = (Pass::new(body), (rows == 0).then_some(body.start));
+    let mut count = |grid: &Grid, offset: u64, end: &mut Option<u64>| {
+        let last = grid.spans().get(rows.wrapping_sub(1).try_into().unwrap_or(usize::MAX));
+        *end = end.or(last.map(|row| offset + row.end as u64));
+        rows = rows.saturating_sub(grid.rows() as u64);
+    };
     while end.is_none() && !pass.is_over {
-        let mut count = |block: &RowBlock| {
-            let last =
-                block.grid.spans().get(rows.wrapping_sub(1).try_into().unwrap_or(usize::MAX));
-            end = end.or(last.map(|row| block.offset + row.end as u64));
-            rows = rows.saturating_sub(block.grid.rows() as u64);
+        let mut visit = |block: &RowBlock| {
+            count(block.grid, block.offset, &mut end);
             Ok(())
         };
-        // A fault after those rows is none of theirs.
-        pass.advance(&mut count).await.or_else(|fault| end.map(drop).ok_or(fault))?;
+        if let Err(fault) = pass.advance(&mut visit).await {
+            // The grid still has the rows before the fault, and a later fault is none of theirs.
+            count(&pass.grid, pass.offset, &mut end);
+            return end.ok_or(fault);
+        }
     }
     Ok(end.unwrap_or(body.source.size()))
 }

@@ -62,7 +62,7 @@ impl ChunkFiles {
 
     /// Names the file that a chunk is in.
     pub fn blame(&self, chunk: Chunk, error: Error) -> Error {
-        error.in_file(&self.metadata.key(&self.path, &self.start(chunk)))
+        error.in_named(&self.metadata.key(&self.path, &self.start(chunk)))
     }
 
     fn requests(&self, parts: &[Part]) -> Vec<Request> {
@@ -196,7 +196,7 @@ impl ChunkStore for Rc<ChunkFiles> {
         let (mut fetched, mut total, mut outcome) = (Fetched::absent(parts.len()), 0, Ok(()));
         for request in &requests {
             let own = self.fetch_file(request, parts, &mut fetched, &mut total);
-            outcome = outcome.and(own.map_err(|error| error.in_file(&request.key)));
+            outcome = outcome.and(own.map_err(|error| error.in_named(&request.key)));
         }
         outcome.map(|()| fetched)
     }

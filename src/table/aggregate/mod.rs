@@ -50,7 +50,7 @@ impl Table {
         let mut outputs = Vec::new();
         for (name, call) in figures {
             let output = self.output(name, call, &mut inputs, by.len()).await;
-            outputs.push(output.map_err(|error| error.in_file(name))?);
+            outputs.push(output.map_err(|error| error.in_named(name))?);
         }
 
         let (mut numbering, mut found) = (Numbering::default(), None::<Vec<Values>>);
@@ -80,7 +80,7 @@ impl Table {
         }
         for Output { name, tally, .. } in outputs {
             let finished = tally.finish(count);
-            let array = finished.map_err(|error| error.in_file(name))?;
+            let array = finished.map_err(|error| error.in_named(name))?;
             arrays.push((name.to_owned(), array));
         }
         let table = Table::new(count as u64, arrays);

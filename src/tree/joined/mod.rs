@@ -68,7 +68,7 @@ impl Shards {
 
     /// Says in which shard an error was met.
     pub fn blame(&self, shard: usize, error: Error) -> Error {
-        error.in_file(&self.names[shard])
+        error.in_named(&self.names[shard])
     }
 }
 

@@ -203,16 +203,21 @@ impl<'a> Chunk<'a> {
         self.codec.is_some()
     }
 
-    /// Makes an errand of decompressing a page, if all of its body is compressed and there is room.
+    /// Makes an errand of decompressing a page, if it is compressed and there is room.
     pub fn post(&self, place: &Place) -> Result<()> {
         let PageHeader { kind, size, compressed_size, .. } = place.header;
-        let Some(codec) = self.codec.filter(|_| !matches!(kind, PageKind::DataV2 { .. })) else {
-            return Ok(());
+        let plain = match kind {
+            PageKind::DataV2 { is_compressed: false, .. } => compressed_size,
+            PageKind::DataV2 { repetition_bytes, definition_bytes, .. } => {
+                repetition_bytes + definition_bytes
+            }
+            _ => 0,
         };
+        let Some(codec) = self.codec.filter(|_| plain < compressed_size) else { return Ok(()) };
         let bytes = size.saturating_add(compressed_size);
         if bytes <= errands::room() && !self.unread([place.clone()].into_iter()).is_empty() {
             let body = self.body(place)?;
-            self.errand(place).post(codec.order(size as u32), body, bytes);
+            self.errand(place).post(codec.order(size as u32, plain as u32), body, bytes);
         }
         Ok(())
     }
