@@ -17,6 +17,7 @@ import { fixture, root, tempDir } from "../support/index.mjs";
 const folder = tempDir();
 cpSync(fixture("samples"), folder, { recursive: true });
 cpSync(fixture("faults/genes.h5ad"), join(folder, "genes.h5ad"));
+cpSync(join(root, "www/public/examples/leaky"), join(folder, "leaky"), { recursive: true });
 mkdirSync(join(folder, "node_modules"));
 symlinkSync(root, join(folder, "node_modules/deckle"));
 
