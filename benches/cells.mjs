@@ -40,7 +40,8 @@ const NO_INDICES =
   "The peer and Python inflate only the matrix's values, not its indices, and make no histogram.";
 const NO_GENES = "The peer and Python do not read the 20,000 gene names that label the table.";
 const NO_SMPL = "The peer and Python do not inflate the pickled `smpl`, whose keys are columns.";
-const NO_SCAN = "The peer and Python read only the first 32 KB, and do not count the file's rows.";
+const SHORTER_START =
+  "The peer and Python parse only the first 32 KB, and deckle the first 128 KB.";
 
 const groups = {
   peer: "h5wasm",
@@ -78,7 +79,6 @@ export const FILES = {
     read: ["keypoints3d"],
     stats: "keypoints3d",
     lessWork: {
-      first: NO_SMPL,
       random: NO_SMPL,
       tenth: NO_SMPL,
       stats: `${NO_COMPONENTS} ${NO_SMPL}`,
@@ -95,7 +95,7 @@ export const FILES = {
   "sentences.csv": {
     ...sentences,
     peer: "udsv",
-    lessWork: { first: NO_SCAN, stats: NO_HISTOGRAM },
+    lessWork: { first: SHORTER_START, stats: NO_HISTOGRAM },
   },
 };
 

@@ -1,5 +1,5 @@
 // The jobs, done by deckle through its public API.
-import { open, ready, toList } from "deckle";
+import { open, peek, ready, toList } from "deckle";
 
 /** @import { Table, Values } from "deckle" */
 /** @import { Finished, Part, Result } from "./answers.mjs" */
@@ -13,6 +13,12 @@ export const prepare = ready;
  * @returns {Promise<Finished>}
  */
 export async function run(input, task) {
+  if (task.job === "first") {
+    const first = await peek(input, { rows: 100 });
+    const values = await readAll(first, task.read);
+    await first.close();
+    return { result: () => ({ parts: values.flatMap(partsOf) }) };
+  }
   const file = await open(input);
   const result = await perform(await file.table(), task);
   await file.close();
@@ -43,8 +49,7 @@ async function perform(table, { job, rows, read, stats, columns = [], group = ""
     const sizes = await groups.sizes(groups.columns.find(({ kind }) => kind === "ragged")?.name);
     return () => ({ parts: [...partsOf(labels), sizes] });
   }
-  const selected = await table.select(job === "first" ? { stop: 100 } : rows);
-  const values = await readAll(selected, read);
+  const values = await readAll(await table.select(rows), read);
   return () => ({ parts: values.flatMap(partsOf) });
 }
 
