@@ -4,6 +4,7 @@ import { spawn } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { setUpPython } from "../../scripts/setup/python.mjs";
 import { CLI, deckleIn, outcome, startCli } from "../support/cli.mjs";
 import { serveHub } from "../support/hub.mjs";
@@ -135,6 +136,100 @@ print(top[["site"]].reset_index().to_json(orient="records"))`;
     );
     assert.deepEqual([status, json.warnings[0].path], [1, "/u"]);
     assert.equal(Object.keys(json.rows[0]).length, json.columns.length - 1);
+  });
+});
+
+describe("deckle head of a large text", () => {
+  const LENGTH = 5000;
+  const records = Array.from({ length: LENGTH }, (_, id) => ({ id, text: "word ".repeat(200) }));
+  const lines = records
+    .map((record) => `${JSON.stringify({ ...record, tags: [1, 2] })}\n`)
+    .join("");
+  const csv = `id,text\n${records.map(({ id, text }) => `${id},"${text}."\n`).join("")}`;
+  write("large.csv", `${csv}late,end\n`);
+  write("large.jsonl", `${lines}{"id": 0, "late": true}\n`);
+  const head = async (...args) => (await deckle("head", "--json", ...args)).json;
+  const codesOf = ({ notes }) => notes.map(({ code }) => code);
+
+  test("states no length, and says that the types are those of the first rows", async () => {
+    const { status, stdout, stderr } = await deckle("head", "large.csv", "-n2", "--columns=id");
+    assert.equal(status, 0);
+    assert.equal(stdout, "      id\n   int64\n0      0\n1      1\n\n2 rows of an unknown number\n");
+    assert.match(stderr, /^deckle: note: large\.csv: Only the first 101 rows .* types .*--scan/);
+
+    const json = await head("large.jsonl", "-n", "150");
+    assert.deepEqual([json.length, codesOf(json)], [null, ["first-rows"]]);
+    assert.deepEqual(
+      json.columns.map(({ shape }) => shape),
+      [[null], [null], [null]],
+    );
+    assert.deepEqual(json.indices, [...Array(150).keys()]);
+    assert.deepEqual(json.rows[149], { ...records[149], tags: [1, 2] });
+  });
+
+  test("reads it all if the flags need that", async () => {
+    write("last.json", JSON.stringify([{ op: "pick", rows: "-1:" }]));
+    const scanned = await head("large.csv", "--scan");
+    assert.deepEqual([scanned.length, scanned.columns[0].dtype], [LENGTH + 1, "str"]);
+    for (const flag of ["--filter=id == 'late'", "--steps=last.json"]) {
+      const { length, indices } = await head("large.csv", flag);
+      assert.deepEqual([length, indices], [1, [LENGTH]]);
+    }
+    const late = await head("large.jsonl", "--columns=late");
+    assert.deepEqual([late.length, late.columns[0].dtype, codesOf(late)], [LENGTH + 1, "bool", []]);
+  });
+
+  test("fetches the start of a URL, and counts the rows of one that ends there", async (t) => {
+    const files = { "/a.csv.gz": gzipSync(csv, { level: 0 }), "/b.csv": Buffer.from("n\n1\n2\n") };
+    let sent = 0;
+    const server = await listen((request, response) => {
+      const before = request.socket.bytesWritten;
+      const { socket } = request;
+      response.on("close", () => {
+        sent += socket.bytesWritten - before;
+      });
+      answerRange(request, response, { bytes: files[request.url.split("?")[0]] });
+    });
+    t.after(server.close);
+    const long = await head(`${server.url}a.csv.gz?download=true`);
+    assert.deepEqual([long.length, long.rows[9].id], [null, 9]);
+    assert.ok(sent > 0 && sent < csv.length / 2, `${sent} bytes`);
+    const short = await head(`${server.url}b.csv`, "-n1");
+    assert.deepEqual([short.length, short.notes], [2, []]);
+  });
+
+  test("gives the errors that a scan gives", async () => {
+    write("broken.jsonl", `{"id": 1}\n{"id": oops\n${lines}`);
+    for (const args of [
+      ["broken.jsonl"],
+      ["large.csv", "--columns=txet"],
+      ["large.csv", "--table=/a"],
+    ]) {
+      const [quick, scanned] = await Promise.all([
+        deckle("head", ...args),
+        deckle("head", ...args, "--scan"),
+      ]);
+      assert.notEqual(quick.status, 0);
+      assert.deepEqual(quick, scanned);
+    }
+  });
+
+  test("keeps the length, the columns and the other tables of what is no lone text", async () => {
+    const source = `import numpy as np, shutil, zipfile
+smpl = {"body_pose": np.zeros((20_000, 23, 3))}
+np.savez("bodies.npz", __key_strict__=False, __data_len__=20_000, bbox_xywh=np.ones((20_000, 5)), smpl=smpl)
+shutil.copy("bodies.npz", "bodies.csv")
+with zipfile.ZipFile("splits.csv.zip", "w") as archive:
+    for name in ["train.csv", "test.csv"]:
+        archive.write("large.csv", name)`;
+    python(source, [], { cwd });
+    for (const name of ["bodies.npz", "bodies.csv"]) {
+      const json = await head(name, "-n1");
+      assert.deepEqual([json.length, codesOf(json)], [20_000, []]);
+      assert.ok(json.columns.some(({ name }) => name.includes("body_pose")));
+    }
+    const { length, warnings } = await head("splits.csv.zip");
+    assert.deepEqual([length, warnings[0].code], [LENGTH + 1, "other-tables"]);
   });
 });
 

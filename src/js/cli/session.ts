@@ -2,9 +2,12 @@ import {
   type CallOptions,
   type DeckleFile,
   type Finding,
+  type FirstRows,
   type Note,
   type OpenOptions,
   open,
+  type PeekOptions,
+  peek,
 } from "deckle";
 import { printable } from "../printable.js";
 import { InputError, inShellWords } from "./failure.js";
@@ -21,7 +24,7 @@ export class Session {
   readonly inputs: string[] = [];
   /** What has been told on stderr, and goes into the JSON as well. */
   readonly remarks = { notes: [] as (Note & { input: string })[], warnings: [] as Finding[] };
-  readonly #files: DeckleFile[] = [];
+  readonly #files: (DeckleFile | FirstRows)[] = [];
   readonly #progress = new ProgressLine();
   readonly #interrupt = new AbortController();
 
@@ -34,12 +37,25 @@ export class Session {
     });
     this.inputs.push(...inputs);
     this.#files.push(file);
-    for (const note of file.notes) {
+    this.note(input, file.notes);
+    return file;
+  }
+
+  /** Opens an input's first rows. Their notes are not told, since the caller may yet open it whole. */
+  async peek(input: string, options: PeekOptions): Promise<FirstRows> {
+    const call = this.doing(`Opening ${input}`);
+    const first = await peek(input, { ...this.reading, ...options, ...call });
+    this.inputs.push(input);
+    this.#files.push(first);
+    return first;
+  }
+
+  note(input: string, notes: readonly Note[]): void {
+    for (const note of notes) {
       this.remarks.notes.push({ input, ...note });
       const otherWay = note.options ? ` To read it the other way: ${toFlags(note.options)}` : "";
       this.tell(`note: ${input}: ${described(note)}${otherWay}`);
     }
-    return file;
   }
 
   /** The options for the next long call, whose progress is shown under this name. */

@@ -2,6 +2,7 @@ import type { Column, Table } from "deckle";
 import { wholeNumber } from "../arguments.js";
 import { exactCells, shortCells } from "../cells.js";
 import type { Command, Outcome } from "../command.js";
+import { type Start, startOfText } from "../first-rows.js";
 import { cut, grid, terminalWidth } from "../grid.js";
 import { readSelection, SELECTION_FLAGS, SELECTION_USAGE, select } from "../selection.js";
 import type { Session } from "../session.js";
@@ -13,7 +14,11 @@ const USUAL_ROWS = 10;
 /** A type's name and a gap take this much, so columns past a line of these need not be read. */
 const LEAST_COLUMN_WIDTH = 5;
 
-const FLAGS = { rows: { type: "string", short: "n" }, ...SELECTION_FLAGS } as const;
+const FLAGS = {
+  rows: { type: "string", short: "n" },
+  scan: { type: "boolean" },
+  ...SELECTION_FLAGS,
+} as const;
 
 export const head: Command<typeof FLAGS> = {
   synopsis: "head FILE",
@@ -21,6 +26,7 @@ export const head: Command<typeof FLAGS> = {
   help: `
 Options:
   -n, --rows N         how many rows to print (default: ${USUAL_ROWS})
+      --scan           read all of a large text file, for its length and its true types
 ${SELECTION_USAGE}`,
   operands: [1, 1],
   flags: FLAGS,
@@ -28,33 +34,46 @@ ${SELECTION_USAGE}`,
   async run({ operands: [input], flags }, session, isJson) {
     const count = wholeNumber("-n", flags.rows) ?? USUAL_ROWS;
     const selection = await readSelection(flags, session);
-    const whole = await oneTable(await session.open(input), flags.table, session);
-    const table = await select(whole, selection, session);
+    const whole = async (): Promise<Start> => {
+      const table = await oneTable(await session.open(input), flags.table, session);
+      return { table: await select(table, selection, session), isPartial: false };
+    };
+    const needsAll = flags.scan || selection.saved || selection.filters.length > 0;
+    const wanted = { count, path: flags.table, columns: selection.columns };
+    const start = needsAll ? undefined : await startOfText(input, wanted, session);
+    const { table, isPartial } = start ?? (await whole());
     const first = await table.select({ stop: count });
     const indices = await rowNumbers(first, count);
-    return (isJson ? asData : asText)({ table, first, indices }, session);
+    return (isJson ? asData : asText)({ table, isPartial, first, indices }, session);
   },
 };
 
-interface Head {
-  table: Table;
+interface Head extends Start {
   first: Table;
   indices: number[];
 }
 
-async function asData({ table, first, indices }: Head, session: Session): Promise<Outcome> {
-  const { path, length, columns } = table;
+async function asData(
+  { table, isPartial, first, indices }: Head,
+  session: Session,
+): Promise<Outcome> {
+  const { path, columns } = table;
+  const length = isPartial ? null : table.length;
   const read = await eachColumn(columns, session, (own, call) => exactCells(first, own, call));
   const rows = indices.map((_, row) =>
     Object.fromEntries([...read].map(([{ name }, cells]) => [name, cells[row]])),
   );
+  const described = columns.map((own) => ({ ...own, shape: [length, ...own.shape.slice(1)] }));
   return {
-    report: { path, length, columns, indices, rows },
+    report: { path, length, columns: described, indices, rows },
     status: Number(read.size < columns.length),
   };
 }
 
-async function asText({ table, first, indices }: Head, session: Session): Promise<Outcome> {
+async function asText(
+  { table, isPartial, first, indices }: Head,
+  session: Session,
+): Promise<Outcome> {
   const width = terminalWidth();
   const wanted = table.columns.slice(0, Math.ceil(width / LEAST_COLUMN_WIDTH));
   const read = await eachColumn(wanted, session, (own, call) => shortCells(first, own, call));
@@ -68,9 +87,11 @@ async function asText({ table, first, indices }: Head, session: Session): Promis
 
   const seen = new Set([...read.keys()].slice(0, shown - 1));
   const hidden = table.columns.filter((column) => !seen.has(column)).map(({ name }) => name);
+  const some = first.length < table.length ? `${formatCount(first.length)} of ` : "";
   const footer =
-    (first.length < table.length ? `${formatCount(first.length)} of ` : "") +
-    plural(table.length, "row") +
+    (isPartial
+      ? `${plural(first.length, "row")} of an unknown number`
+      : some + plural(table.length, "row")) +
     (hidden.length > 0 ? `, and ${plural(hidden.length, "more column")}: ${listed(hidden)}` : "");
   return { lines: [...lines, "", cut(footer, width)], status: Number(read.size < wanted.length) };
 }
