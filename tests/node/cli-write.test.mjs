@@ -243,6 +243,28 @@ assert (cells.X != last.X).nnz == 0 and list(cells.obs_names) == list(last.obs_n
   });
 });
 
+test("a warning tells when an output holds the arrays of other splits", async () => {
+  check(`import h5py, numpy as np
+arrays = dict(x_train=np.ones((10, 2)), y_train=np.arange(10), x_test=np.ones((4, 2)), y_test=np.arange(4))
+np.savez("mnist.npz", **arrays)
+with h5py.File("groups.h5", "w") as file:
+    for name, array in arrays.items():
+        file["/".join(name.split("_")[::-1])] = array`);
+  for (const [args, count] of [
+    [["convert", "mnist.npz", "both/"], 1],
+    [["split", "mnist.npz"], 1],
+    [["convert", "mnist.npz", "apart/", "--format=h5"], 0],
+    [["convert", "groups.h5", "groups/"], 0],
+  ]) {
+    const { warnings } = (await succeed(...args, "--json")).json;
+    assert.equal(warnings.filter(({ code }) => code === "other-splits").length, count, `${args}`);
+  }
+  check(`import h5py, numpy as np
+assert len(np.load("both/train.npz")["x_test"]) == len(np.load("mnist-split/validation.npz")["x_test"]) == 4
+assert {name: len(array) for name, array in h5py.File("apart/train.h5").items()} == dict(x=10, y=10)
+assert list(h5py.File("groups/train.h5")) == ["train"]`);
+});
+
 test("Ctrl-C leaves neither half a file nor half a folder", async () => {
   write("many.csv", `n,text\n${"1,some words\n2,other words\n".repeat(200_000)}`);
   for (const args of [

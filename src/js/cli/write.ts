@@ -2,11 +2,11 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { Format, Table } from "deckle";
+import type { DeckleFile, Format, Table } from "deckle";
 import { replaceable } from "../export/path.js";
 import { UsageError } from "./failure.js";
 import type { Session } from "./session.js";
-import { plural } from "./spelling.js";
+import { plural, segmentsOf } from "./spelling.js";
 import { type Choice, suffixOf } from "./target.js";
 import { aligned } from "./terminal.js";
 
@@ -30,6 +30,21 @@ export async function checkTarget(path: string, session: Session) {
     throw new UsageError(`The output is a path on this machine, not "${path}".`);
   }
   return replaceable(resolve(path), session.inputs);
+}
+
+/** Arrays such as `x_train` and `x_test` stay together in their own format, which is easy to miss. */
+export async function warnOfOtherSplits(file: DeckleFile, outputs: Output[], session: Session) {
+  for (const { table, format } of outputs) {
+    if (format !== file.format || table.layout !== "records") continue;
+    if (!file.splits.includes(table.path) || table.shards.length > 0) continue;
+    // A split that only its arrays' names tell is no node of the file.
+    const segments = segmentsOf(table.path);
+    const siblings = await file.list(segments.slice(0, -1));
+    if (siblings.some(({ name }) => name === segments.at(-1))) continue;
+    const message =
+      "In the source's format, every file that is written also holds the other splits' arrays, whole. To write one split's rows alone, choose another format with --format.";
+    return session.warn({ code: "other-splits", path: "", message });
+  }
 }
 
 export async function writeOne(output: Output, session: Session): Promise<Written[]> {

@@ -18,7 +18,14 @@ import {
   sourceChoice,
   suffixOf,
 } from "../target.js";
-import { checkTarget, describeWritten, type Output, writeAll, writeOne } from "../write.js";
+import {
+  checkTarget,
+  describeWritten,
+  type Output,
+  warnOfOtherSplits,
+  writeAll,
+  writeOne,
+} from "../write.js";
 
 const FLAGS = {
   format: { type: "string" },
@@ -66,6 +73,7 @@ ${SELECTION_USAGE}`,
       const name = fileName(stemOf(whole.path), whole, choice, shardRows !== undefined);
       outputs.push({ ...choice, table: await select(whole, selection, session), name, shardRows });
     }
+    await warnOfOtherSplits(file, outputs, session);
     const [first] = outputs as [Output];
     const isItsOwnFolder = tables.length === 1 && (shardRows || formats[first.format].isFolder);
     const written = await (isFolder && !isItsOwnFolder

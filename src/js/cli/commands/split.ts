@@ -5,7 +5,7 @@ import type { Command } from "../command.js";
 import { UsageError } from "../failure.js";
 import { oneTable } from "../tables.js";
 import { choiceByFlag, FORMAT_USAGE, fileName, sourceChoice } from "../target.js";
-import { checkTarget, describeWritten, writeAll } from "../write.js";
+import { checkTarget, describeWritten, warnOfOtherSplits, writeAll } from "../write.js";
 
 const FLAGS = {
   validation: { type: "string" },
@@ -44,7 +44,8 @@ ${FORMAT_USAGE}`,
     const seed = wholeNumber("--seed", flags.seed);
     const shuffle = !flags["no-shuffle"] && (flags.shuffle ?? seed !== undefined);
     const named = choiceByFlag(flags.format);
-    const whole = await oneTable(await session.open(input), flags.table, session);
+    const file = await session.open(input);
+    const whole = await oneTable(file, flags.table, session);
     await checkTarget(out, session);
 
     const { stratify, groups } = flags;
@@ -56,6 +57,7 @@ ${FORMAT_USAGE}`,
       table,
       name: fileName(side, table, choice),
     }));
+    await warnOfOtherSplits(file, outputs, session);
     const written = await writeAll(out, outputs, session);
     const order = shuffle ? `shuffled with the seed ${seed ?? 0}` : "not shuffled";
     return {
