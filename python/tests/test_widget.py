@@ -1,12 +1,15 @@
 """The widget with a script for a browser, in orders of events that are hard to stage."""
 
 import asyncio
+import re
 import weakref
+from pathlib import Path
 
 import deckle
 import numpy as np
 import pytest
 
+ROOT = Path(__file__).parents[2]
 FILTER = {"op": "filter", "expression": "a > 1"}
 
 
@@ -142,3 +145,17 @@ def test_closing_lets_go_of_the_data():
     assert held() is None
     with pytest.raises(deckle.ViewerError, match="closed"):
         _ = widget.indices
+
+
+def test_the_guide_has_the_chosen_rows_in_pandas(monkeypatch):
+    guide = (ROOT / "docs/guide.md").read_text(encoding="utf-8")
+    examples = re.findall(r"^```python\n(.*?)^```", guide, re.MULTILINE | re.DOTALL)
+    show, use = (code for code in examples if "widget" in code)
+    monkeypatch.chdir(ROOT / "www/public/examples")
+    names = {}
+    exec(show, names)
+    view = View(names["widget"])
+    view.begin()
+    view.finish([1, 3, 4])
+    exec(use, names)
+    assert names["chosen"].customer.tolist() == ["c88", "c30", "c06"]

@@ -19,6 +19,20 @@ export const OPEN_TO_ALL = {
   "Access-Control-Expose-Headers": "*",
 };
 
+export const HUB = "https://huggingface.co";
+
+/** Options for a browser that can resolve no name, so that no request leaves the machine. */
+export const LOOPBACK_ONLY = {
+  args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+};
+
+/** Has a stand-in answer a page's requests to the Hub. */
+export const routeHub = (page, standIn) =>
+  page.context().route(`${HUB}/**`, async (route) => {
+    const url = route.request().url().replace(HUB, standIn.url);
+    await route.fulfill({ response: await route.fetch({ url, maxRedirects: 0 }) });
+  });
+
 /** Serves the page from a sub-path, as a static host might. */
 export async function servePage() {
   const server = await serveFolder(join(root, "www"));
@@ -141,6 +155,13 @@ class Driver {
     const box = this.page.getByLabel(label, { exact: true });
     await box.fill(text);
     await box.press("Enter");
+  }
+
+  async sortDownBy(title) {
+    const header = this.grid().getByRole("columnheader", { name: title, exact: true });
+    await this.click(title);
+    await header.and(this.page.locator("[aria-sort=ascending]")).waitFor();
+    await this.click(title);
   }
 
   /** Presses a button, and gives the path of the file that it saves. */

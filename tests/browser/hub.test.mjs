@@ -5,15 +5,12 @@ import { after, before, beforeEach, test } from "node:test";
 import { startCli } from "../support/cli.mjs";
 import { serveHub } from "../support/hub.mjs";
 import { root } from "../support/index.mjs";
-import { example, useApp } from "./driver.mjs";
+import { example, HUB, LOOPBACK_ONLY, routeHub, useApp } from "./driver.mjs";
 
-const HUB = "https://huggingface.co";
 const ADDRESS = "hf://datasets/owner/name";
 const TOKEN = "hf_secret";
 
-const app = useApp({
-  args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-});
+const app = useApp(LOOPBACK_ONLY);
 let hub;
 let other;
 
@@ -22,10 +19,7 @@ before(async () => {
   other = await serveHub(example("weather"));
 });
 beforeEach(async () => {
-  await app.page.context().route(`${HUB}/**`, async (route) => {
-    const url = route.request().url().replace(HUB, hub.url);
-    await route.fulfill({ response: await route.fetch({ url, maxRedirects: 0 }) });
-  });
+  await routeHub(app.page, hub);
   hub.requests.length = other.requests.length = 0;
 });
 after(() => {

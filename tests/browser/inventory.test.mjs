@@ -16,13 +16,6 @@ tensors["layer040.weight"][::2] = -40
 save_file(tensors, path)`,
 );
 
-async function sortDownBy(title) {
-  const header = app.grid().getByRole("columnheader", { name: title, exact: true });
-  await app.click(title);
-  await header.and(app.page.locator("[aria-sort=ascending]")).waitFor();
-  await app.click(title);
-}
-
 test("a checkpoint opens as its inventory, which sorts by its figures and goes into links", async () => {
   await app.start(checkpoint);
   await app.hasRows(100);
@@ -30,9 +23,9 @@ test("a checkpoint opens as its inventory, which sorts by its figures and goes i
   await app.shows("mean", [0, 1]);
   assert.equal(await app.page.getByRole("heading", { level: 1 }).innerText(), "100 arrays");
   assert.equal(await app.page.getByText("guessed-table").count(), 0);
-  await sortDownBy("std");
+  await app.sortDownBy("std");
   await app.shows("name", ["layer040.weight"]);
-  await sortDownBy("nans");
+  await app.sortDownBy("nans");
   await app.shows("name", ["layer070.weight"]);
 
   await app.start(checkpoint, new URL(app.page.url()).hash);
