@@ -10,7 +10,7 @@ import { Button, Choice, Select } from "../ui/controls";
 import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
 import { Report } from "./Report";
-import { likelyLabel, splitsOf, subsetOf } from "./scope";
+import { isBesideSplits, likelyLabel } from "./scope";
 
 function openTables(file: DeckleFile, paths: readonly Path[], call: CallOptions) {
   const distinct = new Map(paths.map((path) => [formatPath(path), path])).values();
@@ -97,11 +97,8 @@ interface Props {
 /** What is wrong with the rows of the table on show, and of the splits beside it. */
 export function AuditView({ opened, view, notes }: Props) {
   const { file } = opened;
-  const splits = splitsOf(file);
-  const isBesideSplits =
-    file.tables.some(({ path }) => samePath(path, view.path)) &&
-    splits.some((path) => subsetOf(path) === subsetOf(view.path));
-  const [isAlone, setAlone] = useState(!isBesideSplits);
+  const { splits } = file;
+  const [isAlone, setAlone] = useState(!isBesideSplits(file, view.path));
   const path = isAlone ? view.path : undefined;
   const isStored = !isAlone || (!view.declaration && !view.inventory);
   const tables = useAsync(

@@ -1,37 +1,16 @@
 /** What an audit looks at. */
 import type { Column, DeckleFile, Path } from "deckle";
-import { formatPath, segmentsOf } from "../text/names.js";
+import { samePath, segmentsOf } from "../text/names.js";
 
-const SPLIT_WORDS = [
-  ["train", "training"],
-  ["validation", "valid", "val", "dev"],
-  ["test", "testing", "eval", "evaluation"],
-];
+export const parentOf = (path: Path) => segmentsOf(path).slice(0, -1);
 
-function namesSplit(name: string): boolean {
-  const words = name.includes("=") ? [] : name.toLowerCase().split(/\P{L}+/u);
-  return SPLIT_WORDS.filter((own) => own.some((word) => words.includes(word))).length === 1;
-}
+const isWithin = (path: Path, group: Path) =>
+  samePath(segmentsOf(path).slice(0, segmentsOf(group).length), group);
 
-/** What stands before a split's name in a path, and tells one subset from another. */
-export function subsetOf(path: Path): string {
-  const segments = segmentsOf(path);
-  return formatPath(segments.slice(0, segments.findLastIndex(namesSplit)));
-}
-
-/**
- * The main table of each split that has a usual name. The package audits these, and also those
- * that only a dataset's card calls splits, which the page hears of through their findings.
- */
-export function splitsOf({ tables }: DeckleFile): Path[] {
-  const splits = new Map<string, Path>();
-  for (const { path } of tables) {
-    const segments = segmentsOf(path);
-    const split = formatPath(segments.slice(0, segments.findLastIndex(namesSplit) + 1));
-    if (split !== "/" && !splits.has(split)) splits.set(split, path);
-  }
-  return [...splits.values()];
-}
+/** Whether a table is a split, lies within one, or shares a group with one. */
+export const isBesideSplits = ({ tables, splits }: DeckleFile, path: Path) =>
+  tables.some((table) => samePath(table.path, path)) &&
+  splits.some((split) => isWithin(path, split) || isWithin(split, parentOf(path)));
 
 const LABEL_WORD = "(labels?|targets?|class(es)?|y)";
 const IS_WORD = new RegExp(`^${LABEL_WORD}$`, "i");

@@ -1,8 +1,8 @@
 /** What the page calls each kind of finding. The package's message tells the rest. */
 import type { AuditFinding, Table } from "deckle";
 import { plural } from "../text/format";
-import { tableName } from "../text/names";
-import { subsetOf } from "./scope";
+import { formatPath, tableName } from "../text/names";
+import { parentOf } from "./scope";
 
 export function titleOf({ code, columns }: AuditFinding): string {
   const where = columns.length === 1 ? columns[0] : plural(columns.length, "column");
@@ -35,8 +35,9 @@ export function checksOf(tables: readonly Table[], label: string | undefined) {
   const splitColumn = tables
     .flatMap(({ columns }) => columns)
     .find(({ name, dtype }) => /^split$/i.test(name) && dtype === "str" && name !== label);
-  if (new Set(tables.map(({ path }) => subsetOf(path))).size < tables.length) {
-    checked.push("rows that leak into a later split");
+  if (tables.length > 1) {
+    const areSiblings = new Set(tables.map(({ path }) => formatPath(parentOf(path)))).size === 1;
+    checked.push(`rows that leak into a later split${areSiblings ? "" : " of the same subset"}`);
   } else if (splitColumn)
     checked.push(`leaks between the splits in the column ${splitColumn.name}`);
   else unchecked.push("Leaks were not looked for, since that takes several splits.");

@@ -1,7 +1,7 @@
 import type { AuditFinding, Table } from "deckle";
 import type { Command } from "../command.js";
 import { UsageError } from "../failure.js";
-import { likelyLabel, plural, splitsOf } from "../spelling.js";
+import { likelyLabel, plural } from "../spelling.js";
 import { blindSpots, namedPath, oneTable, rowNumbers, tableAt } from "../tables.js";
 import { listed, pathText, shellWord } from "../terminal.js";
 
@@ -43,7 +43,7 @@ Options:
     const path = table === undefined ? undefined : namedPath(file, table);
     const unread = await blindSpots(file, path, session);
     for (const spot of unread) session.warn(spot);
-    const [split] = path === undefined ? splitsOf(file) : [];
+    const [split] = path === undefined ? file.splits : [];
     const main = await (split ? tableAt(file, split, session) : oneTable(file, table, session));
     // Files that were named together, and are neither splits nor shards, would pass unread.
     const isApart = operands.length > 1 && file.tables.length > 1 && !split && path === undefined;
