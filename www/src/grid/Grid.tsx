@@ -41,6 +41,8 @@ interface Props {
   isEdited?(number: number, lane: Lane): boolean;
   /** What goes under the title of each lane in view. */
   overview?(lane: Lane): ComponentChildren;
+  /** Set to take the shape of a main grid that is yet to come, whose row numbers have these digits. */
+  standsIn?: { digits: number };
 }
 
 const clamp = (value: number, length: number) => Math.max(0, Math.min(value, length - 1));
@@ -49,7 +51,7 @@ const clamp = (value: number, length: number) => Math.max(0, Math.min(value, len
 export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
   const store = useStore();
   const scale = store.textScale.value;
-  const { sort, onSort, onOpen, onEdit, isEdited, overview } = props;
+  const { sort, onSort, onOpen, onEdit, isEdited, overview, standsIn } = props;
   const element = useRef<HTMLDivElement>(null);
   const gridId = useId();
   const cellId = (row: number, lane: number) => `${gridId}-${row}-${lane}`;
@@ -78,9 +80,9 @@ export function Grid({ label, table, lanes, cursor, marked, ...props }: Props) {
 
   const hasPictures = lanes.bands.some(({ media }) => isPictures(media));
   const rowHeight = Math.round((hasPictures ? PICTURE_ROW_HEIGHT : ROW_HEIGHT) * scale);
-  const headHeight = Math.round((overview ? 92 : 44) * scale);
-  const digits = Math.max(3, `${table.length}`.length, gesture.widestRow);
-  const gutter = Math.ceil(digits * CHARACTER * scale) + (onOpen ? 36 : 20);
+  const headHeight = Math.round((overview || standsIn ? 92 : 44) * scale);
+  const digits = Math.max(standsIn?.digits ?? 3, `${table.length}`.length, gesture.widestRow);
+  const gutter = Math.ceil(digits * CHARACTER * scale) + (onOpen || standsIn ? 36 : 20);
   down.resize(headHeight + table.length * rowHeight, size.height);
   across.resize(gutter + total, size.width);
 

@@ -3,6 +3,7 @@ import { TextRemedy } from "../dialogs/TextOptionsDialog";
 import { TokenDialog, wantingToken } from "../dialogs/TokenDialog";
 import { Sidebar } from "../sidebar/Sidebar";
 import { useStore } from "../state/store";
+import { FirstRowsView } from "../table/FirstRowsView";
 import { Workspace } from "../table/Workspace";
 import { Messages } from "../ui/Messages";
 import { Pane } from "../ui/Pane";
@@ -26,6 +27,8 @@ export function App() {
   const { root, ownsPage, isDark, textScale, opened, setInUse } = store;
   const { isOver, handlers } = useDrop();
   const current = opened.value;
+  const peeked = store.peeked.value;
+  const isCovered = peeked?.isReplaced === false;
   // A host page has a main part of its own.
   const Main = ownsPage.value ? "main" : "div";
   return (
@@ -39,9 +42,9 @@ export function App() {
       onFocusIn={() => setInUse(true)}
       {...handlers}
     >
-      <TopBar />
+      <TopBar opening={isCovered ? peeked.source : undefined} />
       {current ? (
-        <div class="body" key={current.file}>
+        <div class="body" key={current.file} inert={isCovered}>
           <Sidebar file={current.file} />
           <Main class="workspace">
             <Pane>
@@ -50,10 +53,11 @@ export function App() {
           </Main>
         </div>
       ) : (
-        <Main class="landing">
+        <Main class="landing" inert={isCovered}>
           <Landing />
         </Main>
       )}
+      {peeked && <FirstRowsView key={peeked.table} {...peeked} />}
       <Foreground />
       <Question />
     </div>

@@ -3,7 +3,7 @@ import { Link, Moon, PanelLeft, Settings2, Sun, X } from "lucide-preact";
 import { TextOptionsDialog } from "../dialogs/TextOptionsDialog";
 import { mayClose, Unexported } from "../editing/Unexported";
 import type { Opened } from "../state/screen";
-import { titleOf } from "../state/sources";
+import { type Source, titleOf } from "../state/sources";
 import { useStore } from "../state/store";
 import { formatBytes } from "../text/format";
 import { Button } from "../ui/controls";
@@ -58,12 +58,13 @@ function FileName({ source, file }: Opened) {
   );
 }
 
-export function TopBar() {
+/** `opening` is the file whose first rows cover the open one. */
+export function TopBar({ opening }: { opening?: Source }) {
   const { ownsPage, isDark, sidebarToggled, opened, closeFile } = useStore();
-  const current = opened.value;
+  const current = opening ? null : opened.value;
   return (
     <header class="top-bar">
-      {current && (
+      {(current || opening) && (
         <Button
           icon={PanelLeft}
           label="Toggle the sidebar"
@@ -79,8 +80,13 @@ export function TopBar() {
         onClick={() => closeFile()}
       >
         <Logo />
-        <span class={current ? "roomy" : undefined}>deckle</span>
+        <span class={current || opening ? "roomy" : undefined}>deckle</span>
       </button>
+      {opening && (
+        <div class="file-name">
+          <strong class="clip">{titleOf(opening)}</strong>
+        </div>
+      )}
       {current && <FileName {...current} />}
       {current && <Tabs />}
       <Unexported />

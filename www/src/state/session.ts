@@ -1,6 +1,6 @@
 /** Every way to go to another file or view. One that fails or is cancelled changes nothing. */
 import { batch, computed, signal } from "@preact/signals";
-import type { CallOptions } from "deckle";
+import type { CallOptions, Progress, TextOptions } from "deckle";
 import { samePath } from "../text/names";
 import { sameText } from "../text/options";
 import type { Access } from "./access";
@@ -9,6 +9,7 @@ import { keepsChanges } from "./changes";
 import type { Drafts } from "./drafts";
 import type { Edited } from "./edited";
 import type { Files } from "./files";
+import type { Peeks } from "./first-rows";
 import type { History, Place } from "./history";
 import { figureColumns, inventoryOf } from "./inventory";
 import type { Others } from "./others";
@@ -63,7 +64,7 @@ const firstDisplay = ({ remote }: Source, shown?: Shown) => ({
 type Editing = Drafts & Edited & Questions;
 
 export function createSession(
-  parts: Editing & Tasks & Surface & Files & History & Screen & Access & Others,
+  parts: Editing & Tasks & Surface & Files & History & Screen & Access & Others & Peeks,
 ) {
   const { notice, runTask, opened, shown, display, cursor, place, sources, leftAs } = parts;
   const lastRefusal = signal<{ source: Source; told: Notice } | null>(null);
@@ -128,6 +129,25 @@ export function createSession(
     saved: Request | undefined = leftAs.get(source),
     route: Route = {},
   ): Promise<boolean> {
+    const text = saved?.text ?? usualText(source);
+    const watch = parts.watchOpening(source, text);
+    // A file that is read again already has its rows on show.
+    const onReading = source === opened.value?.source ? undefined : watch.begin;
+    let hasOpened = false;
+    try {
+      hasOpened = await openAndPresent(source, { ...saved, text }, route, onReading);
+      return hasOpened;
+    } finally {
+      void watch.end(hasOpened);
+    }
+  }
+
+  async function openAndPresent(
+    source: Source,
+    saved: Request & { text: TextOptions },
+    route: Route,
+    onReading?: () => void,
+  ): Promise<boolean> {
     opening?.abort();
     navigating?.abort();
     notice.value = null;
@@ -138,14 +158,21 @@ export function createSession(
       return runTask(label, work, stage);
     };
 
-    const text = saved?.text ?? usualText(source);
-    const file = await run(`Opening ${source.name}`, (call) =>
-      parts.openOrigin(source, text, call),
-    );
+    const { text } = saved;
+    const file = await run(`Opening ${source.name}`, (call) => {
+      const onProgress = (progress: Progress) => {
+        call.onProgress?.(progress);
+        onReading?.();
+      };
+      return parts.openOrigin(source, text, { ...call, onProgress });
+    });
     if (!file) {
       if (!stage.signal.aborted) refuse(source);
       return false;
     }
+
+    // An npz opens at once, and is inflated when its table is made.
+    if (file.format === "npz") onReading?.();
 
     const [main] = file.tables;
     const build = ({ path = main?.path, steps = [], ...rest }: Partial<View>) => {
@@ -156,8 +183,8 @@ export function createSession(
     };
     const [checkpoint] = file.checkpoints;
     const usual = checkpoint === undefined ? {} : inventoryOf(checkpoint);
-    const isChosen = saved?.view?.path !== undefined || saved?.view?.steps?.length;
-    const asked = saved?.view && (await build(isChosen ? saved.view : usual));
+    const isChosen = saved.view?.path !== undefined || saved.view?.steps?.length;
+    const asked = saved.view && (await build(isChosen ? saved.view : usual));
     const failure = notice.value;
     const next = asked ?? (await build(usual));
     if (opening !== stage) {
@@ -167,11 +194,11 @@ export function createSession(
     notice.value ??= failure;
 
     const isScene = main?.layout === "superpoint" && parts.isRoomy();
-    const layout = saved?.display ?? {
+    const layout = saved.display ?? {
       ...firstDisplay(source, next),
       panel: isScene ? "picture" : undefined,
     };
-    const isAsAsked = asked || !saved?.view;
+    const isAsAsked = asked || !saved.view;
     if (!sources.value.includes(source)) sources.value = [...sources.value, source];
     present({ source, text, file }, next ?? null, isAsAsked ? route : {}, layout);
     return true;

@@ -5,6 +5,7 @@ import { createAccess } from "./access";
 import { createDrafts } from "./drafts";
 import { createEdited } from "./edited";
 import { createFiles } from "./files";
+import { createPeeks } from "./first-rows";
 import { createFixes } from "./fixes";
 import { createHistory } from "./history";
 import { createLinks } from "./links";
@@ -35,6 +36,7 @@ export function createStore() {
     ...access,
     ...others,
     ...editing,
+    ...createPeeks({ ...access, ...tasks }),
   };
   const session = createSession(parts);
   return {

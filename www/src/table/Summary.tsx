@@ -25,6 +25,28 @@ function labelsOf({ axes, shape }: Column): string {
   );
 }
 
+interface ColumnListProps {
+  columns: readonly Column[];
+  onPick?(name: string): void;
+}
+
+export function ColumnList({ columns, onPick }: ColumnListProps) {
+  return (
+    <ul class="column-list" aria-label="Column types">
+      {columns.slice(0, MOST_COLUMNS).map((column) => (
+        <li key={column.name}>
+          <button type="button" disabled={!onPick} onClick={() => onPick?.(column.name)}>
+            {column.name} <span class="muted">{formatType(column)}</span> {labelsOf(column)}
+          </button>
+        </li>
+      ))}
+      {columns.length > MOST_COLUMNS && (
+        <li class="muted">and {formatCount(columns.length - MOST_COLUMNS)} more</li>
+      )}
+    </ul>
+  );
+}
+
 /** Offers a likely layout for the arrays around a table that follows no convention. */
 function Suggestion({ file, table }: { file: DeckleFile; table: Table }) {
   const { openDialog } = useStore();
@@ -88,18 +110,7 @@ export function Summary({ file, view, chain, base }: Shown & { file: DeckleFile 
       </div>
       <Notes />
       <Caveat file={file} />
-      <ul class="column-list" aria-label="Column types">
-        {columns.slice(0, MOST_COLUMNS).map((column) => (
-          <li key={column.name}>
-            <button type="button" onClick={() => inspect(column.name)}>
-              {column.name} <span class="muted">{formatType(column)}</span> {labelsOf(column)}
-            </button>
-          </li>
-        ))}
-        {columns.length > MOST_COLUMNS && (
-          <li class="muted">and {formatCount(columns.length - MOST_COLUMNS)} more</li>
-        )}
-      </ul>
+      <ColumnList columns={columns} onPick={inspect} />
     </section>
   );
 }
