@@ -27,7 +27,7 @@ const WASM_OPT_FLAGS = [
 ];
 // The core's inner loops are in its kernels, so elsewhere only short `#[inline]` functions are worth
 // their copies. LLVM's own threshold of 325 makes the binary 3% larger.
-const RUSTC_FLAGS = ["-C", "llvm-args=-inlinehint-threshold=80"];
+const RUSTC_FLAGS = ["-C", "llvm-args=-inlinehint-threshold=100"];
 const KEEP_BUILDS_MS = 7 * 24 * 3600_000;
 
 /**

@@ -1,7 +1,7 @@
 //! Plain values and offsets as Arrow's buffers.
 
-use arrow_array::{Array, BinaryViewArray};
 use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer};
+use arrow_data::MAX_INLINE_VIEW_LEN;
 use arrow_schema::DataType;
 
 use super::refusal::refused;
@@ -38,9 +38,7 @@ pub fn plain(data_type: &DataType, values: &Dense) -> Result<Vec<Buffer>> {
 fn strings(data_type: &DataType, strings: &Strings, valid: Option<&[u8]>) -> Result<Vec<Buffer>> {
     use DataType::*;
     Ok(match *data_type {
-        Utf8View | BinaryView => {
-            BinaryViewArray::from_iter_values(strings.iter()).into_data().buffers().to_vec()
-        }
+        Utf8View | BinaryView => views(strings)?,
         FixedSizeBinary(size) => {
             let mut bytes = Vec::with_capacity(strings.count() * size as usize);
             for (at, string) in strings.iter().enumerate() {
@@ -60,6 +58,22 @@ fn strings(data_type: &DataType, strings: &Strings, valid: Option<&[u8]>) -> Res
             ]
         }
     })
+}
+
+/// A view has a string's length, and then a short string itself, or else its start and its place.
+fn views(strings: &Strings) -> Result<Vec<Buffer>> {
+    let (mut views, mut long) = (vec![[0; 16]; strings.count()], Vec::new());
+    for (view, string) in views.iter_mut().zip(strings.iter()) {
+        view[..4].copy_from_slice(&i32::try_from(string.len()).map_err(refused)?.to_le_bytes());
+        if string.len() <= MAX_INLINE_VIEW_LEN as usize {
+            view[4..][..string.len()].copy_from_slice(string);
+        } else {
+            view[4..8].copy_from_slice(&string[..4]);
+            view[12..].copy_from_slice(&i32::try_from(long.len()).map_err(refused)?.to_le_bytes());
+            long.extend_from_slice(string);
+        }
+    }
+    Ok(vec![views.as_flattened().into(), long.as_slice().into()])
 }
 
 /// Times in the unit of their type.

@@ -26,6 +26,8 @@ pub struct Encoder {
     has_hollow_lists: Option<Rc<Cell<bool>>>,
     /// No rows, but the categories so far: a file may add to them, and never change them.
     categories: Option<Values>,
+    /// How many of them an Arrow file has been given.
+    given_categories: usize,
 }
 
 impl Encoder {
@@ -35,7 +37,7 @@ impl Encoder {
         axes: usize,
         has_hollow_lists: Option<Rc<Cell<bool>>>,
     ) -> Encoder {
-        Encoder { field, children, axes, has_hollow_lists, categories: None }
+        Encoder { field, children, axes, has_hollow_lists, categories: None, given_categories: 0 }
     }
 
     pub fn encode(&mut self, values: Values) -> Result<ArrayData> {
@@ -48,6 +50,19 @@ impl Encoder {
             return vec![self];
         }
         self.children.iter().flat_map(Encoder::leaves).collect()
+    }
+
+    /// Adds, for each dictionary depth first, the categories that it has gained since the last call.
+    pub fn give_new_categories(&mut self, added: &mut Vec<ArrayData>) -> Result<()> {
+        if let Some(Values::Categorical(so_far)) = &self.categories {
+            let (given, count) = (self.given_categories, so_far.categories().count());
+            let new = so_far.categories().take(&(given as u64..count as u64).into())?;
+            let data_type = types::value_type(types::leaves(&self.field)[0].data_type());
+            let category = Field::new_list_field(data_type.clone(), true);
+            added.push(self.along(&category, 0, count - given, new.into())?);
+            self.given_categories = count;
+        }
+        self.children.iter_mut().try_for_each(|child| child.give_new_categories(added))
     }
 
     /// The categories so far, if Parquet's dictionary is to list them all.

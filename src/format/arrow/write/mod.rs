@@ -3,6 +3,7 @@
 mod buffers;
 mod encoder;
 mod ipc;
+mod message;
 mod metadata;
 mod parquet;
 mod plan;
@@ -56,7 +57,7 @@ pub async fn write(format: Format, root: &Node, sink: &mut Sink<'_>) -> Result<(
     } else {
         let was_stream = source.is_some_and(|file| file.container == Container::IpcStream);
         let is_stream = *as_stream || was_stream && *as_source;
-        let writer = IpcWriter::new(out, &schema, source, is_stream, warnings)?;
+        let writer = IpcWriter::new(out, source, is_stream, warnings);
         writer.write(&records, &schema, &mut encoders).await?;
         encoders.into_iter().map(|encoder| vec![encoder]).collect()
     };
