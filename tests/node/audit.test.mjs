@@ -117,3 +117,39 @@ test("a column may go by its short name in two tables of cells", async (t) => {
   const cells = await (await audited(t, "clean.h5ad")).file.table();
   assert.equal((await cells.within(cells.select(0), "kind")).length, 30);
 });
+
+/** The code and the rows of each finding that compares rows. */
+async function repeatsIn(t, name, options) {
+  const { file, findings } = await audited(t, name, options);
+  const found = [];
+  for (const { code, rows } of findings.filter(({ code }) => code !== "missing")) {
+    found.push([code, await rowsOf(rows)]);
+    assert.deepEqual(await rowsOf(file.table().apply(stored(rows.steps))), found.at(-1)[1]);
+  }
+  return found;
+}
+
+test("each value of a column of splits is a split, however it is called", async (t) => {
+  for (const name of ["holdout", "fer", "numbered", "unassigned"]) {
+    const found = await repeatsIn(t, `${name}.csv`, { label: "label" });
+    assert.deepEqual(found, [["leakage", [39]]], name);
+  }
+});
+
+test("a column of that name with many values is compared like any other", async (t) => {
+  assert.deepEqual(await repeatsIn(t, "folds.csv"), []);
+});
+
+test("a manifest's rows are told apart by their names", async (t) => {
+  assert.deepEqual(await repeatsIn(t, "manifest.csv", { label: "label" }), [
+    ["duplicates", [3, 39]],
+  ]);
+});
+
+test("pictures of which some have only a path are compared with their paths", async (t) => {
+  assert.deepEqual(await repeatsIn(t, "mixed.parquet"), [["duplicates", [4, 15]]]);
+});
+
+test("splits that share too little to find leaks are an error", async (t) => {
+  await assert.rejects(audited(t, "renamed"), { code: "argument", message: /only "weight"/ });
+});

@@ -1,6 +1,6 @@
 // `deckle diff` and `deckle audit`, whose exit status guards a dataset.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { deckleIn } from "../support/cli.mjs";
@@ -141,6 +141,16 @@ describe("deckle audit", () => {
     write("fix.json", JSON.stringify(json.findings.find(({ code }) => code === "leakage").fix));
     await deckle("convert", "leaky", "fixed.parquet", "--table=/test", "--steps=fix.json");
     assert.equal((await deckle("diff", "clean/test.parquet", "fixed.parquet")).status, 0);
+  });
+
+  test("warns of a table that is no split, and of unlike columns in its own words", async () => {
+    mkdirSync(join(cwd, "beside"));
+    write("beside/train.csv", "text\na\nb\n");
+    write("beside/extra.csv", "text\na\nc\n");
+    const { json } = await deckle("audit", "beside", "--json");
+    assert.match(json.warnings.find(({ code }) => code === "other-tables").message, /extra/);
+    write("beside/test.csv", "text\n1\n2\n");
+    assert.match((await deckle("audit", "beside")).stderr, /For a text file.* --dtype or --dates/);
   });
 
   test("exits with 2 when it cannot tell", () =>

@@ -7,14 +7,14 @@ use foldhash::HashSet;
 
 use super::{AuditFinding, LeakSource, Surveyed, spelling};
 use crate::Result;
-use crate::array::{Object, Offsets, Rows, sort_by_key};
+use crate::array::{DType, Object, Offsets, Rows, sort_by};
 use crate::dataset::folder::{split_named_in, split_rank};
 use crate::source::pace::STEP_ITEMS;
 use crate::source::task::step;
 use crate::table::number_in_steps;
 
-/// A column `split` with more values than this is about something else.
-const MOST_SPLITS: usize = 16;
+/// The bytes of a split's name that is certain to be described in full.
+const SHORT_NAME: usize = 32;
 
 /// A whole table, or the rows that its column `split` gives to one split.
 struct Side<'a> {
@@ -22,8 +22,8 @@ struct Side<'a> {
     name: String,
     rows: Rows,
     hashes: Cow<'a, [Atom]>,
-    /// The test for its rows, if it is not the whole table.
-    test: Option<String>,
+    /// The step to its rows, if it is not the whole table.
+    step: Option<Object>,
 }
 
 /// The leaks into one table, from the tables before it and among its own splits.
@@ -69,7 +69,16 @@ async fn between_tables(
             true => Cow::Borrowed(&split.survey.hashes[..]),
             false => {
                 let mut own = split.table.fingerprint(std::slice::from_ref(&names)).await?;
-                Cow::Owned(own.hashes.remove(0))
+                let hashes = own.hashes.remove(0);
+                ensure!(
+                    2 * different(&hashes).await > different(&split.survey.hashes).await
+                        || hashes.is_empty(),
+                    Argument,
+                    "The splits have only {} in common, which do not tell the rows of {name} apart, so \
+                     leaks cannot be found. Give like columns one name, or audit each split by its path.",
+                    spelling::quoted(&names)
+                );
+                Cow::Owned(hashes)
             }
         };
         sides.push(Side {
@@ -77,10 +86,16 @@ async fn between_tables(
             name,
             rows: Rows::all(split.table.count()),
             hashes,
-            test: None,
+            step: None,
         });
     }
     leak(&sides[earlier.len()], &sides[..earlier.len()], &shared, useless).await
+}
+
+async fn different(hashes: &[Atom]) -> usize {
+    let mut numbering = Numbering::default();
+    number_in_steps(&mut numbering, hashes).await;
+    numbering.atoms().len()
 }
 
 /// `compared` are positions among the later side's columns.
@@ -132,7 +147,7 @@ async fn leak(
     let columns = later.of.telling(compared, useless);
     let tables: Vec<_> = leaking().map(|(side, _)| (side.of.view.path(), side.steps())).collect();
     let steps = [later.steps(), vec![spelling::among("within", &tables, &columns)]].concat();
-    let fix = match later.test {
+    let fix = match later.step {
         Some(_) => spelling::without_rows(&rows),
         None => spelling::among("without", &tables, &columns),
     };
@@ -143,33 +158,41 @@ async fn leak(
 
 impl Side<'_> {
     fn steps(&self) -> Vec<Object> {
-        self.test.iter().map(|test| spelling::filter(test)).collect()
+        self.step.iter().cloned().collect()
     }
 }
 
 impl Surveyed {
-    /// The splits that its column `split` names, the training split first.
+    /// The splits that its column `split` names: the training split first, and unusual names last.
     async fn sides(&self) -> Result<Vec<Side<'_>>> {
         let count = self.split_column().map_or(0, |split| split.values.atoms().len());
-        let Some(split) = self.split_column().filter(|_| (2..=MOST_SPLITS).contains(&count)) else {
+        let Some(split) = self.split_column().filter(|_| count > 1) else {
             return Ok(Vec::new());
         };
         let column = self.names(self.compared.split).concat();
+        let is_text = self.table.array(&column)?.form().dtype() == Some(DType::Str);
         let (sets, members) = Offsets::group_in_steps(&split.of_row, count).await;
         let mut sides = Vec::new();
         for rows in sets.spans().map(|span| &members[span]) {
             let name = self.table.describe_cell(&column, rows[0]).await?;
-            if split_named_in(&name).is_some() {
-                sides.push(Side {
-                    of: self,
-                    test: Some(format!("{} == {name}", spelling::name(&column))),
-                    name,
-                    rows: rows.to_vec().into(),
-                    hashes: rows.iter().map(|&row| self.survey.hashes[row as usize]).collect(),
-                });
-            }
+            // Other names are cut short, or stand for a number, or say that there is none.
+            let is_literal = split_named_in(&name).is_some() && is_text && name.len() < SHORT_NAME;
+            let step = match is_literal {
+                true => spelling::filter(&format!("{} == {name}", spelling::name(&column))),
+                false => spelling::pick(rows),
+            };
+            let hashes = rows.iter().map(|&row| self.survey.hashes[row as usize]).collect();
+            sides.push(Side {
+                of: self,
+                step: Some(step),
+                name,
+                rows: rows.to_vec().into(),
+                hashes,
+            });
         }
-        sort_by_key(&mut sides, |side| split_rank(&side.name));
+        sort_by(&mut sides, |one, other| {
+            (split_rank(&one.name), &one.name).cmp(&(split_rank(&other.name), &other.name))
+        });
         Ok(sides)
     }
 }

@@ -60,12 +60,7 @@ impl Dataset {
         }
         let mut findings = Vec::new();
         for family in &families {
-            let mut splits = Vec::new();
-            for (view, compared) in family.iter().zip(compared::choose(family, label).await?) {
-                let table = view.table.extract(&compared.all)?;
-                let survey = table.survey(&compared.features, &compared.kept()).await?;
-                splits.push(Surveyed { view: view.clone(), compared, table, survey });
-            }
+            let splits = survey(family, label).await?;
             // What follows reads little, and would start the progress over for each finding.
             let _silence = Stage::begin();
             findings.append(&mut faults::of_splits(&splits).await?);
@@ -74,7 +69,44 @@ impl Dataset {
     }
 }
 
+/// Pictures and sounds are compared by their bytes, unless it turns out that some have only a path.
+async fn survey(family: &[View], label: Option<&str>) -> Result<Vec<Surveyed>> {
+    let mut by_path = Vec::new();
+    'family: loop {
+        let mut splits = Vec::new();
+        for (view, compared) in family.iter().zip(compared::choose(family, label, &by_path).await?)
+        {
+            let table = view.table.extract(&compared.all)?;
+            let survey = table.survey(&compared.features, &compared.kept()).await?;
+            let split = Surveyed { view: view.clone(), compared, table, survey };
+            if let Some(column) = split.known_by_path().await? {
+                by_path.push(column);
+                continue 'family;
+            }
+            splits.push(split);
+        }
+        return Ok(splits);
+    }
+}
+
 impl Surveyed {
+    /// A column that was compared by its bytes, although one of its files has only a path.
+    async fn known_by_path(&self) -> Result<Option<String>> {
+        let columns = self.view.table.columns().iter().zip(&self.compared.all);
+        for (position, (column, bytes)) in columns.enumerate() {
+            let has_paths = column.array.form().field_position("path").is_some();
+            if column.name != *bytes && has_paths && self.survey.missing.has(position) {
+                let [bytes, path] =
+                    [bytes, &format!("{}.path", column.name)].map(|own| spelling::name(own));
+                let test = format!("isnull({bytes}) and notnull({path})");
+                if self.view.table.filter(&test).await?.count() > 0 {
+                    return Ok(Some(column.name.clone()));
+                }
+            }
+        }
+        Ok(None)
+    }
+
     /// A finding about the rows at some positions, to which steps and a fix have yet to be given.
     async fn finding(&self, code: &'static str, message: String, rows: Vec<u64>) -> AuditFinding {
         AuditFinding {

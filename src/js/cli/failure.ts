@@ -13,6 +13,8 @@ const REFUSALS: readonly string[] = [
 const SHELL_WORDS = [
   ["as `token`", "in HF_TOKEN"],
   ["`shardRows`", "--shard-rows"],
+  ["Leave it out or, for a text file, set", "For a text file, set"],
+  ["the option `dtypes` or `dates`", "--dtype or --dates"],
 ] as const;
 
 /** The command line is wrong, whatever the files hold. */

@@ -103,3 +103,30 @@ obs = pd.DataFrame(
 anndata.AnnData(sparse.csr_matrix(counts), obs).write_h5ad(folder / "clean.h5ad")
 counts[31], counts[40, 3] = counts[4], np.nan
 anndata.AnnData(sparse.csr_matrix(counts), obs).write_h5ad(folder / "planted.h5ad")
+
+texts = [f"review {row}" for row in range(40)]
+leaking = pd.DataFrame({"text": [*texts[:39], texts[0]], "label": np.arange(40) % 2})
+for name, splits in {
+    "holdout": ["train", "holdout"],
+    "fer": ["Training", "PublicTest"],
+    "numbered": [0, 1],
+    "unassigned": ["train", None],
+}.items():
+    leaking.assign(split=np.repeat(splits, [30, 10])).to_csv(folder / f"{name}.csv", index=False)
+leaking.assign(split=[f"fold {row // 2}" for row in range(40)]).to_csv(folder / "folds.csv")
+
+manifest = leaking.drop(columns="text").assign(
+    image_id=[f"image {row}" for row in [*range(39), 3]], source=["a", "a", "b", "b"] * 10
+)
+manifest.to_csv(folder / "manifest.csv", index=False)
+
+(folder / "renamed").mkdir()
+weighted = pd.DataFrame({"text": texts, "weight": np.arange(40) % 3})
+weighted[:30].to_csv(folder / "renamed/train.csv", index=False)
+weighted[30:].rename(columns={"text": "body"}).to_csv(folder / "renamed/test.csv", index=False)
+
+files = [{"bytes": None, "path": f"{row}.png"} for row in [*range(15), 4]]
+file = io.BytesIO()
+Image.fromarray(pixels[0]).save(file, "png")
+files[0]["bytes"] = file.getvalue()
+pd.DataFrame({"image": files}).to_parquet(folder / "mixed.parquet")

@@ -1,8 +1,9 @@
-import type { AuditFinding, Table } from "deckle";
+import type { AuditFinding, DeckleFile, Table } from "deckle";
 import type { Command } from "../command.js";
 import { UsageError } from "../failure.js";
+import type { Session } from "../session.js";
 import { likelyLabel, plural } from "../spelling.js";
-import { blindSpots, namedPath, oneTable, rowNumbers, tableAt } from "../tables.js";
+import { blindSpots, isWithin, namedPath, oneTable, rowNumbers, tableAt } from "../tables.js";
 import { listed, pathText, shellWord } from "../terminal.js";
 
 /** How many row numbers are given for each finding. */
@@ -45,6 +46,7 @@ Options:
     for (const spot of unread) session.warn(spot);
     const [split] = path === undefined ? file.splits : [];
     const main = await (split ? tableAt(file, split, session) : oneTable(file, table, session));
+    if (split) warnOfOtherTables(file, session);
     // Files that were named together, and are neither splits nor shards, would pass unread.
     const isApart = operands.length > 1 && file.tables.length > 1 && !split && path === undefined;
     const isComplete = unread.length === 0 && !isApart;
@@ -77,6 +79,14 @@ Options:
     };
   },
 };
+
+function warnOfOtherTables({ tables, splits }: DeckleFile, session: Session): void {
+  const others = tables.filter(({ path }) => !splits.some((split) => isWithin(path, split)));
+  if (others.length === 0) return;
+  const names = listed(others.map(({ path }) => pathText(path)));
+  const message = `Only the splits are audited, and not ${names}. Choose with --table.`;
+  session.warn({ code: "other-tables", path: "", message });
+}
 
 async function reported(finding: AuditFinding) {
   const { code, path, message, count, columns, fix } = finding;
