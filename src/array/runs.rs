@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::keyed::sorted_keys;
+use super::row_set::RowSet;
 use crate::source::pace::{Pace, at_once};
 
 /// Positions in any order, repeats allowed, with consecutive ones merged.
@@ -97,6 +98,21 @@ impl Runs {
 
     /// As [`ascending`](Runs::ascending), in steps.
     pub(super) async fn sorted(self, pace: &mut Pace) -> (Runs, Runs) {
+        // Rows that were shuffled or grouped are short runs close together, which need no sorting.
+        if self.count <= 2 * self.ranges.len() as u64
+            && let Some(set) = RowSet::of(&self.positions().collect::<Vec<_>>(), pace).await
+        {
+            let mut places = self.ranges;
+            let len = places.len();
+            let mut rank = |piece: Range<usize>| {
+                for place in &mut places[piece] {
+                    let first = set.rank(place.start) as u64;
+                    *place = first..first + (place.end - place.start);
+                }
+            };
+            pace.over(0..len, &mut rank).await;
+            return (set.runs(pace).await, Runs::joined(places, self.count));
+        }
         let order = sorted_keys(self.ranges.iter().map(|range| range.start), pace).await;
         let (mut distinct, mut places) = (Runs::default(), self.ranges);
         distinct.ranges.reserve_exact(order.len());

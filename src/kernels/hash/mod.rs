@@ -70,13 +70,23 @@ pub fn are_exact(floats: &[f64]) -> bool {
     !floats.iter().fold(false, |is_large, float| is_large | (float.abs() >= (1u64 << 53) as f64))
 }
 
+/// For each length, the mask of so many bytes. Wasm has no shift of 128 bits.
+static FIRST_BYTES: [Atom; 16] = {
+    let (mut masks, mut len) = ([0; 16], 1);
+    while len < 16 {
+        masks[len] = masks[len - 1] << 8 | 0xFF;
+        len += 1;
+    }
+    masks
+};
+
 /// The atoms of strings that lie end to end.
 pub fn of_strings(bytes: &[u8], pointers: &[u64]) -> Vec<Atom> {
     let atom = |pair: &[u64]| {
         let (start, len) = (pair[0] as usize, (pair[1] - pair[0]) as usize);
         match bytes[start..].first_chunk::<16>() {
             // One load and a mask cost far less than a copy of unknown length.
-            Some(&ahead) if len < 16 => short(Atom::from_le_bytes(ahead) & !(!0 << (8 * len)), len),
+            Some(&ahead) if len < 16 => short(Atom::from_le_bytes(ahead) & FIRST_BYTES[len], len),
             _ => of_string(&bytes[start..start + len]),
         }
     };

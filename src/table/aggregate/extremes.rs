@@ -52,11 +52,17 @@ impl Tally for Extremes {
         };
         let size = dense.dtype().size();
         for (at, (&group, present)) in leaves.groups.iter().zip(dense.present()).enumerate() {
-            let bytes = match dense.strings() {
-                Some(strings) => strings.get(at),
-                None => &dense.bytes()[at * size..][..size],
+            // Most numbers fall short by their rank alone.
+            let falls_short = match &self.best[group as usize] {
+                Some(best) if self.is_max => ranks[at] < best.rank,
+                Some(best) => ranks[at] > best.rank,
+                None => false,
             };
-            if present != 0 {
+            if present != 0 && !falls_short {
+                let bytes = match dense.strings() {
+                    Some(strings) => strings.get(at),
+                    None => &dense.bytes()[at * size..][..size],
+                };
                 self.meet(group, ranks[at], bytes);
             }
         }

@@ -5,6 +5,9 @@ use std::rc::Rc;
 use crate::array::{Categorical, DType, Dense, Dictionary, Strings};
 use crate::{Result, limits};
 
+/// Tests each of some strings, given their bytes and pointers.
+type PackedTest<'a> = dyn Fn(&[u8], &[u64]) -> Vec<bool> + 'a;
+
 /// Appends what a string becomes.
 pub type Rewrite<'a> = dyn Fn(&[u8], &mut Vec<u8>) -> Result<()> + 'a;
 
@@ -76,8 +79,8 @@ impl Texts {
         picks.iter().map(|&pick| answers.get(pick).copied().unwrap_or_default()).collect()
     }
 
-    /// The same from a kernel for strings that lie end to end, given their bytes and pointers.
-    pub fn tests(&self, kernel: &dyn Fn(&[u8], &[u64]) -> Vec<bool>) -> Vec<bool> {
+    /// The same from a kernel for strings that lie end to end.
+    pub fn tests(&self, kernel: &PackedTest<'_>) -> Vec<bool> {
         let run = |strings: &Strings| kernel(strings.bytes(), strings.offsets().pointers());
         match &self.picks {
             None => run(&self.pool),
