@@ -20,6 +20,8 @@ export function spellCells(cells: object): Record<string, StepData> {
 function spell(value: unknown): StepData {
   if (typeof value === "number" || typeof value === "bigint") return spellNumber(value);
   if (typeof value !== "object" || value === null) return (value ?? null) as StepData;
+  // They have no fields, and are left for the wasm to refuse.
+  if (value instanceof Date || value instanceof Map || value instanceof Set) return value as never;
   if (Array.isArray(value)) return Object.freeze(Array.from(value, spell));
   if (isNumbers(value)) return tagOf(value) === "Uint8Array" ? bytes(value) : dense(value);
   return isValues(value) ? spellValues(value) : mapFields(value, spell);

@@ -167,6 +167,8 @@ test("classes take their names, times their text, and an empty column any type",
   assert.deepEqual(read, { n: [0, 2], when, lasts: [0, 120], note: [null, "look"] });
   await assert.rejects(table.edit(0, { n: "dgo" }), { code: "argument", message: /"dog"/ });
   await assert.rejects(table.edit(0, { when: "2024-03-01T00:00:00.5" }), { code: "argument" });
+  const dated = table.withColumns({ when: [new Date(5), new Date(6)] });
+  await assert.rejects(dated, { code: "argument", message: /as text/ });
   const relabelled = await table.withColumns({ n: "2 - n" });
   assert.deepEqual(await list(relabelled.filter('n == "eel"'), "n"), [2]);
 });

@@ -99,3 +99,17 @@ np.savez_compressed(sys.argv[1], __key_strict__=False, __data_len__=20_000, bbox
   assert.match(first.notes[0].message, /smpl/);
   await Promise.all([first.close(), file.close()]);
 });
+
+test("a class folder's metadata is read whole", async () => {
+  const folder = tempDir();
+  const script = `
+from PIL import Image
+for row in range(6):
+    Image.new("L", (2, 2), row).save(f"{sys.argv[1]}/{row}.png")
+with open(f"{sys.argv[1]}/metadata.csv", "w") as file:
+    file.write("file_name,score\\n" + "".join(f"{row}.png,{row}\\n" for row in range(6)))`;
+  reference(script, [folder]);
+  const first = await peek(folder, { rows: 2 });
+  assert.deepEqual([first.length, first.notes], [2, []]);
+  await first.close();
+});

@@ -46,7 +46,7 @@ async fn table(
     options: &OpenOptions,
     notes: &mut Vec<Note>,
 ) -> Result<Option<Described>> {
-    let options = OpenOptions { name: Some(key.to_owned()), ..options.clone() };
+    let options = OpenOptions { name: Some(key.to_owned()), first_rows: None, ..options.clone() };
     let source = step(|| store.required(key)).await?;
     let Unwrapped::File(opened) = format::unwrap(source, &options, Inflater::default()).await?
     else {

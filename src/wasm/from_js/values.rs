@@ -1,6 +1,6 @@
 //! Data: `Values`, typed arrays, nested arrays and plain objects.
 
-use js_sys::Array;
+use js_sys::{Array, Date, Map, Set};
 use wasm_bindgen::prelude::*;
 
 use super::flat::flat;
@@ -39,7 +39,12 @@ fn loose_at(value: &JsValue, depth: usize) -> Result<Object> {
         Object::Array(dense.into())
     } else if let Some(values) = described(value, depth)? {
         Object::Array(values)
-    } else if is_plain_object(value) {
+    } else if value.is_instance_of::<Date>() {
+        bail!(Argument, "Give a time as text, such as \"2024-03-01T12:00\", and not as a Date.")
+    } else if is_plain_object(value)
+        && !value.is_instance_of::<Map>()
+        && !value.is_instance_of::<Set>()
+    {
         let entry = |(name, value): (String, JsValue)| Ok((name, loose_at(&value, depth + 1)?));
         spelled(entries(value).into_iter().map(entry).collect::<Result<_>>()?)?
     } else {
