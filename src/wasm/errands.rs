@@ -8,8 +8,7 @@ use wasm_bindgen::prelude::*;
 
 use super::to_js;
 use crate::format::CHORES;
-use crate::source::errands::Order;
-use crate::source::errands::queue::with_queue;
+use crate::source::errands::queue::{Outgoing, with_queue};
 
 /// Says that the host has other workers.
 #[wasm_bindgen(js_name = allowErrands)]
@@ -21,7 +20,7 @@ pub fn allow() {
 #[wasm_bindgen(js_name = sendErrands)]
 pub fn send() -> JsValue {
     let mut bytes = JsValue::UNDEFINED;
-    let mut pack_all = |errands: &[(&Order, &[u8])]| {
+    let mut pack_all = |errands: &[Outgoing]| {
         let settings: Vec<_> = errands.iter().map(|(order, _)| spell(&order.settings)).collect();
         let parts = errands.iter().zip(&settings);
         let parts =

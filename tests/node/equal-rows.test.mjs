@@ -177,3 +177,14 @@ test("each is a step that survives JSON, with no other file at hand", async () =
   bare[2].tables[0].hashes = within.tables[0].hashes.slice(0, -8);
   await assert.rejects(first.apply(bare), { message: /hashes are damaged/ });
 });
+
+test("the hashes in a stored step keep their meaning", async () => {
+  const row = (x) =>
+    `{"n":9007199254740993,"x":${x},"word":"ä","text":"longer than sixteen bytes","when":"2024-03-01","bytes":[1,255],"mixed":[[0.5],[],null],"pose":{"yaw":1},"none":null}`;
+  const bytes = new TextEncoder().encode([0.2, 0.1].map(row).join("\n"));
+  const table = await tableOf(bytes, { name: "rows.jsonl", dates: true });
+  const hashes =
+    "1.W1sibiIsIm51bWJlcnMiLDBdLFsieCIsIm51bWJlcnMiLDBdLFsid29yZCIsInRleHQiLDBdLFsidGV4dCIsInRleHQiLDBdLFsid2hlbiIsInRpbWVzIiwwXSxbImJ5dGVzIiwibGlzdHMgb2YgbnVtYmVycyIsMF0sWyJtaXhlZCIsImxpc3RzIG9mIGxpc3RzIG9mIG51bWJlcnMiLDBdLFsicG9zZSIsInJlY29yZHMiLDBdLFsibm9uZSIsIm51bWJlcnMiLG51bGxdXQ==.MVW9oCm4ATkNmIpQlIMK6g==";
+  const tables = [{ file: "gone.jsonl", path: "/", steps: [], hashes }];
+  assert.deepEqual(await rowsOf(table.apply([{ op: "within", tables }])), [1]);
+});

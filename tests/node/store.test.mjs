@@ -11,7 +11,7 @@ import { root, tempDir } from "../support/index.mjs";
 
 const outfile = join(tempDir(), "instance.mjs");
 const entryPoints = [join(root, "src/js/engine/instance.ts")];
-await build({ entryPoints, outfile, bundle: true, format: "esm" });
+await build({ entryPoints, outfile, bundle: true, format: "esm", platform: "node" });
 const { Instance } = await import(pathToFileURL(outfile));
 const wasm = await WebAssembly.compile(readFileSync(join(root, "dist/deckle.wasm")));
 

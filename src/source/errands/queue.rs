@@ -12,6 +12,9 @@ use crate::budget::Lease;
 /// Errands go out together until they have this many bytes, since each message has its cost.
 const BATCH_BYTES: u64 = 1 << 20;
 
+/// What to do, and with which bytes.
+pub type Outgoing<'a> = (&'a Order, &'a [u8]);
+
 thread_local! {
     static QUEUE: RefCell<Queue> = RefCell::default();
 }
@@ -118,7 +121,7 @@ impl Queue {
     }
 
     /// Shows `pack` the next errands for another worker, and gives the number of their batch.
-    pub fn send(&mut self, pack: &mut dyn FnMut(&[(&Order, &[u8])])) -> Option<u32> {
+    pub fn send(&mut self, pack: &mut dyn FnMut(&[Outgoing])) -> Option<u32> {
         let batch = Some(self.next_batch()).filter(|batch| !batch.is_empty())?;
         let entries = batch.iter().map(|errand| &self.entries[errand]);
         pack(&entries.map(|entry| (&entry.order, &entry.input[..])).collect::<Vec<_>>());

@@ -48,7 +48,7 @@ def make(rows):
 
 def save(frame, name):
     table = pa.Table.from_pandas(frame.drop(columns="image"), preserve_index=False)
-    image = pa.FixedShapeTensorArray.from_numpy_ndarray(np.array(frame.image.tolist(), "uint8"))
+    image = pa.array(frame.image, pa.list_(pa.list_(pa.uint8(), 3), 2))
     pq.write_table(table.append_column("image", image), folder / name, row_group_size=400)
 
 
@@ -69,7 +69,8 @@ def duplicates(key):
     return rows(sets[key.duplicated(keep=False)].sort_values(kind="stable"))
 
 
-first, second = make(ROWS), make(60)
+first = make(ROWS)
+second = pd.concat([make(60), first[100:110]], ignore_index=True)
 save(first, "first.parquet")
 save(second, "second.parquet")
 second[["n", "big", "x", "word", "kind", "flag", "when"]].to_csv(folder / "second.csv", index=False)
