@@ -5,6 +5,7 @@ of each split of each.
 """
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -135,3 +136,6 @@ if sys.argv[1] == "write":
     write(Path(sys.argv[2]))
 else:
     print(json.dumps(plain([read(**job) for job in json.load(sys.stdin)])))
+# Arrow's threads may abort a Python that shuts down right after their work (apache/arrow#36980).
+sys.stdout.flush()
+os._exit(0)
