@@ -13,7 +13,7 @@ use crate::Result;
 use crate::budget::Share;
 
 /// The other workers take a while to start, so they are not called on for less work than this.
-const WORTHWHILE_BYTES: u64 = if cfg!(test) { 0 } else { 4 << 20 };
+const WORTHWHILE_BYTES: u64 = if cfg!(test) { 1 } else { 4 << 20 };
 /// The memory of the errands that nobody has claimed yet.
 const OUTSTANDING_BYTES: u64 = 24 << 20;
 
