@@ -4,5 +4,5 @@ export { likelyLabel } from "../../../www/src/audit/scope.js";
 export * from "../../../www/src/text/differences.js";
 export * from "../../../www/src/text/dtypes.js";
 export * from "../../../www/src/text/format.js";
-export { segmentsOf } from "../../../www/src/text/names.js";
+export { isWithin, segmentsOf } from "../../../www/src/text/names.js";
 export * from "../../../www/src/text/values.js";

@@ -2,13 +2,8 @@
 import type { CallOptions, Column, DeckleFile, Finding, Path, Table } from "deckle";
 import { toFinding } from "./failure.js";
 import type { Session } from "./session.js";
-import { segmentsOf } from "./spelling.js";
+import { isWithin, segmentsOf } from "./spelling.js";
 import { listed, pathText } from "./terminal.js";
-
-export function isWithin(path: Path, outer: Path): boolean {
-  const segments = segmentsOf(path);
-  return segmentsOf(outer).every((segment, position) => segment === segments[position]);
-}
 
 export const isRoot = (path: Path) => segmentsOf(path).length === 0;
 

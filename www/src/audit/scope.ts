@@ -1,11 +1,8 @@
 /** What an audit looks at. */
 import type { Column, DeckleFile, Path } from "deckle";
-import { samePath, segmentsOf } from "../text/names.js";
+import { isWithin, samePath, segmentsOf } from "../text/names.js";
 
 export const parentOf = (path: Path) => segmentsOf(path).slice(0, -1);
-
-const isWithin = (path: Path, group: Path) =>
-  samePath(segmentsOf(path).slice(0, segmentsOf(group).length), group);
 
 /** Whether a table is a split, lies within one, or shares a group with one. */
 export const isBesideSplits = ({ tables, splits }: DeckleFile, path: Path) =>

@@ -11,6 +11,12 @@ export const tableName = (path: Path) => segmentsOf(path).join("/");
 export const samePath = (a: Path, b: Path) =>
   JSON.stringify(segmentsOf(a)) === JSON.stringify(segmentsOf(b));
 
+/** Whether a path is `outer`, or lies under it. */
+export function isWithin(path: Path, outer: Path): boolean {
+  const segments = segmentsOf(path);
+  return segmentsOf(outer).every((segment, position) => segment === segments[position]);
+}
+
 const KEYWORDS = /^(and|or|not|in|is|true|false|none|null|nan|inf)$/i;
 
 /** A column or label as a filter names it. */

@@ -2,8 +2,8 @@ import type { AuditFinding, DeckleFile, Table } from "deckle";
 import type { Command } from "../command.js";
 import { UsageError } from "../failure.js";
 import type { Session } from "../session.js";
-import { likelyLabel, plural } from "../spelling.js";
-import { blindSpots, isWithin, namedPath, oneTable, rowNumbers, tableAt } from "../tables.js";
+import { isWithin, likelyLabel, plural } from "../spelling.js";
+import { blindSpots, namedPath, oneTable, rowNumbers, tableAt } from "../tables.js";
 import { listed, pathText, shellWord } from "../terminal.js";
 
 /** How many row numbers are given for each finding. */

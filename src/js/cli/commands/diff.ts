@@ -4,8 +4,8 @@ import { compareTables } from "../comparison.js";
 import { InputError, UsageError } from "../failure.js";
 import { columnNames } from "../selection.js";
 import type { Session } from "../session.js";
-import { plural } from "../spelling.js";
-import { blindSpots, isRoot, isWithin, namedPath, tableAt } from "../tables.js";
+import { isWithin, plural } from "../spelling.js";
+import { blindSpots, isRoot, namedPath, tableAt } from "../tables.js";
 import { listed, pathText } from "../terminal.js";
 
 const FLAGS = { key: { type: "string", multiple: true } } as const;

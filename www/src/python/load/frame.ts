@@ -1,5 +1,5 @@
 /** A pickled or stored pandas frame or series, as a frame with the columns that deckle shows. */
-import { segmentsOf } from "../../text/names";
+import { isWithin, segmentsOf } from "../../text/names";
 import { NoScript } from "../script";
 import { listOf, literal } from "../spelling";
 import { FRAME, type Subset } from "../subset";
@@ -23,11 +23,9 @@ async function read(load: Load): Promise<void> {
 
 export async function loadFrame(load: Load): Promise<Subset> {
   const { script, file, table, call } = load;
-  const here = segmentsOf(table.path);
-  const isWithin = (path: string) => here.every((key, depth) => segmentsOf(path)[depth] === key);
   // Columns are named by their positions, which one that deckle leaves out would shift.
   const unread = (await file.check(call)).find(
-    ({ code, path }) => code === "unreadable" && isWithin(path),
+    ({ code, path }) => code === "unreadable" && isWithin(path, table.path),
   );
   if (unread) throw new NoScript(`pandas would also load “${unread.path}”, which is not shown.`);
 
