@@ -4,7 +4,7 @@ use super::folder::{Part, Sharding, Surroundings};
 use crate::Result;
 use crate::budget::Budget;
 use crate::format::{Format, Note, Opened};
-use crate::layout::senses::Features;
+use crate::layout::meanings::Features;
 use crate::layout::{Discovery, Found, is_checkpoint};
 use crate::tree::{Node, Path};
 

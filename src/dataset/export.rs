@@ -194,7 +194,7 @@ impl View {
             Some(root) => root,
             None => view.plain_tree(format, warnings).await?,
         };
-        view.with_senses_kept(root, format, keeps_layout, warnings).await
+        view.with_meanings_kept(root, format, keeps_layout, warnings).await
     }
 
     /// The view without the columns of which no row can be read, unless it has no others.

@@ -7,7 +7,7 @@ mod export;
 mod folder;
 mod inventory;
 mod provenance;
-mod senses;
+mod meanings;
 mod steps;
 mod systems;
 mod view;
@@ -208,7 +208,7 @@ impl Dataset {
             return Ok(View::new(
                 self,
                 Found { path: node.path, layout },
-                self.with_senses(table).await?,
+                self.with_meanings(table).await?,
             ));
         }
         let Discovery { tables, broken, .. } = self.discovery();
@@ -227,7 +227,7 @@ impl Dataset {
             )
             .at(&node.path));
         };
-        let mut table = self.with_senses(found.layout.table().await?).await?;
+        let mut table = self.with_meanings(found.layout.table().await?).await?;
         let names = table.find("file_name").filter(|_| found.layout.spec().name == "coco");
         if let Some((around, names)) = self.0.surroundings.as_ref().zip(names.cloned()) {
             table = table.with_unlisted("image", around.pictures(names.array));

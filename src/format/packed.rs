@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::array::{DType, Dense, Offsets, Ragged, Record, Runs, Strings, Values, volume};
 use crate::source::Source;
-use crate::tree::{Array, Content, Form, Lazy, Meaning};
+use crate::tree::{Array, Content, Form, Lazy, LogicalType};
 use crate::{Result, limits};
 
 /// Narrower rows are read whole, even when only some of their columns are wanted.
@@ -63,7 +63,7 @@ pub trait Special {
     fn size(&self) -> u64;
     /// Either dense or ragged.
     fn content(&self) -> Content;
-    fn meaning(&self) -> Option<Meaning> {
+    fn logical_type(&self) -> Option<LogicalType> {
         None
     }
     /// Whether each element leads to values of any size.
@@ -163,7 +163,7 @@ impl Packed {
             Packed::Opaque { .. } => Content::Dense(DType::Bytes),
             Packed::Special(special) => {
                 let form = Form::new(shape.to_vec(), special.content());
-                return Form { meaning: special.meaning(), ..form };
+                return Form { logical_type: special.logical_type(), ..form };
             }
             Packed::Record { fields, .. } => {
                 let within =

@@ -9,7 +9,7 @@ use super::labels::{self, LABELS};
 use crate::array::{Axis, Object, Values};
 use crate::format::{MEANINGS_KEY, Structure};
 use crate::table::{Column, Table};
-use crate::tree::{Array, Content, Form, Node, Path, warn_of_meanings};
+use crate::tree::{Array, Content, Form, Node, Path, warn_of_logical_types};
 use crate::{Finding, Result};
 
 /// A table's columns as the tree that a format holds.
@@ -102,7 +102,7 @@ async fn column(name: &str, array: &Array, warnings: &mut Vec<Finding>) -> Resul
     // Only rectangular arrays reach the writer as they are, for it to warn of.
     let mut encoded = array.form().nested();
     encoded.retain(|form| !matches!(form.content, Content::Dense(_)));
-    warn_of_meanings(&encoded, &Path::default().join(name), warnings);
+    warn_of_logical_types(&encoded, &Path::default().join(name), warnings);
     let leaf = leaf(array.form());
     let last = leaf.shape.len().saturating_sub(1);
     warn_of_axes(name, &leaf, last, warnings);

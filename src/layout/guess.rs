@@ -162,7 +162,7 @@ fn without_split(name: &str) -> Option<String> {
 fn may_depend(array: &Array, rows: u64) -> Result<bool> {
     let form = array.form();
     let is_plain_integer = |form: &Form| {
-        form.meaning.is_none()
+        form.logical_type.is_none()
             && matches!(form.content, Content::Dense(dtype) if dtype.is_integer())
     };
     if form.shape.is_empty() || form.shape.contains(&0) {

@@ -25,7 +25,7 @@ mod ragged;
 mod records;
 mod rewrite;
 mod scipy;
-pub mod senses;
+pub mod meanings;
 mod spec;
 mod splits;
 mod superpoint;

@@ -24,8 +24,8 @@ impl Table {
         // Labels that would crowd memory are read from the file again.
         let labels = if label_bytes <= Share::Output.bytes() {
             let labels = Array::from(keys.load().await?);
-            let Form { meaning, sense, stored, .. } = keys.form().clone();
-            labels.map(Form { meaning, sense, stored, ..labels.form().clone() }, Ok)
+            let Form { logical_type, meaning, stored, .. } = keys.form().clone();
+            labels.map(Form { logical_type, meaning, stored, ..labels.form().clone() }, Ok)
         } else {
             keys.map(Form { axes: Vec::new(), ..keys.form().clone() }, Ok)
         };

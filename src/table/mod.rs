@@ -16,7 +16,7 @@ mod lineage;
 mod names;
 mod parts;
 mod row_list;
-mod senses;
+mod meanings;
 mod sort;
 mod split;
 mod stats;

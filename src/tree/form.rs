@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::field_index::FieldIndex;
-use super::{Meaning, Sense, Stored};
+use super::{LogicalType, Meaning, Stored};
 use crate::Result;
 use crate::array::{
     Axis, Categorical, DType, Dense, Labels, Offsets, Ragged, Record, Runs, Sparse, Values, volume,
@@ -17,8 +17,8 @@ pub struct Form {
     pub content: Content,
     /// Empty, or one for each axis.
     pub axes: Vec<Axis>,
+    pub(crate) logical_type: Option<LogicalType>,
     pub(crate) meaning: Option<Meaning>,
-    pub(crate) sense: Option<Sense>,
     pub(crate) stored: Stored,
     pub(crate) field_index: FieldIndex<Form>,
 }
@@ -41,7 +41,7 @@ impl Form {
     pub(crate) fn new(shape: Vec<u64>, content: Content) -> Form {
         let fields = if let Content::Record(fields) = &content { Some(fields) } else { None };
         let (field_index, stored) = (FieldIndex::of(fields), Stored::default());
-        Form { shape, content, axes: Vec::new(), meaning: None, sense: None, stored, field_index }
+        Form { shape, content, axes: Vec::new(), logical_type: None, meaning: None, stored, field_index }
     }
 
     pub(crate) fn dense(dtype: DType, shape: Vec<u64>) -> Form {
@@ -97,7 +97,7 @@ impl Form {
             }
         };
         let shape = if self.shape.is_empty() { String::new() } else { format!("{:?}", self.shape) };
-        let zone = if let Some(Meaning::Zoned(zone)) = &self.meaning {
+        let zone = if let Some(LogicalType::Zoned(zone)) = &self.logical_type {
             format!(" of {zone}")
         } else {
             String::new()
@@ -136,8 +136,8 @@ impl Form {
             shape: self.shape[axes..].to_vec(),
             content: self.content.clone(),
             axes: self.axes.get(axes..).unwrap_or_default().to_vec(),
+            logical_type: self.logical_type.clone(),
             meaning: self.meaning.clone(),
-            sense: self.sense.clone(),
             stored: self.stored.clone(),
             field_index: self.field_index.clone(),
         }
@@ -150,8 +150,8 @@ impl Form {
             shape: [outer, &self.shape].concat(),
             content: self.content.clone(),
             axes: [&unnamed[..], &self.axes].concat(),
+            logical_type: self.logical_type.clone(),
             meaning: self.meaning.clone(),
-            sense: self.sense.clone(),
             stored: self.stored.clone(),
             field_index: self.field_index.clone(),
         }
@@ -202,7 +202,7 @@ impl Form {
             _ => form.shape[axis] = count,
         }
         if axis > 0 {
-            form.sense.take_if(|sense| matches!(sense, Sense::Image(_)));
+            form.meaning.take_if(|meaning| matches!(meaning, Meaning::Image(_)));
         }
         if let Some(labels) = self.labels(axis) {
             form.axes[axis].labels = Some(labels.take(&positions()));

@@ -206,8 +206,8 @@ impl Array {
         let Groups { spans, items } = self.lazy.groups()?;
         let items = items.with_stages(self.stages());
         Some(match &self.form().content {
-            Content::Ragged(item) if item.has_sense() || items.form().has_sense() => {
-                Groups { spans, items: items.with_senses_of(item) }
+            Content::Ragged(item) if item.has_meaning() || items.form().has_meaning() => {
+                Groups { spans, items: items.with_meanings_of(item) }
             }
             _ => Groups { spans, items },
         })

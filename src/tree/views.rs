@@ -68,7 +68,7 @@ impl Array {
         let form = self.form().fields()[position].1.repeated(&self.form().shape);
         if let Some(field) = self.lazy.field(position) {
             let field = field.take(&self.rows);
-            return if form.has_sense() { field.with_senses_of(&form) } else { field };
+            return if form.has_meaning() { field.with_meanings_of(&form) } else { field };
         }
         self.map(form, move |values| field_of(values, position))
     }

@@ -40,7 +40,7 @@ pub fn entry(entry: &Entry) -> JsValue {
         }
         EntryKind::Array(form) => {
             let bare = form_entries(&Form::new(form.shape.clone(), form.content.clone()));
-            [&bare[..3], &to_js::meaning_entries(form)].concat()
+            [&bare[..3], &to_js::logical_type_entries(form)].concat()
         }
     });
     object(&entries)

@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::*;
 use super::strings;
 use crate::array::{Axis, DType, Dense, Label, Object, Offsets, Rows, Strings, Values};
 use crate::source::pace::{HEAVY_ITEM, Pace};
-use crate::tree::{Content, Form, Meaning, Path, Sense};
+use crate::tree::{Content, Form, LogicalType, Path, Meaning};
 use crate::{Error, Result, limits};
 
 impl From<Error> for JsValue {
@@ -137,35 +137,35 @@ pub fn loose(value: &Object) -> Result<JsValue> {
 pub fn form_entries(form: &Form) -> Vec<(&'static str, JsValue)> {
     let mut entries = heading(form, form);
     entries.extend(form.items(0).map(|items| ("items", object(&form_entries(&items)))));
-    entries.extend(meaning_entries(form));
-    entries.extend(sense(form).map(|sense| ("meaning", object(&sense))));
+    entries.extend(logical_type_entries(form));
+    entries.extend(meaning(form).map(|meaning| ("meaning", object(&meaning))));
     entries
 }
 
 /// A list of classes has their meaning, as its items have.
-fn sense(form: &Form) -> Option<Vec<(&'static str, JsValue)>> {
+fn meaning(form: &Form) -> Option<Vec<(&'static str, JsValue)>> {
     let kind = |name: &str| ("kind", name.into());
-    Some(match &form.sense {
-        None | Some(Sense::Class(_)) => {
+    Some(match &form.meaning {
+        None | Some(Meaning::Class(_)) => {
             vec![kind("class"), ("names", strings::all(&form.classes()?.iter().collect()))]
         }
-        Some(Sense::Image(Some(pixels))) => {
+        Some(Meaning::Image(Some(pixels))) => {
             vec![kind("image"), ("shape", shape(&pixels.shape)), ("order", pixels.order().into())]
         }
-        Some(Sense::Image(None)) => vec![kind("image")],
-        Some(Sense::Audio) => vec![kind("audio")],
-        Some(Sense::Chat) => vec![kind("chat")],
+        Some(Meaning::Image(None)) => vec![kind("image")],
+        Some(Meaning::Audio) => vec![kind("audio")],
+        Some(Meaning::Chat) => vec![kind("chat")],
     })
 }
 
 /// What a file's own type says beyond the dtype.
-pub fn meaning_entries(form: &Form) -> Vec<(&'static str, JsValue)> {
+pub fn logical_type_entries(form: &Form) -> Vec<(&'static str, JsValue)> {
     let member = |(name, value): &(String, i128)| {
         object(&[("name", name.into()), ("value", integer(*value))])
     };
-    match &form.meaning {
-        Some(Meaning::Zoned(zone)) => vec![("zone", (&**zone).into())],
-        Some(Meaning::Enum(members)) => vec![("members", list(members.iter().map(member)))],
+    match &form.logical_type {
+        Some(LogicalType::Zoned(zone)) => vec![("zone", (&**zone).into())],
+        Some(LogicalType::Enum(members)) => vec![("members", list(members.iter().map(member)))],
         _ => Vec::new(),
     }
 }

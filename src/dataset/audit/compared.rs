@@ -7,7 +7,7 @@ use crate::array::DType;
 use crate::dataset::View;
 use crate::format::{AttributeRole, pandas_index_columns};
 use crate::table::{Column, Table};
-use crate::tree::{Content, Sense};
+use crate::tree::{Content, Meaning};
 
 /// Names are matched in lower case, and by their last segment.
 const IDENTIFIERS: &[&str] = &[
@@ -159,7 +159,7 @@ fn has_usual_name(column: &Column) -> bool {
 
 fn is_content(column: &Column) -> bool {
     let form = column.array.form();
-    matches!(form.sense, Some(Sense::Image(_) | Sense::Audio)) || form.width() > 1
+    matches!(form.meaning, Some(Meaning::Image(_) | Meaning::Audio)) || form.width() > 1
 }
 
 async fn names_rows(view: &View, position: usize) -> Result<bool> {
@@ -198,7 +198,7 @@ fn index_columns(view: &View) -> Result<HashSet<String>> {
 /// `datasets` keeps a picture or a sound as its bytes beside its path, which differs among copies.
 fn content_name(column: &Column, by_path: &[String]) -> String {
     let form = column.array.form();
-    let is_file = matches!(form.sense, Some(Sense::Image(_) | Sense::Audio))
+    let is_file = matches!(form.meaning, Some(Meaning::Image(_) | Meaning::Audio))
         && matches!(form.content, Content::Record(_))
         && form.field_position("bytes").is_some();
     if is_file && !by_path.contains(&column.name) {

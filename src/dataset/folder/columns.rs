@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::shard::{Shard, ShardColumn};
 use crate::array::{Categorical, Dense, Dictionary, Values};
 use crate::source::task::step;
-use crate::tree::{Array, Content, Form, Meaning, Shards, Spans, unify};
+use crate::tree::{Array, Content, Form, LogicalType, Shards, Spans, unify};
 use crate::{Error, Result, format, limits};
 
 /// A column's piece in each shard, or none where the shard lacks the column.
@@ -142,6 +142,6 @@ pub async fn in_one_order(
 }
 
 pub fn is_ordered(column: &Array) -> bool {
-    let Form { meaning, shape, .. } = column.form();
-    *meaning == Some(Meaning::Ordered) && shape.len() == 1
+    let Form { logical_type, shape, .. } = column.form();
+    *logical_type == Some(LogicalType::Ordered) && shape.len() == 1
 }

@@ -32,7 +32,7 @@ pub async fn join(shards: Vec<Shard>, options: &OpenOptions, place: &Path) -> Re
                     "The shards order this column's categories differently, so it has no order.";
                 notes.push(Note::new("lost-order", &path, message.into()));
                 let form =
-                    Form { meaning: None, stored: Default::default(), ..column.form().clone() };
+                    Form { logical_type: None, stored: Default::default(), ..column.form().clone() };
                 column.clone().with_form(form)
             });
         }

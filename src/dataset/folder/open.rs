@@ -12,7 +12,7 @@ use crate::dataset::contents::Contents;
 use crate::format::file_names::base_name;
 use crate::format::file_names::listed;
 use crate::format::{self, Format, Inflater, Note, OpenOptions, Unwrapped};
-use crate::layout::senses::{self, Features};
+use crate::layout::meanings::{self, Features};
 use crate::layout::without_bodies;
 use crate::source::task::{Pending, step};
 use crate::source::{Source, Store, StoreKind, Subfolder};
@@ -92,7 +92,7 @@ impl Opening {
             self.folder.clone().map(|folder| Surroundings { folder, key: files.whole_key(key) });
         contents.surroundings = contents.surroundings.or(around);
         if contents.format == Format::Pickle
-            && step(|| senses::is_cifar_batch(&contents.root)).await?
+            && step(|| meanings::is_cifar_batch(&contents.root)).await?
         {
             contents.features_beside = self.cifar_classes(files, key).await?;
         }
@@ -106,7 +106,7 @@ impl Opening {
         let Some(key) = keys.iter().find(|key| files.has(key)) else { return Ok(Features::new()) };
         let read = async {
             let meta = Box::pin(self.source(step(|| files.required(key)).await?)).await?;
-            senses::cifar_class_names(&meta.root).await
+            meanings::cifar_class_names(&meta.root).await
         };
         read.await.map_err(|error| error.in_named(&files.whole_key(key)))
     }

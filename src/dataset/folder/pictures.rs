@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::array::{DType, Dense, Runs, Strings, Values};
 use crate::format::file_names::base_name;
 use crate::source::{Source, Store, Subfolder};
-use crate::tree::{Array, Form, Sense};
+use crate::tree::{Array, Form, Meaning};
 use crate::{Result, limits};
 
 /// The folder around a file, and that file's own key in it.
@@ -31,7 +31,7 @@ impl Surroundings {
             by_base_name.entry(base_name(key).to_owned()).or_default().push(key.to_owned());
         }
         let form = Form {
-            sense: Some(Sense::Image(None)),
+            meaning: Some(Meaning::Image(None)),
             ..Form::dense(DType::Bytes, vec![names.len()])
         };
         let finder = Rc::new(Finder { names, around: self.clone(), by_base_name });

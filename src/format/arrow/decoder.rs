@@ -94,7 +94,7 @@ impl Decoder {
             plain => scalar(Content::Dense(types::dtype(plain)?)),
         };
         let form = Form {
-            meaning: types::meaning(field).or(form.meaning.clone()),
+            logical_type: types::logical_type(field).or(form.logical_type.clone()),
             stored: Stored::new(stored.clone()),
             ..annotation::restore(field, form)
         };

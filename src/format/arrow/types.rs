@@ -7,7 +7,7 @@ use arrow_schema::{DataType, Field, FieldRef, TimeUnit as Unit};
 use super::decimal;
 use crate::Result;
 use crate::array::{DType, TimeUnit};
-use crate::tree::Meaning;
+use crate::tree::LogicalType;
 
 /// The fields inside a type. A dictionary's values are stored apart.
 pub fn inner(data_type: &DataType) -> Vec<&Field> {
@@ -99,18 +99,18 @@ pub fn dtype(data_type: &DataType) -> Result<DType> {
 }
 
 /// What a field's type says that its form cannot.
-pub fn meaning(field: &Field) -> Option<Meaning> {
+pub fn logical_type(field: &Field) -> Option<LogicalType> {
     use DataType::*;
     let data_type = value_type(field.data_type());
     Some(match data_type {
-        _ if field.extension_type_name().is_some() => Meaning::Extension,
-        _ if field.dict_is_ordered() == Some(true) => Meaning::Ordered,
-        Date64 => Meaning::Date,
-        Time32(_) | Time64(_) => Meaning::TimeOfDay,
-        Timestamp(_, Some(zone)) if !zone.is_empty() => Meaning::Zoned((**zone).into()),
-        Map(..) => Meaning::Map,
-        Null => Meaning::Null,
-        _ => decimal_digits(data_type).map(|_| Meaning::Decimal)?,
+        _ if field.extension_type_name().is_some() => LogicalType::Extension,
+        _ if field.dict_is_ordered() == Some(true) => LogicalType::Ordered,
+        Date64 => LogicalType::Date,
+        Time32(_) | Time64(_) => LogicalType::TimeOfDay,
+        Timestamp(_, Some(zone)) if !zone.is_empty() => LogicalType::Zoned((**zone).into()),
+        Map(..) => LogicalType::Map,
+        Null => LogicalType::Null,
+        _ => decimal_digits(data_type).map(|_| LogicalType::Decimal)?,
     })
 }
 

@@ -11,7 +11,7 @@ use super::links::Directory;
 use crate::array::{DType, Dense, Number, Offsets, Ragged, Strings, Values, sort_by_key};
 use crate::format::packed::{Field, Packed, Special, contiguous};
 use crate::source::Source;
-use crate::tree::{Content, Form, Meaning, Members};
+use crate::tree::{Content, Form, LogicalType, Members};
 use crate::{Result, limits};
 
 /// All that an element can lead to: the heap for its values, or an object for a reference.
@@ -199,8 +199,8 @@ impl Special for Reference {
         Content::Dense(DType::Str)
     }
 
-    fn meaning(&self) -> Option<Meaning> {
-        Some(Meaning::Reference)
+    fn logical_type(&self) -> Option<LogicalType> {
+        Some(LogicalType::Reference)
     }
 
     fn decode(&self, bytes: &[u8]) -> Result<Values> {
@@ -243,8 +243,8 @@ impl Special for Enumeration {
         Content::Dense(self.dtype)
     }
 
-    fn meaning(&self) -> Option<Meaning> {
-        Some(Meaning::Enum(self.members.clone()))
+    fn logical_type(&self) -> Option<LogicalType> {
+        Some(LogicalType::Enum(self.members.clone()))
     }
 
     fn decode(&self, bytes: &[u8]) -> Result<Values> {

@@ -7,7 +7,7 @@ use super::column::Coding;
 use super::open::Members;
 use crate::array::{DType, Dense, Strings, Values};
 use crate::format::{self, Format, JsonObject, Provenance, Sink, text};
-use crate::tree::{Array, Content, Form, Node, Path, Shards, warn_of_meanings};
+use crate::tree::{Array, Content, Form, Node, Path, Shards, warn_of_logical_types};
 use crate::{Finding, Result};
 
 /// A column, and how each of its values becomes a file.
@@ -82,7 +82,7 @@ fn source_files(provenance: &Provenance, name: &str) -> Option<Array> {
 impl Encoder {
     fn new(name: &str, mut values: Array, warnings: &mut Vec<Finding>) -> Encoder {
         let path = Path::default().join(name);
-        warn_of_meanings(&values.form().nested(), &path, warnings);
+        warn_of_logical_types(&values.form().nested(), &path, warnings);
         if let Content::Categorical(dtype) = values.form().content {
             values = values.cast(dtype);
         }

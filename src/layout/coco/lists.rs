@@ -8,7 +8,7 @@ use crate::format::JsonObject;
 use crate::layout::checks::{self, Offenders};
 use crate::layout::nodes::{FreeNames, printed_values};
 use crate::table::Table;
-use crate::tree::{Array, Content, Node, Path, Sense, Spans};
+use crate::tree::{Array, Content, Node, Path, Meaning, Spans};
 use crate::{Finding, Result};
 
 /// The owner of an annotation whose id names nothing.
@@ -90,16 +90,16 @@ async fn with_classes(annotations: Array, categories: &Array) -> Result<Array> {
     let (mut ids, mut names) = (Vec::new(), Vec::new());
     each_id(&field(categories, ID), &mut |_, id| ids.push(id.parse().unwrap_or(-1))).await?;
     each_id(&field(categories, "name"), &mut |_, name| names.push(name)).await?;
-    let Some(classes) = Sense::of_numbered(&names.into_iter().zip(ids).collect::<Vec<_>>()) else {
+    let Some(classes) = Meaning::of_numbered(&names.into_iter().zip(ids).collect::<Vec<_>>()) else {
         return Ok(annotations);
     };
     let value = annotations.form().inside(1).with_inner(&mut |name, form| match name {
         Some("category_id") => {
-            form.with_sense(Some(classes.clone())).unwrap_or_else(|_| form.clone())
+            form.with_meaning(Some(classes.clone())).unwrap_or_else(|_| form.clone())
         }
         _ => form.clone(),
     });
-    Ok(annotations.with_senses_of(&value))
+    Ok(annotations.with_meanings_of(&value))
 }
 
 fn field(records: &Array, name: &str) -> Option<Array> {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::array::{Categorical, DType, Dense, Object, Runs, Values};
 use crate::layout::nodes::{attribute_faults, find_below, has_all, sifted};
-use crate::tree::{Array, Content, Form, Lazy, Meaning, Node, Spans};
+use crate::tree::{Array, Content, Form, Lazy, LogicalType, Node, Spans};
 use crate::{Error, Result, limits};
 
 /// The array that a node is, or that it encodes.
@@ -166,7 +166,7 @@ fn categorical(node: &Node, codes: Array, categories: Array) -> Result<Array> {
     limits::allocation(categories.len(), 8)?;
     let path = codes.path();
     let form = Form::new(codes.form().shape.clone(), Content::Categorical(dtype));
-    let form = Form { meaning: is_ordered(node).then_some(Meaning::Ordered), ..form };
+    let form = Form { logical_type: is_ordered(node).then_some(LogicalType::Ordered), ..form };
     Ok(Array::new(form, Coded { codes, categories, known: OnceCell::new() }).at(&path))
 }
 

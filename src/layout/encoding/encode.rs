@@ -11,7 +11,7 @@ use crate::format::check_filled;
 use crate::layout::nodes::find_below;
 use crate::layout::rewrite::like;
 use crate::source::task::{Pending, step};
-use crate::tree::{Array, Attributes, Content, Form, Meaning, Node};
+use crate::tree::{Array, Attributes, Content, Form, LogicalType, Node};
 use crate::{Result, limits};
 
 /// `stored` is where the rows came from. It gives its attributes, its choice of encoding, and the
@@ -139,7 +139,7 @@ async fn categorical(array: &Array, stored: Option<&Node>, mut kept: Attributes)
         Values::Categorical(values) => values,
         other => bail!(Corrupt, "Expected categories, not {} values.", other.kind()),
     };
-    let is_ordered = stored.is_some() && array.form().meaning == Some(Meaning::Ordered);
+    let is_ordered = stored.is_some() && array.form().logical_type == Some(LogicalType::Ordered);
     kept.retain(|(name, _)| name != ORDERED);
     kept.push((ORDERED.into(), Object::Bool(is_ordered)));
     // With no rows, nothing that was read tells the categories.

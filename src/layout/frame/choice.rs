@@ -7,7 +7,7 @@ use crate::layout::changes::as_dataset;
 use crate::layout::columns::are_alike;
 use crate::layout::encoding::without_mask;
 use crate::table::Table;
-use crate::tree::{Array, Container, Content, Form, Meaning, Node, Origin};
+use crate::tree::{Array, Container, Content, Form, LogicalType, Node, Origin};
 use crate::{Finding, Result};
 
 pub struct Choice {
@@ -81,7 +81,7 @@ pub async fn series(
             return Series::categorical(
                 all.codes().clone().into(),
                 own,
-                form.meaning == Some(Meaning::Ordered),
+                form.logical_type == Some(LogicalType::Ordered),
             );
         }
         (Some(own @ Holder::Mixed(_)), _) => {
@@ -109,8 +109,8 @@ pub async fn series(
 /// `of` is the form of the values that have these categories.
 fn categories(all: Dense, of: &Form) -> Series {
     let plain = Series::plain(all.into());
-    match &of.meaning {
-        Some(Meaning::Zoned(zone)) => plain.zoned(zone),
+    match &of.logical_type {
+        Some(LogicalType::Zoned(zone)) => plain.zoned(zone),
         _ if of.dtype().is_some_and(DType::is_string) => {
             Series { holder: objects(&plain.array), ..plain }
         }

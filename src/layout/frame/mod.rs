@@ -21,7 +21,7 @@ use crate::format::python::pandas;
 use crate::format::python::pickle::Original;
 use crate::source::task::{Pending, step};
 use crate::table::Table;
-use crate::tree::{Content, Meaning, Node, warn_of_meanings};
+use crate::tree::{Content, LogicalType, Node, warn_of_logical_types};
 use crate::{Error, Finding, Result};
 use choice::Choice;
 use fixed::Fixed;
@@ -157,10 +157,10 @@ impl Layout for Frame {
                     let forms = table.columns().iter().map(|column| column.array.form());
                     let lost: Vec<_> = forms
                         .filter(|form| {
-                            matches!(form.meaning, Some(Meaning::Date | Meaning::Ordered))
+                            matches!(form.logical_type, Some(LogicalType::Date | LogicalType::Ordered))
                         })
                         .collect();
-                    warn_of_meanings(&lost, &self.node.path, warnings);
+                    warn_of_logical_types(&lost, &self.node.path, warnings);
                     fixed.cut(&choice, &mut rewrite).await?
                 }
                 Storage::Queryable(stored) => stored.cut(&choice, &mut rewrite, warnings).await?,

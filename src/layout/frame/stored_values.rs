@@ -4,7 +4,7 @@ use crate::Result;
 use crate::array::{DType, Dense, TimeUnit};
 use crate::format::as_in_pytables;
 use crate::layout::changes::{as_dataset, exactly_as};
-use crate::tree::{Array, Content, Form, Meaning};
+use crate::tree::{Array, Content, Form, LogicalType};
 
 pub struct StoredValues {
     pub array: Array,
@@ -41,7 +41,7 @@ impl StoredValues {
     pub async fn in_place(values: &Array) -> Result<Option<StoredValues>> {
         let form = values.form();
         let is_as_stored = |own: &StoredValues| {
-            form.content == Content::Dense(own.dtype) && form.meaning != Some(Meaning::Date)
+            form.content == Content::Dense(own.dtype) && form.logical_type != Some(LogicalType::Date)
         };
         Ok(StoredValues::of(values).await?.filter(is_as_stored))
     }

@@ -4,7 +4,7 @@ use super::leaves::Argument;
 use super::tally::Tally;
 use crate::Result;
 use crate::array::{DType, Dense, Number, Strings, Values};
-use crate::tree::{Array, Form, Meaning};
+use crate::tree::{Array, Form, LogicalType};
 
 pub struct Extremes {
     best: Vec<Option<Best>>,
@@ -44,7 +44,7 @@ impl Tally for Extremes {
         let leaves = argument.leaves()?;
         let dense = leaves.dense()?;
         let ranks = match &*leaves.elements {
-            Values::Categorical(values) if self.leaf.meaning == Some(Meaning::Ordered) => {
+            Values::Categorical(values) if self.leaf.logical_type == Some(LogicalType::Ordered) => {
                 values.codes().to_bits()
             }
             _ if dense.dtype().is_string() => vec![0; dense.count()],
@@ -87,8 +87,8 @@ impl Tally for Extremes {
         };
         let valid = best.iter().map(|own| own.is_some().into()).collect();
         let form = Form {
-            meaning: leaf.meaning.clone().filter(|meaning| *meaning != Meaning::Ordered),
-            sense: leaf.sense.clone().filter(|_| leaf.classes().is_some()),
+            logical_type: leaf.logical_type.clone().filter(|logical_type| *logical_type != LogicalType::Ordered),
+            meaning: leaf.meaning.clone().filter(|_| leaf.classes().is_some()),
             ..Form::dense(dense.dtype(), vec![count as u64])
         };
         Ok(Array::from(dense.with_valid(Some(valid))?).with_form(form))

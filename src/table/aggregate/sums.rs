@@ -111,9 +111,9 @@ impl Tally for WholeSums {
         if let Some(row) = stored.numbers().zip(&sums).position(|(own, sum)| own != figure(sum)) {
             bail!(Argument, "The sum in row {row} is too large for {dtype}. Multiply by 1.0.");
         }
-        let meaning = leaf.meaning.filter(|_| dtype.is_time());
+        let logical_type = leaf.logical_type.filter(|_| dtype.is_time());
         Ok(Array::from(stored)
-            .with_form(Form { meaning, ..Form::dense(dtype, vec![count as u64]) }))
+            .with_form(Form { logical_type, ..Form::dense(dtype, vec![count as u64]) }))
     }
 }
 

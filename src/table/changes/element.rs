@@ -4,7 +4,7 @@ use crate::array::{
     DType, Dense, Number, Object, Strings, TimeUnit, Values, parse_duration, parse_time_in,
     unknown_name,
 };
-use crate::tree::{Form, Meaning, Sense};
+use crate::tree::{Form, LogicalType, Meaning};
 use crate::{Code, Error, Result};
 
 const DAY: i128 = 86_400_000_000_000;
@@ -86,7 +86,7 @@ fn number(cell: &Object, dtype: DType, form: &Form) -> Result<Number> {
         }
         _ => return Err(unfit(cell, &dtype.to_string())),
     };
-    if let Some(Meaning::Enum(members)) = &form.meaning
+    if let Some(LogicalType::Enum(members)) = &form.logical_type
         && members.iter().all(|(_, member)| Number::Int(*member) != number)
     {
         return Err(unfit(cell, "of its enum"));
@@ -96,9 +96,9 @@ fn number(cell: &Object, dtype: DType, form: &Form) -> Result<Number> {
         return Ok(number);
     };
     let nanoseconds = count.saturating_mul(unit.nanoseconds().unwrap_or(DAY));
-    match form.meaning {
-        Some(Meaning::Date) if nanoseconds % DAY != 0 => Err(unfit(cell, "date")),
-        Some(Meaning::TimeOfDay) if !(0..DAY).contains(&nanoseconds) => {
+    match form.logical_type {
+        Some(LogicalType::Date) if nanoseconds % DAY != 0 => Err(unfit(cell, "date")),
+        Some(LogicalType::TimeOfDay) if !(0..DAY).contains(&nanoseconds) => {
             Err(unfit(cell, "time of day"))
         }
         _ => Ok(number),
@@ -118,18 +118,18 @@ fn instant(text: &str, unit: TimeUnit, form: &Form) -> Result<i128> {
             _ => Err(too_fine()),
         };
     };
-    let zone = if let Some(Meaning::Zoned(zone)) = &form.meaning { Some(&**zone) } else { None };
+    let zone = if let Some(LogicalType::Zoned(zone)) = &form.logical_type { Some(&**zone) } else { None };
     let nanoseconds = parse_time_in(zone, text)?;
     if nanoseconds % each == 0 { Ok(nanoseconds / each) } else { Err(too_fine()) }
 }
 
 /// The number of a class or of an enum's member. `None` if the column's numbers have no names.
 fn named(name: &str, form: &Form) -> Option<Result<i128>> {
-    let known: Vec<(&String, i128)> = match (&form.sense, &form.meaning) {
-        (Some(Sense::Class(names)), _) => {
+    let known: Vec<(&String, i128)> = match (&form.meaning, &form.logical_type) {
+        (Some(Meaning::Class(names)), _) => {
             names.iter().zip(0..).filter(|own| !own.0.is_empty()).collect()
         }
-        (_, Some(Meaning::Enum(members))) => {
+        (_, Some(LogicalType::Enum(members))) => {
             members.iter().map(|(name, number)| (name, *number)).collect()
         }
         _ => return None,

@@ -3,7 +3,7 @@
 use crate::array::{DType, Dense, Object, Offsets, Ragged, Values};
 use crate::table::expression::Formula;
 use crate::table::{Column, Derivation, Table};
-use crate::tree::{Array, Content, Form, Meaning, Stored, Untyped};
+use crate::tree::{Array, Content, Form, LogicalType, Stored, Untyped};
 use crate::{Code, Error, Result};
 
 impl Table {
@@ -118,13 +118,13 @@ fn value_like(new: &Form, old: &Form) -> Form {
     if value.axes.is_empty() {
         value.axes.clone_from(&old.axes);
     }
-    if matches!((&old.meaning, value.dtype()), (Some(Meaning::Zoned(_)), Some(DType::Datetime(_))))
+    if matches!((&old.logical_type, value.dtype()), (Some(LogicalType::Zoned(_)), Some(DType::Datetime(_))))
     {
-        value.meaning = value.meaning.or(old.meaning.clone());
+        value.logical_type = value.logical_type.or(old.logical_type.clone());
     }
-    match old.sense.clone().filter(|_| value.sense.is_none()) {
-        // A sense that the values cannot have was one of the old values alone.
-        Some(sense) => value.with_sense(Some(sense)).unwrap_or(value),
+    match old.meaning.clone().filter(|_| value.meaning.is_none()) {
+        // A meaning that the values cannot have was one of the old values alone.
+        Some(meaning) => value.with_meaning(Some(meaning)).unwrap_or(value),
         None => value,
     }
 }

@@ -5,7 +5,7 @@ use super::input::InputColumn;
 use super::typed::{Operation, Reach, Typed};
 use crate::Result;
 use crate::array::{Dense, Number, Object, Offsets, Sparse, Values};
-use crate::tree::{Array, Content, Form, Growth, Sense};
+use crate::tree::{Array, Content, Form, Growth, Meaning};
 
 /// What a number takes while it is computed.
 const CELL_BYTES: u64 = 8;
@@ -98,8 +98,8 @@ fn holding(model: &Form, root: &Typed) -> Form {
         _ => root.form(model.shape.clone()),
     };
     form.axes = model.axes.clone();
-    if matches!(model.sense, Some(Sense::Image(Some(_)))) && root.type_.dtype().is_real() {
-        form.sense = model.sense.clone();
+    if matches!(model.meaning, Some(Meaning::Image(Some(_)))) && root.type_.dtype().is_real() {
+        form.meaning = model.meaning.clone();
     }
     form
 }

@@ -8,7 +8,7 @@ use super::pattern::Pattern;
 use super::syntax::{Arithmetic, Comparison, Fault, Reduction, Search};
 use crate::Error;
 use crate::array::{DType, Object, TimeUnit};
-use crate::tree::{Content, Form, Meaning, Sense};
+use crate::tree::{Content, Form, LogicalType, Meaning};
 
 pub struct Typed {
     pub operation: Operation,
@@ -100,9 +100,9 @@ impl Typed {
             _ => Form::dense(self.type_.dtype(), shape),
         };
         if let Type::Time { zone, .. } = &self.type_ {
-            form.meaning = zone.clone().map(Meaning::Zoned);
+            form.logical_type = zone.clone().map(LogicalType::Zoned);
         }
-        form.sense = self.classes.clone().map(Sense::Class);
+        form.meaning = self.classes.clone().map(Meaning::Class);
         form
     }
 
@@ -160,8 +160,8 @@ impl Type {
 
     /// The type of a column's innermost values.
     pub fn of(form: &Form) -> Type {
-        let zone = match &form.meaning {
-            Some(Meaning::Zoned(zone)) => Some(zone.clone()),
+        let zone = match &form.logical_type {
+            Some(LogicalType::Zoned(zone)) => Some(zone.clone()),
             _ => None,
         };
         match (&form.content, form.dtype()) {

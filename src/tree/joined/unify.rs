@@ -1,7 +1,7 @@
 //! The one form that holds the values of two shards.
 
 use crate::array::DType;
-use crate::tree::{Content, Form, Meaning, Stored};
+use crate::tree::{Content, Form, LogicalType, Stored};
 
 /// What a text leaves in [`Stored`] at a place where it has had no value, so that any type fits.
 pub struct Untyped;
@@ -28,8 +28,8 @@ pub fn unify(one: &Form, other: Option<&Form>, storage: CommonStorage) -> Option
     }
     Some(Form {
         axes: one.axes.clone(),
-        meaning: meaning(&one.meaning, &other.meaning)?,
-        sense: one.sense.clone().filter(|_| one.sense == other.sense),
+        logical_type: logical_type(&one.logical_type, &other.logical_type)?,
+        meaning: one.meaning.clone().filter(|_| one.meaning == other.meaning),
         stored: storage(&one.stored, Some(&other.stored)),
         ..Form::new(one.shape.clone(), content(one, other, storage)?)
     })
@@ -38,7 +38,7 @@ pub fn unify(one: &Form, other: Option<&Form>, storage: CommonStorage) -> Option
 impl Form {
     /// Whether its file has no value here, and so states no type that counts.
     pub(crate) fn is_untyped(&self) -> bool {
-        self.meaning == Some(Meaning::Null) || self.stored.get::<Untyped>().is_some()
+        self.logical_type == Some(LogicalType::Null) || self.stored.get::<Untyped>().is_some()
     }
 }
 
@@ -78,10 +78,10 @@ fn dtype(one: DType, other: DType) -> Option<DType> {
 }
 
 /// `None` where the same stored number would say different things in the two.
-fn meaning(one: &Option<Meaning>, other: &Option<Meaning>) -> Option<Option<Meaning>> {
-    use Meaning::{Enum, Reference, TimeOfDay, Zoned};
-    let decides = |meaning: &Option<Meaning>| {
-        matches!(meaning, Some(Enum(_) | Reference | TimeOfDay | Zoned(_)))
+fn logical_type(one: &Option<LogicalType>, other: &Option<LogicalType>) -> Option<Option<LogicalType>> {
+    use LogicalType::{Enum, Reference, TimeOfDay, Zoned};
+    let decides = |logical_type: &Option<LogicalType>| {
+        matches!(logical_type, Some(Enum(_) | Reference | TimeOfDay | Zoned(_)))
     };
     match one == other {
         true => Some(one.clone()),

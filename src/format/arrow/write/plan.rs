@@ -10,7 +10,7 @@ use crate::array::{DType, TimeUnit};
 use crate::format::arrow::stand_in::stand_in;
 use crate::format::arrow::stored::StoredField;
 use crate::format::arrow::{annotation, types};
-use crate::tree::{Array, Content, Form, Meaning, Path};
+use crate::tree::{Array, Content, Form, LogicalType, Path};
 use crate::{Finding, Result};
 
 /// Chooses how one column is stored.
@@ -109,14 +109,14 @@ impl<'a> ColumnPlan<'a> {
         }
         let element = self.element(form, layers.last().copied())?;
         let has_stored_axes = element.is_as_stored && lens == stored_lens;
-        let is_meaning_kept = match &form.meaning {
-            Some(Meaning::Zoned(_)) => true,
-            Some(Meaning::Ordered) => matches!(form.content, Content::Categorical(_)),
-            Some(Meaning::Extension) => has_stored_axes,
+        let is_logical_type_kept = match &form.logical_type {
+            Some(LogicalType::Zoned(_)) => true,
+            Some(LogicalType::Ordered) => matches!(form.content, Content::Categorical(_)),
+            Some(LogicalType::Extension) => has_stored_axes,
             _ => element.is_as_stored,
         };
-        if let Some(meaning) = form.meaning.as_ref().filter(|_| !is_meaning_kept) {
-            self.warn(meaning.loss().to_owned());
+        if let Some(logical_type) = form.logical_type.as_ref().filter(|_| !is_logical_type_kept) {
+            self.warn(logical_type.loss().to_owned());
         }
 
         let mut layers = layers.into_iter().rev().filter(|_| has_stored_axes);
@@ -128,7 +128,7 @@ impl<'a> ColumnPlan<'a> {
             None => Field::new_list_field(data_type, true),
         };
         let mut field = next_field(element.data_type);
-        if form.meaning == Some(Meaning::Ordered) {
+        if form.logical_type == Some(LogicalType::Ordered) {
             field = field.with_dict_is_ordered(true);
         }
         for &len in lens.iter().rev() {
@@ -151,7 +151,7 @@ impl<'a> ColumnPlan<'a> {
         let stored = stored.map(Field::data_type);
         let list = |dtype| Form::new(vec![], Content::Ragged(Form::dense(dtype, vec![]).into()));
         match &form.content {
-            &Content::Dense(dtype) => Ok(self.plain(dtype, form.meaning.as_ref(), stored)),
+            &Content::Dense(dtype) => Ok(self.plain(dtype, form.logical_type.as_ref(), stored)),
             &Content::Categorical(dtype) => self.dictionary(dtype, stored),
             Content::Ragged(item) => self.list(item, stored),
             &Content::Sparse(dtype) => self.record(
@@ -165,7 +165,7 @@ impl<'a> ColumnPlan<'a> {
     fn plain(
         &mut self,
         dtype: DType,
-        meaning: Option<&Meaning>,
+        logical_type: Option<&LogicalType>,
         stored: Option<&DataType>,
     ) -> Element {
         use DataType::*;
@@ -197,7 +197,7 @@ impl<'a> ColumnPlan<'a> {
                 (!types::decimal_digits(stored).is_some_and(is_odd)).then(|| stored.clone())
             }
         });
-        let zone = if let Some(Meaning::Zoned(zone)) = meaning { Some(&**zone) } else { None };
+        let zone = if let Some(LogicalType::Zoned(zone)) = logical_type { Some(&**zone) } else { None };
         Element {
             is_as_stored: as_stored.is_some(),
             data_type: as_stored.unwrap_or_else(|| plainest(written, zone)),

@@ -9,7 +9,7 @@ use super::strings::{Survey, Traits};
 use crate::array::DType;
 use crate::format::hdf5::datatype::{Atom, Class, Datatype, Member};
 use crate::format::hdf5::storage::Storage;
-use crate::tree::{Content, Form, Meaning};
+use crate::tree::{Content, Form, LogicalType};
 use crate::{Error, Result};
 
 /// The most axes of a dataspace, and of an array type.
@@ -120,11 +120,11 @@ impl Chooser<'_> {
             Content::Record(fields) => self.record(fields, wish)?,
             _ => return Err(refused(format_args!("a dataset has no {} values", form.kind()))),
         };
-        match (&form.meaning, &datatype.class) {
-            (Some(Meaning::Enum(_)), Class::Enum { .. })
-            | (Some(Meaning::Reference), Class::Reference { .. })
+        match (&form.logical_type, &datatype.class) {
+            (Some(LogicalType::Enum(_)), Class::Enum { .. })
+            | (Some(LogicalType::Reference), Class::Reference { .. })
             | (None, _) => {}
-            (Some(meaning), _) => self.note(meaning.loss()),
+            (Some(logical_type), _) => self.note(logical_type.loss()),
         }
         Ok(datatype)
     }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use crate::Result;
 use crate::array::{Categorical, DType, Dense, Number, Object, Rows, Runs, TimeUnit};
-use crate::tree::{Array, Content, Form, Meaning, Node};
+use crate::tree::{Array, Content, Form, LogicalType, Node};
 
 /// A `DataFrame`, or a `Series` as its one column.
 pub struct Frame {
@@ -118,7 +118,7 @@ impl Series {
         let all = Rc::new(categories.array.read_all()?.into_dense()?);
         let longest = all.strings().and_then(|all| all.offsets().sizes().max()).unwrap_or(8);
         let form = Form {
-            meaning: if is_ordered { Some(Meaning::Ordered) } else { own.meaning.clone() },
+            logical_type: if is_ordered { Some(LogicalType::Ordered) } else { own.logical_type.clone() },
             ..Form::new(vec![codes.len()], Content::Categorical(all.dtype()))
         };
         let stored = codes.clone();
@@ -144,7 +144,7 @@ impl Series {
 
     /// Times in UTC that are shown in a zone.
     pub fn zoned(self, zone: &str) -> Series {
-        Series { array: meaning(self.array, Some(Meaning::Zoned(zone.into()))), ..self }
+        Series { array: logical_type(self.array, Some(LogicalType::Zoned(zone.into()))), ..self }
     }
 
     pub fn is_mixed(&self) -> bool {
@@ -163,10 +163,10 @@ pub fn dates(days: &Array, offset: i64) -> Array {
         });
         Ok(Dense::collect(DTYPE, &mut dates)?.into())
     });
-    meaning(seconds, Some(Meaning::Date))
+    logical_type(seconds, Some(LogicalType::Date))
 }
 
-fn meaning(array: Array, meaning: Option<Meaning>) -> Array {
-    let form = Form { meaning, ..array.form().clone() };
+fn logical_type(array: Array, logical_type: Option<LogicalType>) -> Array {
+    let form = Form { logical_type, ..array.form().clone() };
     array.with_form(form)
 }

@@ -1,10 +1,10 @@
 //! A frame as the objects that pandas pickles. Of the states that pandas loads, these are the ones
 //! that hold no checksum of one of its versions.
 
-use super::{Axis, Coded, Frame, Holder, Labels, Level, Place, Series, StringType, meaning};
+use super::{Axis, Coded, Frame, Holder, Labels, Level, Place, Series, StringType, logical_type};
 use crate::array::{DType, Dense, Object};
 use crate::format::python::instances::{call, class, dict, instance, list, tuple};
-use crate::tree::{Array, Container, Form, Meaning, Node, Origin};
+use crate::tree::{Array, Container, Form, LogicalType, Node, Origin};
 use crate::{Finding, Result};
 
 impl Frame {
@@ -158,17 +158,17 @@ impl Writer<'_> {
                 instance(class, dict(state))
             }
             Holder::Categorical(coded) | Holder::MultiIndexLevel(coded) => {
-                let is_ordered = Object::Bool(form.meaning == Some(Meaning::Ordered));
+                let is_ordered = Object::Bool(form.logical_type == Some(LogicalType::Ordered));
                 let parts = vec![self.categories(coded)?, Node::from_object(&is_ordered)?];
                 let dtype = call("pandas.CategoricalDtype", parts);
                 let codes = ndarray(coded.codes.clone());
                 instance("pandas.Categorical", dict(vec![("_dtype", dtype), ("_codes", codes)]))
             }
-            Holder::Ndarray | Holder::Counting => match (&form.meaning, form.dtype()) {
-                (Some(Meaning::Zoned(zone)), Some(DType::Datetime(unit))) => {
+            Holder::Ndarray | Holder::Counting => match (&form.logical_type, form.dtype()) {
+                (Some(LogicalType::Zoned(zone)), Some(DType::Datetime(unit))) => {
                     let dtype =
                         call("pandas.DatetimeTZDtype", vec![text(unit.name())?, text(zone)?]);
-                    let times = ndarray(meaning(chosen, None));
+                    let times = ndarray(logical_type(chosen, None));
                     let rest = dict(vec![("_freq", Node::from_object(&Object::None)?)]);
                     instance("pandas.arrays.DatetimeArray", tuple(vec![dtype, times, rest]))
                 }

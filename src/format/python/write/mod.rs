@@ -14,7 +14,7 @@ use super::walk::Walk;
 use crate::format::packed::Packed;
 use crate::format::{Format, Sink};
 use crate::source::task::step;
-use crate::tree::{Array, Node, Path, warn_of_meanings};
+use crate::tree::{Array, Node, Path, warn_of_logical_types};
 use crate::{Finding, Result};
 pub use elements::put as put_elements;
 use pickler::Pickler;
@@ -67,7 +67,7 @@ impl Notes<'_> {
         let attributes = step(|| node.attributes()).await?;
         self.drop_attributes(attributes.iter().map(|(name, _)| name.as_str()).collect());
         let Some(form) = node.as_array().map(Array::form) else { return Ok(()) };
-        warn_of_meanings(&form.nested(), &self.path, self.warnings);
+        warn_of_logical_types(&form.nested(), &self.path, self.warnings);
         if form.axes.iter().any(|axis| axis.name.is_some() || axis.labels.is_some()) {
             self.warn(
                 "labels-dropped",

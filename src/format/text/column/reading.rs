@@ -10,7 +10,7 @@ use crate::Result;
 use crate::array::{DType, Dense, Number, Strings};
 use crate::format::options::Dates;
 use crate::format::text::lines::changed;
-use crate::tree::{Form, Meaning};
+use crate::tree::{Form, LogicalType};
 
 /// Up to this size, a float that is whole stands for just one integer.
 const EXACT_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
@@ -49,7 +49,7 @@ impl<'a> Reading<'a> {
         let calendar = self.tally.calendar.as_deref().filter(|_| self.dtype.is_time());
         let zone = calendar.and_then(|calendar| calendar.zone());
         Form {
-            meaning: zone.map(|zone| Meaning::Zoned(zone.into())),
+            logical_type: zone.map(|zone| LogicalType::Zoned(zone.into())),
             ..Form::dense(self.dtype, vec![])
         }
     }

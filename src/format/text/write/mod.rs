@@ -16,7 +16,7 @@ use crate::array::{DType, Dense, Record, Values};
 use crate::format::{Format, Sink};
 use crate::source::pace::after_heavy;
 use crate::source::task::step;
-use crate::tree::{Array, Form, Path, warn_of_meanings};
+use crate::tree::{Array, Form, Path, warn_of_logical_types};
 use crate::{Finding, Result};
 pub use cells::bare;
 use plan::SpellingPlan;
@@ -42,7 +42,7 @@ pub async fn write(format: Format, records: &Array, sink: &mut Sink<'_>) -> Resu
     };
     after_heavy(plan.fields.len()).await;
     for (name, form) in plan.spelled_anew() {
-        warn_of_meanings(&form.nested(), &Path::default().join(name), warnings);
+        warn_of_logical_types(&form.nested(), &Path::default().join(name), warnings);
         warn_of_respelling(warnings, name, form);
     }
     let widths = plan.fields.iter().map(|(_, form)| form.repeated(&[1]).width());

@@ -10,7 +10,7 @@ use crate::format::text::grid::Grid;
 use crate::format::text::lines::changed;
 use crate::format::text::original::Original;
 use crate::format::{Format, Provenance};
-use crate::tree::{Array, Form, Meaning, Path};
+use crate::tree::{Array, Form, LogicalType, Path};
 use crate::{Finding, Result};
 
 /// Where a column's text comes from.
@@ -160,7 +160,7 @@ impl<'a> SpellingPlan<'a> {
             .then_some(())?;
         let table = &self.original?.table;
         let order = table.scan.columns[cell].shape.reading(&table.notation).order;
-        let is_zoned = matches!(self.fields[column].1.meaning, Some(Meaning::Zoned(_)));
+        let is_zoned = matches!(self.fields[column].1.logical_type, Some(LogicalType::Zoned(_)));
         Some(dates::like(model, &super::spelled(dense, row), order, is_zoned))
     }
 

@@ -9,7 +9,7 @@ use crate::format::zarr::element::Element;
 use crate::format::zarr::files::ChunkFiles;
 use crate::format::zarr::json::Version;
 use crate::format::zarr::metadata::Metadata;
-use crate::tree::{Array, Content, Form, Node, Origin, warn_of_meanings};
+use crate::tree::{Array, Content, Form, Node, Origin, warn_of_logical_types};
 use crate::{Finding, Result};
 
 /// A new array's chunks hold about this much.
@@ -22,7 +22,7 @@ pub async fn metadata(
 ) -> Result<Metadata> {
     let array = node.array()?;
     let form = array.form();
-    warn_of_meanings(&form.nested(), &node.path, warnings);
+    warn_of_logical_types(&form.nested(), &node.path, warnings);
     let stored = ChunkFiles::of(form).map(|files| &files.metadata);
     let is_alike = |own: &&Metadata| own.version == version && own.shape.len() == form.shape.len();
     if let Some(stored) = stored.filter(is_alike)

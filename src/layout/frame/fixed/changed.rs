@@ -9,7 +9,7 @@ use crate::layout::frame::choice::objects;
 use crate::layout::frame::stored_values::{StoredValues, as_block};
 use crate::layout::nodes::with_attribute;
 use crate::source::task::step;
-use crate::tree::{Array, Attributes, Meaning, Node};
+use crate::tree::{Array, Attributes, LogicalType, Node};
 
 /// `model` is the array that held the column, if that had the same type.
 pub async fn values(column: &Array, model: Option<&Node>, is_series: bool) -> Result<Node> {
@@ -38,7 +38,7 @@ pub async fn values(column: &Array, model: Option<&Node>, is_series: bool) -> Re
     };
     let (kind, mut notes) = (stored.type_name(), vec![("CLASS", "ARRAY")]);
     notes.extend(stored.dtype.is_time().then_some(("value_type", &*kind)));
-    if let Some(Meaning::Zoned(zone)) = &column.form().meaning {
+    if let Some(LogicalType::Zoned(zone)) = &column.form().logical_type {
         notes.push(("tz", zone));
     }
     Ok(new_node(if is_series { stored.array } else { as_block(&stored.array) }, &notes))

@@ -14,7 +14,7 @@ use crate::layout::frame::stored_values::{StoredValues, as_block};
 use crate::layout::nodes::{find_below, with_attribute};
 use crate::layout::rewrite::{Rewrite, integers_like};
 use crate::source::task::step;
-use crate::tree::{Array, Attributes, Meaning, Node, warn_of_meanings};
+use crate::tree::{Array, Attributes, LogicalType, Node, warn_of_logical_types};
 use crate::{Finding, Result};
 
 /// The records that are written, with the fields that changed columns have.
@@ -137,10 +137,10 @@ impl Draft<'_> {
         }
         let Some(own) = StoredValues::new(&worded).await? else { return Ok(None) };
         if matches!(
-            values.form().meaning,
-            Some(Meaning::Zoned(_) | Meaning::Ordered | Meaning::Date)
+            values.form().logical_type,
+            Some(LogicalType::Zoned(_) | LogicalType::Ordered | LogicalType::Date)
         ) {
-            warn_of_meanings(&[values.form()], &self.stored.group.path, warnings);
+            warn_of_logical_types(&[values.form()], &self.stored.group.path, warnings);
         }
         let is_free = |name: &String| self.fields.iter().all(|(own, _)| own != name);
         let name = (self.fields.len()..)

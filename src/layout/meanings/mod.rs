@@ -12,10 +12,10 @@ use crate::array::{DType, Object};
 use crate::format::{AttributeRole, Format, MEANINGS_KEY, Structure};
 use crate::source::pace::{HEAVY_ITEM, Pace};
 use crate::table::{Derivation, Table};
-use crate::tree::{Content, Form, Meaning, Node, Path, Pixels, Sense};
+use crate::tree::{Content, Form, LogicalType, Node, Path, Pixels, Meaning};
 use crate::{Finding, Result};
 pub use cifar::{class_names as cifar_class_names, is_batch as is_cifar_batch};
-pub use features::parse as parse_sense;
+pub use features::parse as parse_meaning;
 
 /// Bytes of a smaller side are more likely a board or a small matrix than a picture.
 const LEAST_SIDE: u64 = 8;
@@ -45,75 +45,75 @@ fn features_in(attributes: &[(String, Object)], key: &str, pointer: &str) -> Fea
     find().unwrap_or_default()
 }
 
-/// The table with the sense of each column that has one.
-pub async fn with_senses(table: Table, features: &Features) -> Result<Table> {
+/// The table with the meaning of each column that has one.
+pub async fn with_meanings(table: Table, features: &Features) -> Result<Table> {
     let (mut found, mut pace, mut examined) = (Vec::new(), Pace::default(), 0);
     for column in table.columns() {
         pace.after(HEAVY_ITEM / 8).await;
         let feature = features.get(&column.name);
         let mut value = described(&column.array.form().inside(1), feature);
         let may_be_file = value.holds_file() && value.dtype() != Some(DType::Str);
-        if may_be_file && !value.has_sense() && !features::is_plain(feature) && examined < EXAMINED
+        if may_be_file && !value.has_meaning() && !features::is_plain(feature) && examined < EXAMINED
         {
             examined += 1;
-            value.sense = signature::of_first_cell(&column.array).await?;
+            value.meaning = signature::of_first_cell(&column.array).await?;
         }
-        if value.has_sense() || feature.is_some() {
+        if value.has_meaning() || feature.is_some() {
             found.push((column.name.clone(), value));
         }
     }
-    Ok(table.with_senses(&found))
+    Ok(table.with_meanings(&found))
 }
 
-/// The form of one value with the senses that it shows, and those that a feature states.
+/// The form of one value with the meanings that it shows, and those that a feature states.
 fn described(value: &Form, feature: Option<&Value>) -> Form {
     let inner =
         value.with_inner(&mut |name, form| described(form, features::within(feature, name)));
-    match feature.and_then(features::sense) {
+    match feature.and_then(features::meaning) {
         // What does not fit was said of other values, such as a column before it was changed.
-        Some(sense) => inner.with_sense(sense).unwrap_or(inner),
-        None => Form { sense: inner.sense.clone().or_else(|| shown_by(value)), ..inner },
+        Some(meaning) => inner.with_meaning(meaning).unwrap_or(inner),
+        None => Form { meaning: inner.meaning.clone().or_else(|| shown_by(value)), ..inner },
     }
 }
 
-/// The sense that the form of one value shows by itself.
-fn shown_by(value: &Form) -> Option<Sense> {
+/// The meaning that the form of one value shows by itself.
+fn shown_by(value: &Form) -> Option<Meaning> {
     let has = |form: &Form, names: [&str; 2]| {
         names.iter().all(|name| form.field_position(name).is_some())
     };
-    match (&value.meaning, &value.content) {
-        (Some(Meaning::Enum(members)), Content::Dense(dtype)) if dtype.is_integer() => {
-            Sense::of_numbered(members)
+    match (&value.logical_type, &value.content) {
+        (Some(LogicalType::Enum(members)), Content::Dense(dtype)) if dtype.is_integer() => {
+            Meaning::of_numbered(members)
         }
         (_, Content::Dense(DType::UInt8)) => {
             let is_large = |pixels: &Pixels| pixels.sides().iter().all(|&side| side >= LEAST_SIDE);
-            Pixels::of(&value.shape).filter(is_large).map(|pixels| Sense::Image(Some(pixels)))
+            Pixels::of(&value.shape).filter(is_large).map(|pixels| Meaning::Image(Some(pixels)))
         }
         (_, Content::Ragged(turn)) => {
-            (has(turn, ["role", "content"]) || has(turn, ["from", "value"])).then_some(Sense::Chat)
+            (has(turn, ["role", "content"]) || has(turn, ["from", "value"])).then_some(Meaning::Chat)
         }
-        _ => has(value, ["array", "sampling_rate"]).then_some(Sense::Audio),
+        _ => has(value, ["array", "sampling_rate"]).then_some(Meaning::Audio),
     }
 }
 
-/// Whether any column has a sense that opening an export would not find again by itself.
-pub fn has_stated_senses(table: &Table) -> bool {
+/// Whether any column has a meaning that opening an export would not find again by itself.
+pub fn has_stated_meanings(table: &Table) -> bool {
     table
         .columns()
         .iter()
-        .any(|column| column.array.form().has_sense() && to_state(column.array.form()).is_some())
+        .any(|column| column.array.form().has_meaning() && to_state(column.array.form()).is_some())
 }
 
 fn to_state(column: &Form) -> Option<Value> {
-    let is_found_again = |form: &Form| match form.sense {
-        Some(Sense::Image(None) | Sense::Audio) if form.holds_file() => true,
-        _ => form.sense == shown_by(form),
+    let is_found_again = |form: &Form| match form.meaning {
+        Some(Meaning::Image(None) | Meaning::Audio) if form.holds_file() => true,
+        _ => form.meaning == shown_by(form),
     };
     features::of(&column.inside(1), &is_found_again)
 }
 
-/// An export's root, with the senses that it would lose as an attribute. `carried` is a table whose
-/// senses the export has already, because it keeps what the source says of them.
+/// An export's root, with the meanings that it would lose as an attribute. `carried` is a table whose
+/// meanings the export has already, because it keeps what the source says of them.
 pub fn kept(
     root: Node,
     table: &Table,

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::array::Values;
 use crate::layout::nodes::set_aside;
 use crate::source::task::step;
-use crate::tree::{Array, Sense};
+use crate::tree::{Array, Meaning};
 
 /// The first cell that is not empty is looked for among this many rows.
 const ROWS: u64 = 8;
@@ -34,7 +34,7 @@ const SOUNDS: &[(usize, &[u8])] = &[
 ];
 
 /// A cell that cannot be read tells nothing here, and fails when it is asked for.
-pub async fn of_first_cell(column: &Array) -> Result<Option<Sense>> {
+pub async fn of_first_cell(column: &Array) -> Result<Option<Meaning>> {
     let files = match column.form().field_position("bytes") {
         Some(position) => column.field(position),
         None => column.clone(),
@@ -56,7 +56,7 @@ pub async fn of_first_cell(column: &Array) -> Result<Option<Sense>> {
     Ok(None)
 }
 
-fn of(file: &[u8]) -> Option<Sense> {
+fn of(file: &[u8]) -> Option<Meaning> {
     let has = |&(offset, magic): &(usize, &[u8])| {
         file.get(offset..).is_some_and(|rest| rest.starts_with(magic))
     };
@@ -64,7 +64,7 @@ fn of(file: &[u8]) -> Option<Sense> {
     let is_drawing = has(&(0, b"<?xml"))
         && memchr::memmem::find(&file[..file.len().min(1024)], b"<svg").is_some();
     if IMAGES.iter().any(has) || is_bitmap || is_drawing {
-        return Some(Sense::Image(None));
+        return Some(Meaning::Image(None));
     }
-    SOUNDS.iter().any(has).then_some(Sense::Audio)
+    SOUNDS.iter().any(has).then_some(Meaning::Audio)
 }

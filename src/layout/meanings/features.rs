@@ -1,4 +1,4 @@
-//! Senses as the JSON in which `datasets` describes a column, and as a caller gives them.
+//! Meanings as the JSON in which `datasets` describes a column, and as a caller gives them.
 //!
 //! deckle's own metadata has the same shape. It adds the types `Chat` and `Plain`, and an `Image`'s
 //! `shape` and `order`.
@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use crate::Result;
 use crate::array::Object;
-use crate::tree::{Content, Form, Pixels, Sense};
+use crate::tree::{Content, Form, Pixels, Meaning};
 
 /// The feature of a list's items, or of a record's field.
 pub fn within<'a>(feature: Option<&'a Value>, field: Option<&str>) -> Option<&'a Value> {
@@ -19,22 +19,22 @@ pub fn within<'a>(feature: Option<&'a Value>, field: Option<&str>) -> Option<&'a
     }
 }
 
-/// What a feature says of its value as a whole, which may be that it has no sense.
-pub fn sense(feature: &Value) -> Option<Option<Sense>> {
+/// What a feature says of its value as a whole, which may be that it has no meaning.
+pub fn meaning(feature: &Value) -> Option<Option<Meaning>> {
     Some(Some(match feature["_type"].as_str()? {
         "ClassLabel" => {
             let names =
                 feature["names"].as_array()?.iter().map(|name| name.as_str().map(str::to_owned));
-            Sense::Class(names.collect::<Option<_>>()?)
+            Meaning::Class(names.collect::<Option<_>>()?)
         }
-        "Image" => Sense::Image(feature["shape"].as_array().and_then(|shape| {
+        "Image" => Meaning::Image(feature["shape"].as_array().and_then(|shape| {
             pixels(
                 shape.iter().map(Value::as_u64).collect::<Option<_>>()?,
                 feature["order"].as_str(),
             )
         })),
-        "Audio" => Sense::Audio,
-        "Chat" => Sense::Chat,
+        "Audio" => Meaning::Audio,
+        "Chat" => Meaning::Chat,
         "Plain" => return Some(None),
         _ => return None,
     }))
@@ -45,20 +45,20 @@ pub fn plain() -> Value {
 }
 
 pub fn is_plain(feature: Option<&Value>) -> bool {
-    feature.and_then(sense) == Some(None)
+    feature.and_then(meaning) == Some(None)
 }
 
-/// The feature of a value's senses, but for those that `is_left_out`. `None` if there are no others.
+/// The feature of a value's meanings, but for those that `is_left_out`. `None` if there are no others.
 pub fn of(value: &Form, is_left_out: &dyn Fn(&Form) -> bool) -> Option<Value> {
     if !is_left_out(value) {
-        return Some(match &value.sense {
-            Some(Sense::Class(names)) => json!({ "_type": "ClassLabel", "names": &names[..] }),
-            Some(Sense::Image(Some(pixels))) => {
+        return Some(match &value.meaning {
+            Some(Meaning::Class(names)) => json!({ "_type": "ClassLabel", "names": &names[..] }),
+            Some(Meaning::Image(Some(pixels))) => {
                 json!({ "_type": "Image", "shape": pixels.shape, "order": pixels.order() })
             }
-            Some(Sense::Image(None)) => json!({ "_type": "Image" }),
-            Some(Sense::Audio) => json!({ "_type": "Audio" }),
-            Some(Sense::Chat) => json!({ "_type": "Chat" }),
+            Some(Meaning::Image(None)) => json!({ "_type": "Image" }),
+            Some(Meaning::Audio) => json!({ "_type": "Audio" }),
+            Some(Meaning::Chat) => json!({ "_type": "Chat" }),
             None => plain(),
         });
     }
@@ -71,7 +71,7 @@ pub fn of(value: &Form, is_left_out: &dyn Fn(&Form) -> bool) -> Option<Value> {
 }
 
 /// A meaning as `column.meaning` gives it. `None` takes a column's meaning away.
-pub fn parse(meaning: &Object) -> Result<Option<Sense>> {
+pub fn parse(meaning: &Object) -> Result<Option<Meaning>> {
     let list =
         |name| if let Some(Object::List(items)) = meaning.get(name) { Some(items) } else { None };
     let is_given = |name| meaning.get(name).is_some_and(|value| *value != Object::None);
@@ -81,13 +81,13 @@ pub fn parse(meaning: &Object) -> Result<Option<Sense>> {
             let names = list("names").and_then(|names| {
                 names.iter().map(|name| name.as_text().map(str::to_owned)).collect()
             });
-            Sense::Class(
+            Meaning::Class(
                 names.ok_or_else(|| {
                     error!(Argument, "A class needs `names`, an array of strings.")
                 })?,
             )
         }
-        Some("image") if !is_given("shape") && !is_given("order") => Sense::Image(None),
+        Some("image") if !is_given("shape") && !is_given("order") => Meaning::Image(None),
         Some("image") => {
             let side = |side: &Object| {
                 if let Object::Int(side) = side { u64::try_from(*side).ok() } else { None }
@@ -95,12 +95,12 @@ pub fn parse(meaning: &Object) -> Result<Option<Sense>> {
             let shape = list("shape").and_then(|shape| shape.iter().map(side).collect());
             let pixels = shape
                 .and_then(|shape| pixels(shape, meaning.get("order").and_then(Object::as_text)));
-            Sense::Image(Some(pixels.ok_or_else(|| {
+            Meaning::Image(Some(pixels.ok_or_else(|| {
                 error!(Argument, "An image's `shape` is its height and width, and perhaps 1, 3 or 4 channels: last for the `order` \"hwc\", and first for \"chw\".")
             })?))
         }
-        Some("audio") => Sense::Audio,
-        Some("chat") => Sense::Chat,
+        Some("audio") => Meaning::Audio,
+        Some("chat") => Meaning::Chat,
         _ => bail!(
             Argument,
             "A meaning is null, or has the `kind` \"class\", \"image\", \"audio\" or \"chat\"."

@@ -6,18 +6,18 @@ use foldhash::HashMap;
 
 use super::{Column, Table};
 use crate::Result;
-use crate::tree::{Form, Sense};
+use crate::tree::{Form, Meaning};
 
 impl Table {
-    /// The table in which a column has this sense, or none.
-    pub(crate) fn with_sense(&self, column: &str, sense: Option<Sense>) -> Result<Table> {
+    /// The table in which a column has this meaning, or none.
+    pub(crate) fn with_meaning(&self, column: &str, meaning: Option<Meaning>) -> Result<Table> {
         let column = self.resolve_whole(column)?;
-        let value = column.array.form().inside(1).with_sense(sense)?;
-        Ok(self.clone().with_senses(&[(column.name, value)]))
+        let value = column.array.form().inside(1).with_meaning(meaning)?;
+        Ok(self.clone().with_meanings(&[(column.name, value)]))
     }
 
-    /// Gives some columns the senses of a form of one of their values.
-    pub(crate) fn with_senses(self, values: &[(String, Form)]) -> Table {
+    /// Gives some columns the meanings of a form of one of their values.
+    pub(crate) fn with_meanings(self, values: &[(String, Form)]) -> Table {
         if values.is_empty() {
             return self;
         }
@@ -25,7 +25,7 @@ impl Table {
             values.iter().map(|(name, value)| (&**name, value)).collect();
         let changed = |column: &Column| match values.get(&*column.name) {
             Some(value) => {
-                Column { array: column.array.clone().with_senses_of(value), ..column.clone() }
+                Column { array: column.array.clone().with_meanings_of(value), ..column.clone() }
             }
             None => column.clone(),
         };
