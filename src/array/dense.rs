@@ -1,5 +1,7 @@
 //! Rectangular arrays.
 
+use std::sync::Arc;
+
 use super::{DType, Element, Runs, Strings, append_run};
 use crate::{Result, limits};
 
@@ -17,7 +19,14 @@ pub struct Dense {
 #[derive(Clone, Debug, PartialEq)]
 enum Data {
     Fixed(Vec<u8>),
-    Strings(Strings),
+    /// Text is the largest thing that a question keeps, and the slowest to copy.
+    Strings(Arc<Strings>),
+}
+
+impl From<Strings> for Data {
+    fn from(strings: Strings) -> Data {
+        Data::Strings(strings.into())
+    }
 }
 
 impl Dense {
@@ -45,18 +54,18 @@ impl Dense {
 
     /// A one-axis array of text.
     pub fn from_text<S: AsRef<str>>(texts: &[S]) -> Dense {
-        Dense::flat(DType::Str, Data::Strings(texts.iter().map(AsRef::as_ref).collect()))
+        Dense::flat(DType::Str, Strings::from_iter(texts.iter().map(AsRef::as_ref)).into())
     }
 
     /// A one-axis array that is text if every string is valid UTF-8, and bytes otherwise.
     pub(crate) fn from_strings(strings: Strings) -> Dense {
         let dtype = if strings.is_text() { DType::Str } else { DType::Bytes };
-        Dense::flat(dtype, Data::Strings(strings))
+        Dense::flat(dtype, strings.into())
     }
 
     /// A one-axis array of bytes, whatever they spell.
     pub(crate) fn from_binary(strings: Strings) -> Dense {
-        Dense::flat(DType::Bytes, Data::Strings(strings))
+        Dense::flat(DType::Bytes, strings.into())
     }
 
     /// Zeros, or empty strings.
@@ -64,7 +73,7 @@ impl Dense {
         let count = shape.iter().fold(1u64, |count, &len| count.saturating_mul(len as u64));
         let data = if dtype.is_string() {
             limits::allocation(count, 8)?;
-            Data::Strings((0..count).map(|_| "").collect())
+            Strings::from_iter((0..count).map(|_| "")).into()
         } else {
             Data::Fixed(vec![0; limits::allocation(count, dtype.size() as u64)?])
         };
@@ -140,6 +149,10 @@ impl Dense {
     }
 
     pub(crate) fn strings(&self) -> Option<&Strings> {
+        self.shared_strings().map(Arc::as_ref)
+    }
+
+    pub(crate) fn shared_strings(&self) -> Option<&Arc<Strings>> {
         match &self.data {
             Data::Fixed(_) => None,
             Data::Strings(strings) => Some(strings),
@@ -166,11 +179,21 @@ impl Dense {
         }
     }
 
+    /// Frees the room that its strings had for more.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        if let Data::Strings(strings) = &mut self.data {
+            Arc::get_mut(strings).map(Strings::shrink_to_fit);
+        }
+    }
+
     /// The chosen positions of one axis, which must be within it.
     pub(crate) fn take_axis(&self, axis: usize, positions: &Runs) -> Result<Dense> {
         let Some(&len) = self.shape.get(axis) else {
             bail!(Index, "There are too many indices for an array of shape {:?}.", self.shape);
         };
+        if positions.is_all(len as u64) {
+            return Ok(self.clone());
+        }
         let outer: usize = self.shape[..axis].iter().product();
         let inner: usize = self.shape[axis + 1..].iter().product();
         let each = (outer * inner).max(1) as u64
@@ -192,14 +215,14 @@ impl Dense {
         };
         let data = match &self.data {
             Data::Fixed(bytes) => Data::Fixed(gather(bytes, self.dtype.size())),
-            Data::Strings(strings) if outer * inner == 1 => Data::Strings(strings.take(positions)?),
+            Data::Strings(strings) if outer * inner == 1 => strings.take(positions)?.into(),
             Data::Strings(strings) => {
                 let mut elements = Runs::default();
                 for block in 0..outer {
                     let runs = positions.scaled(inner as u64, (block * len * inner) as u64);
                     runs.ranges().iter().for_each(|run| elements.push(run.clone()));
                 }
-                Data::Strings(strings.take(&elements)?)
+                strings.take(&elements)?.into()
             }
         };
         let mut shape = self.shape.clone();
@@ -229,7 +252,7 @@ impl Dense {
         let counts = (self.count(), other.count());
         append_mask(&mut self.valid, other.valid(), counts);
         match (&mut self.data, &other.data) {
-            (Data::Strings(own), Data::Strings(more)) => own.append(more),
+            (Data::Strings(own), Data::Strings(more)) => Arc::make_mut(own).append(more),
             (Data::Fixed(own), _) if dtype == other.dtype => own.extend_from_slice(other.bytes()),
             (Data::Fixed(own), _) => own.extend_from_slice(other.cast(dtype)?.bytes()),
             _ => unreachable!("strings have no common type with numbers"),

@@ -90,6 +90,17 @@ impl Offsets {
         (Offsets(next), order)
     }
 
+    /// No groups yet, and room for some.
+    pub(crate) fn with_capacity(groups: usize) -> Offsets {
+        let mut offsets = Offsets::default();
+        offsets.0.reserve_exact(groups);
+        offsets
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.0.shrink_to_fit();
+    }
+
     /// Appends a group of `size` items.
     #[inline]
     pub(crate) fn push(&mut self, size: u64) {
@@ -145,8 +156,7 @@ impl Offsets {
 
     /// The chosen groups, restarted at 0, and the items that they own.
     pub(crate) fn take(&self, groups: &Runs) -> (Offsets, Runs) {
-        let mut offsets = Offsets::default();
-        offsets.0.reserve(groups.count() as usize);
+        let mut offsets = Offsets::with_capacity(groups.count() as usize);
         let mut items = Runs::default();
         for run in groups.slices() {
             let (base, first) = (offsets.items(), self.0[run.start]);

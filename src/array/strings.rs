@@ -16,6 +16,11 @@ impl Strings {
         Strings { offsets, bytes }
     }
 
+    /// With room for `count` strings that have `bytes` in all.
+    pub fn with_capacity(count: usize, bytes: usize) -> Strings {
+        Strings { offsets: Offsets::with_capacity(count), bytes: Vec::with_capacity(bytes) }
+    }
+
     #[inline]
     pub fn push(&mut self, string: &[u8]) {
         self.bytes.extend_from_slice(string);
@@ -56,6 +61,11 @@ impl Strings {
         let mut chosen = Vec::with_capacity(bytes.count() as usize);
         bytes.slices().for_each(|run| append_run(&mut chosen, &self.bytes, run));
         Ok(Strings { offsets, bytes: chosen })
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.offsets.shrink_to_fit();
+        self.bytes.shrink_to_fit();
     }
 
     pub fn append(&mut self, other: &Strings) {

@@ -2,6 +2,9 @@
 //!
 //! A batch is one buffer: the count of its parts and each one's length as 32-bit words, and then
 //! the parts. An errand is three of them, and a result one, which is empty if the errand failed.
+//!
+//! The same buffers go back and forth. New ones would pile up, since a worker that makes no other
+//! garbage seldom collects it.
 
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
@@ -16,16 +19,16 @@ pub fn allow() {
     with_queue(|queue| queue.has_workers = true);
 }
 
-/// The next batch for another worker, as `{ number, bytes }`.
+/// The next batch for another worker, as `{ number, bytes }`. `spare` is a buffer that it may use.
 #[wasm_bindgen(js_name = sendErrands)]
-pub fn send() -> JsValue {
+pub fn send(spare: Option<Uint8Array>) -> JsValue {
     let mut bytes = JsValue::UNDEFINED;
     let mut pack_all = |errands: &[Outgoing]| {
         let settings: Vec<_> = errands.iter().map(|(order, _)| spell(&order.settings)).collect();
         let parts = errands.iter().zip(&settings);
         let parts =
             parts.flat_map(|((order, input), own)| [order.chore.name.as_bytes(), own, input]);
-        bytes = pack(&parts.collect::<Vec<_>>()).into();
+        bytes = pack(&parts.collect::<Vec<_>>(), spare.clone()).into();
     };
     match with_queue(|queue| queue.send(&mut pack_all)) {
         Some(number) => to_js::object(&[("number", number.into()), ("bytes", bytes)]),
@@ -35,14 +38,15 @@ pub fn send() -> JsValue {
 
 /// What a worker of the pool makes of a batch.
 #[wasm_bindgen(js_name = runErrands)]
-pub fn run(batch: &Uint8Array) -> Uint8Array {
+pub fn run(batch: Uint8Array) -> Uint8Array {
     let result = |[name, settings, input]: &[Vec<u8>; 3]| {
         let chore = CHORES.iter().find(|chore| chore.name.as_bytes() == name)?;
         (chore.run)(&words(settings), input).ok()
     };
-    let parts = unpack(batch);
+    let parts = unpack(&batch);
     let results: Vec<_> = parts.as_chunks().0.iter().map(result).collect();
-    pack(&results.iter().map(|own| own.as_deref().unwrap_or_default()).collect::<Vec<_>>())
+    let results: Vec<_> = results.iter().map(|own| own.as_deref().unwrap_or_default()).collect();
+    pack(&results, Some(batch))
 }
 
 /// Takes the results of a batch, or none if its worker has failed.
@@ -78,11 +82,14 @@ fn words(bytes: &[u8]) -> Vec<u32> {
     bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
 }
 
-fn pack(parts: &[&[u8]]) -> Uint8Array {
+fn pack(parts: &[&[u8]], spare: Option<Uint8Array>) -> Uint8Array {
     let lens = [parts.len()].into_iter().chain(parts.iter().map(|part| part.len()));
     let head = spell(&lens.map(|len| len as u32).collect::<Vec<_>>());
     let all = || [&head[..]].into_iter().chain(parts.iter().copied());
-    let packed = Uint8Array::new_with_length(all().map(|part| part.len() as u32).sum());
+    let len: u32 = all().map(|part| part.len() as u32).sum();
+    let spare = spare.filter(|spare| spare.length() >= len);
+    // The margin lets the next batches fit too.
+    let packed = spare.unwrap_or_else(|| Uint8Array::new_with_length(len + len / 2));
     all().fold(0, |start, part| {
         let end = start + part.len() as u32;
         packed.subarray(start, end).copy_from(part);

@@ -34,13 +34,15 @@ export class Errands {
   #send(): void {
     for (;;) {
       const worker = this.#pool.vacant(this.#workers);
-      const batch = worker && this.#enter((wasm) => wasm.sendErrands());
+      const batch = worker && this.#enter((wasm) => wasm.sendErrands(worker.spares.at(-1)));
       if (!worker || !batch) return;
+      worker.spares.pop();
       const delivery = new Promise<Uint8Array | undefined>((deliver) =>
         worker.send(batch.bytes, deliver),
       )
         .then((results) => {
           this.#enter((wasm) => wasm.deliverErrands(batch.number, results));
+          if (results) worker.spares.push(results);
           this.#send();
         })
         // A trap stays with the instance, and its next step reports it.

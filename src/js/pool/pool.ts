@@ -28,6 +28,8 @@ export const usualWorkers = () => Math.min(cores() - 1, MOST_WORKERS);
 
 class Member {
   readonly waiting: Deliver[] = [];
+  /** Buffers that came back, for the next batches. */
+  readonly spares: Uint8Array[] = [];
   readonly #worker: PoolWorker;
   readonly #onEnd: (hasFailed: boolean) => void;
   #isReady = false;

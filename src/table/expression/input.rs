@@ -7,6 +7,7 @@ use deckle_kernels::flags::nonzero;
 
 use super::block::{Block, Extent, Items};
 use super::cells::Cells;
+use super::texts::Texts;
 use crate::array::{
     Categorical, DType, Dense, Number, Offsets, Ragged, Sparse, TimeUnit, Values, format_time,
     parse_time,
@@ -111,8 +112,8 @@ fn dense_block(dense: &Dense, extent: Extent) -> Result<Block> {
     limits::allocation(dense.count() as u64, size_of::<Number>() as u64)?;
     let dtype = dense.dtype();
     let passes_int64 = || dense.numbers().any(|int| int > Number::Int(i64::MAX.into()));
-    let cells = match (dtype, dense.strings()) {
-        (_, Some(strings)) => Cells::Texts(strings.clone().into()),
+    let cells = match (dtype, dense.shared_strings()) {
+        (_, Some(strings)) => Cells::Texts(Texts::sharing(strings.clone())),
         (DType::Bool, _) => Cells::Flags(nonzero(dense.bytes())),
         (DType::Datetime(unit), _) => instants(&dense.to_i64s()?, unit),
         (DType::UInt64, _) if passes_int64() => Cells::Exact(dense.numbers().collect()),

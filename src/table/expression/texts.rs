@@ -1,6 +1,6 @@
 //! Cells of text. Those of categories share their strings, so work on them is done once for each.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::array::{Categorical, DType, Dense, Dictionary, Strings};
 use crate::{Result, limits};
@@ -16,18 +16,22 @@ const NOTHING: usize = usize::MAX;
 
 #[derive(Clone)]
 pub struct Texts {
-    pool: Rc<Strings>,
+    pool: Arc<Strings>,
     /// Each cell's position in the pool, unless the cells are the pool itself.
     picks: Option<Vec<usize>>,
 }
 
 impl From<Strings> for Texts {
     fn from(strings: Strings) -> Texts {
-        Texts { pool: strings.into(), picks: None }
+        Texts::sharing(strings.into())
     }
 }
 
 impl Texts {
+    pub fn sharing(pool: Arc<Strings>) -> Texts {
+        Texts { pool, picks: None }
+    }
+
     pub fn len(&self) -> usize {
         self.picks.as_ref().map_or(self.pool.count(), Vec::len)
     }

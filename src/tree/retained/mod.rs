@@ -121,9 +121,11 @@ impl Retained<'_> {
 
     fn read_dense(&self, rows: &Runs, read: &dyn Fn(&Runs) -> Result<Values>) -> Result<Values> {
         let of_file = |rows: &Runs| {
-            let values = read(rows)?;
-            let dtype = self.keeping.map(|keeping| keeping.dtype);
-            if matches!(&values, Values::Dense(dense) if Some(dense.dtype()) == dtype) {
+            let mut values = read(rows)?;
+            if let (Values::Dense(dense), Some(keeping)) = (&mut values, self.keeping)
+                && dense.dtype() == keeping.dtype
+            {
+                dense.shrink_to_fit();
                 self.keep(rows, values.memory(), &|| Box::new(values.clone()));
             }
             Ok(values)
