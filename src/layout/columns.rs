@@ -24,7 +24,8 @@ pub fn changed(table: &Table) -> impl Iterator<Item = &Column> {
 
 /// Whether the rows of two forms have one type.
 pub fn are_alike(one: &Form, other: &Form) -> bool {
-    let type_of = |form: &Form| (form.kind(), form.inside(1).type_name(), form.logical_type.clone());
+    let type_of =
+        |form: &Form| (form.kind(), form.inside(1).type_name(), form.logical_type.clone());
     !one.shape.is_empty() && !other.shape.is_empty() && type_of(one) == type_of(other)
 }
 

@@ -41,7 +41,15 @@ impl Form {
     pub(crate) fn new(shape: Vec<u64>, content: Content) -> Form {
         let fields = if let Content::Record(fields) = &content { Some(fields) } else { None };
         let (field_index, stored) = (FieldIndex::of(fields), Stored::default());
-        Form { shape, content, axes: Vec::new(), logical_type: None, meaning: None, stored, field_index }
+        Form {
+            shape,
+            content,
+            axes: Vec::new(),
+            logical_type: None,
+            meaning: None,
+            stored,
+            field_index,
+        }
     }
 
     pub(crate) fn dense(dtype: DType, shape: Vec<u64>) -> Form {

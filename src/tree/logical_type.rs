@@ -31,7 +31,9 @@ impl LogicalType {
             LogicalType::Enum(_) => "An enum is written as its numbers, without their names.",
             LogicalType::Reference => "References are written as the paths of their objects.",
             LogicalType::Ordered => "These categories are written without their order.",
-            LogicalType::Decimal => "Decimals are written as the numbers or text that they read as.",
+            LogicalType::Decimal => {
+                "Decimals are written as the numbers or text that they read as."
+            }
             LogicalType::Date => "Dates are written as datetimes.",
             LogicalType::TimeOfDay => "Times of day are written as durations.",
             LogicalType::Zoned(_) => "Times are written in UTC, without their zone.",

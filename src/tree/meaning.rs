@@ -111,7 +111,8 @@ impl Form {
                 is_numbers && volume(&self.shape) == volume(&pixels.shape),
                 "as many numbers in each row as the shape has",
             ),
-            (Some(Meaning::Image(None)), _) => match Pixels::of(&self.shape).filter(|_| is_numbers) {
+            (Some(Meaning::Image(None)), _) => match Pixels::of(&self.shape).filter(|_| is_numbers)
+            {
                 Some(pixels) => return self.with_meaning(Some(Meaning::Image(Some(pixels)))),
                 None => (self.holds_file(), "a file's bytes, or numbers and their `shape`"),
             },

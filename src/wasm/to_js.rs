@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::*;
 use super::strings;
 use crate::array::{Axis, DType, Dense, Label, Object, Offsets, Rows, Strings, Values};
 use crate::source::pace::{HEAVY_ITEM, Pace};
-use crate::tree::{Content, Form, LogicalType, Path, Meaning};
+use crate::tree::{Content, Form, LogicalType, Meaning, Path};
 use crate::{Error, Result, limits};
 
 impl From<Error> for JsValue {

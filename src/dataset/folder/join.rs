@@ -31,8 +31,11 @@ pub async fn join(shards: Vec<Shard>, options: &OpenOptions, place: &Path) -> Re
                 let message =
                     "The shards order this column's categories differently, so it has no order.";
                 notes.push(Note::new("lost-order", &path, message.into()));
-                let form =
-                    Form { logical_type: None, stored: Default::default(), ..column.form().clone() };
+                let form = Form {
+                    logical_type: None,
+                    stored: Default::default(),
+                    ..column.form().clone()
+                };
                 column.clone().with_form(form)
             });
         }

@@ -8,7 +8,7 @@ use crate::format::JsonObject;
 use crate::layout::checks::{self, Offenders};
 use crate::layout::nodes::{FreeNames, printed_values};
 use crate::table::Table;
-use crate::tree::{Array, Content, Node, Path, Meaning, Spans};
+use crate::tree::{Array, Content, Meaning, Node, Path, Spans};
 use crate::{Finding, Result};
 
 /// The owner of an annotation whose id names nothing.
@@ -90,7 +90,8 @@ async fn with_classes(annotations: Array, categories: &Array) -> Result<Array> {
     let (mut ids, mut names) = (Vec::new(), Vec::new());
     each_id(&field(categories, ID), &mut |_, id| ids.push(id.parse().unwrap_or(-1))).await?;
     each_id(&field(categories, "name"), &mut |_, name| names.push(name)).await?;
-    let Some(classes) = Meaning::of_numbered(&names.into_iter().zip(ids).collect::<Vec<_>>()) else {
+    let Some(classes) = Meaning::of_numbered(&names.into_iter().zip(ids).collect::<Vec<_>>())
+    else {
         return Ok(annotations);
     };
     let value = annotations.form().inside(1).with_inner(&mut |name, form| match name {

@@ -157,7 +157,10 @@ impl Layout for Frame {
                     let forms = table.columns().iter().map(|column| column.array.form());
                     let lost: Vec<_> = forms
                         .filter(|form| {
-                            matches!(form.logical_type, Some(LogicalType::Date | LogicalType::Ordered))
+                            matches!(
+                                form.logical_type,
+                                Some(LogicalType::Date | LogicalType::Ordered)
+                            )
                         })
                         .collect();
                     warn_of_logical_types(&lost, &self.node.path, warnings);

@@ -41,7 +41,8 @@ impl StoredValues {
     pub async fn in_place(values: &Array) -> Result<Option<StoredValues>> {
         let form = values.form();
         let is_as_stored = |own: &StoredValues| {
-            form.content == Content::Dense(own.dtype) && form.logical_type != Some(LogicalType::Date)
+            form.content == Content::Dense(own.dtype)
+                && form.logical_type != Some(LogicalType::Date)
         };
         Ok(StoredValues::of(values).await?.filter(is_as_stored))
     }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use crate::Result;
 use crate::array::Object;
-use crate::tree::{Content, Form, Pixels, Meaning};
+use crate::tree::{Content, Form, Meaning, Pixels};
 
 /// The feature of a list's items, or of a record's field.
 pub fn within<'a>(feature: Option<&'a Value>, field: Option<&str>) -> Option<&'a Value> {

@@ -12,7 +12,7 @@ use crate::array::{DType, Object};
 use crate::format::{AttributeRole, Format, MEANINGS_KEY, Structure};
 use crate::source::pace::{HEAVY_ITEM, Pace};
 use crate::table::{Derivation, Table};
-use crate::tree::{Content, Form, LogicalType, Node, Path, Pixels, Meaning};
+use crate::tree::{Content, Form, LogicalType, Meaning, Node, Path, Pixels};
 use crate::{Finding, Result};
 pub use cifar::{class_names as cifar_class_names, is_batch as is_cifar_batch};
 pub use features::parse as parse_meaning;
@@ -53,7 +53,10 @@ pub async fn with_meanings(table: Table, features: &Features) -> Result<Table> {
         let feature = features.get(&column.name);
         let mut value = described(&column.array.form().inside(1), feature);
         let may_be_file = value.holds_file() && value.dtype() != Some(DType::Str);
-        if may_be_file && !value.has_meaning() && !features::is_plain(feature) && examined < EXAMINED
+        if may_be_file
+            && !value.has_meaning()
+            && !features::is_plain(feature)
+            && examined < EXAMINED
         {
             examined += 1;
             value.meaning = signature::of_first_cell(&column.array).await?;
@@ -89,9 +92,9 @@ fn shown_by(value: &Form) -> Option<Meaning> {
             let is_large = |pixels: &Pixels| pixels.sides().iter().all(|&side| side >= LEAST_SIDE);
             Pixels::of(&value.shape).filter(is_large).map(|pixels| Meaning::Image(Some(pixels)))
         }
-        (_, Content::Ragged(turn)) => {
-            (has(turn, ["role", "content"]) || has(turn, ["from", "value"])).then_some(Meaning::Chat)
-        }
+        (_, Content::Ragged(turn)) => (has(turn, ["role", "content"])
+            || has(turn, ["from", "value"]))
+        .then_some(Meaning::Chat),
         _ => has(value, ["array", "sampling_rate"]).then_some(Meaning::Audio),
     }
 }

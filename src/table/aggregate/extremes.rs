@@ -87,7 +87,10 @@ impl Tally for Extremes {
         };
         let valid = best.iter().map(|own| own.is_some().into()).collect();
         let form = Form {
-            logical_type: leaf.logical_type.clone().filter(|logical_type| *logical_type != LogicalType::Ordered),
+            logical_type: leaf
+                .logical_type
+                .clone()
+                .filter(|logical_type| *logical_type != LogicalType::Ordered),
             meaning: leaf.meaning.clone().filter(|_| leaf.classes().is_some()),
             ..Form::dense(dense.dtype(), vec![count as u64])
         };

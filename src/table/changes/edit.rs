@@ -48,7 +48,10 @@ impl Table {
         let values =
             within(whole, rows, &Part::Positions(*axis, positions.clone()), values).await?;
         let edited = whole.overlaid(rows, values)?.cut_to(*axis, positions)?;
-        Ok(Column { array: edited.array.with_meanings_of(&column.array.form().inside(1)), ..edited })
+        Ok(Column {
+            array: edited.array.with_meanings_of(&column.array.form().inside(1)),
+            ..edited
+        })
     }
 
     /// The column of which this one is a part, and which part.

@@ -118,7 +118,8 @@ fn instant(text: &str, unit: TimeUnit, form: &Form) -> Result<i128> {
             _ => Err(too_fine()),
         };
     };
-    let zone = if let Some(LogicalType::Zoned(zone)) = &form.logical_type { Some(&**zone) } else { None };
+    let zone =
+        if let Some(LogicalType::Zoned(zone)) = &form.logical_type { Some(&**zone) } else { None };
     let nanoseconds = parse_time_in(zone, text)?;
     if nanoseconds % each == 0 { Ok(nanoseconds / each) } else { Err(too_fine()) }
 }

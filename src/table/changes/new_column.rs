@@ -118,8 +118,10 @@ fn value_like(new: &Form, old: &Form) -> Form {
     if value.axes.is_empty() {
         value.axes.clone_from(&old.axes);
     }
-    if matches!((&old.logical_type, value.dtype()), (Some(LogicalType::Zoned(_)), Some(DType::Datetime(_))))
-    {
+    if matches!(
+        (&old.logical_type, value.dtype()),
+        (Some(LogicalType::Zoned(_)), Some(DType::Datetime(_)))
+    ) {
         value.logical_type = value.logical_type.or(old.logical_type.clone());
     }
     match old.meaning.clone().filter(|_| value.meaning.is_none()) {

@@ -78,7 +78,10 @@ fn dtype(one: DType, other: DType) -> Option<DType> {
 }
 
 /// `None` where the same stored number would say different things in the two.
-fn logical_type(one: &Option<LogicalType>, other: &Option<LogicalType>) -> Option<Option<LogicalType>> {
+fn logical_type(
+    one: &Option<LogicalType>,
+    other: &Option<LogicalType>,
+) -> Option<Option<LogicalType>> {
     use LogicalType::{Enum, Reference, TimeOfDay, Zoned};
     let decides = |logical_type: &Option<LogicalType>| {
         matches!(logical_type, Some(Enum(_) | Reference | TimeOfDay | Zoned(_)))

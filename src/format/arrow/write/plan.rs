@@ -197,7 +197,8 @@ impl<'a> ColumnPlan<'a> {
                 (!types::decimal_digits(stored).is_some_and(is_odd)).then(|| stored.clone())
             }
         });
-        let zone = if let Some(LogicalType::Zoned(zone)) = logical_type { Some(&**zone) } else { None };
+        let zone =
+            if let Some(LogicalType::Zoned(zone)) = logical_type { Some(&**zone) } else { None };
         Element {
             is_as_stored: as_stored.is_some(),
             data_type: as_stored.unwrap_or_else(|| plainest(written, zone)),

@@ -118,7 +118,11 @@ impl Series {
         let all = Rc::new(categories.array.read_all()?.into_dense()?);
         let longest = all.strings().and_then(|all| all.offsets().sizes().max()).unwrap_or(8);
         let form = Form {
-            logical_type: if is_ordered { Some(LogicalType::Ordered) } else { own.logical_type.clone() },
+            logical_type: if is_ordered {
+                Some(LogicalType::Ordered)
+            } else {
+                own.logical_type.clone()
+            },
             ..Form::new(vec![codes.len()], Content::Categorical(all.dtype()))
         };
         let stored = codes.clone();
