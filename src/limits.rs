@@ -82,9 +82,16 @@ pub fn shard_columns(shards: usize, columns: usize) -> Result<()> {
     Ok(())
 }
 
+/// A product that stops at the greatest number. Wasm has no instruction for that, so the usual
+/// factors are spared the call.
+#[inline(always)]
+pub fn product(one: u64, other: u64) -> u64 {
+    if (one | other) >> 32 == 0 { one * other } else { one.saturating_mul(other) }
+}
+
 /// The size of a buffer for `count` things of `each` bytes, refused if it is past the limit.
 pub fn allocation(count: u64, each: u64) -> Result<usize> {
-    let bytes = count.saturating_mul(each);
+    let bytes = product(count, each);
     ensure!(
         bytes <= RESULT_BYTES,
         Limit,

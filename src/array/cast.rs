@@ -220,7 +220,7 @@ impl Dense {
         ensure!(dtype.is_real() || dtype.is_time(), Argument, "Expected integers, not {dtype}.");
         limits::allocation(self.count() as u64, 8)?;
         let integers = self.to_bits();
-        let wrapped = dtype == DType::UInt64 && integers.iter().any(|&int| int < 0);
+        let wrapped = dtype == DType::UInt64 && widen::first_negative(&integers).is_some();
         ensure!(!wrapped, Argument, "An integer is too large for int64.");
         Ok(integers)
     }
@@ -236,7 +236,7 @@ impl Dense {
     pub fn to_u64s(&self) -> Result<Vec<u64>> {
         ensure!(self.valid().is_none(), Argument, "A position or count is missing.");
         let integers = self.to_i64s()?;
-        if let Some(negative) = integers.iter().find(|&&int| int < 0) {
+        if let Some(negative) = widen::first_negative(&integers) {
             bail!(Argument, "A position or count cannot be negative, but one is {negative}.");
         }
         Ok(integers.into_iter().map(|int| int as u64).collect())

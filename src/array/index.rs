@@ -50,7 +50,8 @@ impl Index {
     pub(crate) fn positions(indices: &[i64], len: u64) -> Result<Vec<u64>> {
         let mut positions = Vec::with_capacity(indices.len());
         for &index in indices {
-            positions.push(position(index, len)?);
+            let is_plain = 0 <= index && (index as u64) < len;
+            positions.push(if is_plain { index as u64 } else { position(index, len)? });
         }
         Ok(positions)
     }

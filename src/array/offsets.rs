@@ -102,9 +102,14 @@ impl Offsets {
     }
 
     /// Appends a group of `size` items.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, size: u64) {
         self.0.push(self.items().saturating_add(size));
+    }
+
+    /// The pointers, for a kernel that adds to them. It must add none that falls.
+    pub(crate) fn pointers_mut(&mut self) -> &mut Vec<u64> {
+        &mut self.0
     }
 
     pub(crate) fn append(&mut self, other: &Offsets) {
@@ -123,7 +128,7 @@ impl Offsets {
     }
 
     /// The number of items.
-    #[inline]
+    #[inline(always)]
     pub fn items(&self) -> u64 {
         self.0[self.0.len() - 1]
     }

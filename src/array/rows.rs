@@ -109,6 +109,11 @@ impl Rows {
                         }
                     }
                 }
+                Positions::List(rows) => {
+                    for &row in &rows[start as usize..end as usize] {
+                        chosen.push(row..row + 1);
+                    }
+                }
                 _ => (start..end).map(|at| self.get(at)).for_each(|row| chosen.push(row..row + 1)),
             }
         }

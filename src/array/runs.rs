@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::keyed::sorted_keys;
 use super::row_set::RowSet;
+use crate::limits::product;
 use crate::source::pace::{Pace, at_once};
 
 /// Positions in any order, repeats allowed, with consecutive ones merged.
@@ -14,8 +15,13 @@ pub struct Runs {
 }
 
 impl Runs {
+    /// No positions yet, and room for some runs.
+    pub(crate) fn with_capacity(runs: usize) -> Runs {
+        Runs { ranges: Vec::with_capacity(runs), count: 0 }
+    }
+
     /// Appends a range, joining it to the last one if it follows on.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, range: Range<u64>) {
         if range.is_empty() {
             return;
@@ -64,8 +70,10 @@ impl Runs {
 
     /// The places of these positions when each takes up `width`, counted from `base`.
     pub(crate) fn scaled(&self, width: u64, base: u64) -> Runs {
-        let place = |position: u64| position.saturating_mul(width).saturating_add(base);
-        self.ranges.iter().map(|range| place(range.start)..place(range.end)).collect()
+        let place = |position: u64| product(position, width).saturating_add(base);
+        let mut scaled = Runs::with_capacity(self.ranges.len());
+        self.ranges.iter().for_each(|range| scaled.push(place(range.start)..place(range.end)));
+        scaled
     }
 
     /// Of ascending positions, those before `border` and the others.

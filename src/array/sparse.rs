@@ -224,14 +224,7 @@ impl Dense {
     /// A number that does not fit becomes one that no matrix has, and fails with the rest.
     pub(crate) fn to_coordinates(&self) -> Result<Vec<u32>> {
         if matches!(self.dtype(), DType::Int32 | DType::UInt32) {
-            return Ok(self
-                .bytes()
-                .as_chunks()
-                .0
-                .iter()
-                .copied()
-                .map(u32::from_le_bytes)
-                .collect());
+            return Ok(deckle_kernels::widen::words(self.bytes()));
         }
         Ok(self.to_i64s()?.into_iter().map(|int| int.try_into().unwrap_or(u32::MAX)).collect())
     }

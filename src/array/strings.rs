@@ -1,5 +1,7 @@
 //! Strings of any length, end to end in one buffer.
 
+use deckle_kernels::bytes::{SPARE_BYTES, append};
+
 use super::{Offsets, Runs, append_run};
 use crate::{Result, limits};
 
@@ -18,12 +20,15 @@ impl Strings {
 
     /// With room for `count` strings that have `bytes` in all.
     pub fn with_capacity(count: usize, bytes: usize) -> Strings {
-        Strings { offsets: Offsets::with_capacity(count), bytes: Vec::with_capacity(bytes) }
+        Strings {
+            offsets: Offsets::with_capacity(count),
+            bytes: Vec::with_capacity(bytes + SPARE_BYTES),
+        }
     }
 
     #[inline]
     pub fn push(&mut self, string: &[u8]) {
-        self.bytes.extend_from_slice(string);
+        append(&mut self.bytes, string);
         self.offsets.push(string.len() as u64);
     }
 

@@ -95,6 +95,10 @@ impl<V: 'static> Cache<V> {
         value
     }
 
+    pub fn remove(&self, key: impl Into<Key>) {
+        Budget::current().forget(self.shelf, (self.owner, key.into()));
+    }
+
     /// `read` also tells the bytes that its value holds.
     pub fn get_or(
         &self,
@@ -127,6 +131,11 @@ impl Budget {
         let entry = recent.get_mut(&name)?;
         entry.used = now;
         Some(entry.value.clone())
+    }
+
+    fn forget(&self, shelf: Shelf, name: Name) {
+        let entries = &mut self.0.shelves.borrow_mut().all[shelf as usize];
+        entries.bytes -= entries.recent.pop(&name).map_or(0, |entry| entry.bytes);
     }
 
     fn keep(&self, shelf: Shelf, name: Name, value: Rc<dyn Any>, bytes: u64) {

@@ -3,5 +3,11 @@
 use super::{arrow, hdf5, zarr, zip};
 use crate::source::errands::Chore;
 
-pub const CHORES: [&Chore; 5] =
-    [&hdf5::DECODE, &hdf5::ENCODE, &zarr::DECOMPRESS, &arrow::DECOMPRESS, &zip::DEFLATE];
+pub const CHORES: [&Chore; 6] = [
+    &hdf5::DECODE,
+    &hdf5::ENCODE,
+    &zarr::DECOMPRESS,
+    &arrow::DECOMPRESS,
+    &arrow::COMPRESS,
+    &zip::DEFLATE,
+];

@@ -24,10 +24,13 @@ export function splitOptions<T extends CallOptions>(
  */
 export function snapshot<T>(value: T): T {
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map(snapshot) as T;
+  // A list of row numbers may have millions, which are far quicker to copy than to map.
+  if (Array.isArray(value)) return (value.some(isObject) ? value.map(snapshot) : value.slice()) as T;
   if (ArrayBuffer.isView(value) && "length" in value) {
     return Uint8Array.prototype.slice.call(value) as T;
   }
   if (Object.prototype.toString.call(value) !== "[object Object]") return value;
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, snapshot(part)])) as T;
 }
+
+const isObject = (value: unknown) => typeof value === "object";

@@ -56,6 +56,12 @@ pub fn equal(bytes: &[u8], pointers: &[u64], other: &[u8]) -> Vec<bool> {
     pointers.windows(2).map(equals).collect()
 }
 
+/// The float that all of some text spells.
+#[inline(never)]
+pub fn parse_float(text: &[u8]) -> Option<f64> {
+    fast_float2::parse(text).ok()
+}
+
 pub fn count_characters(texts: &[&[u8]]) -> Vec<i64> {
     let count = |text: &[u8]| match text.is_ascii() {
         true => text.len(),

@@ -68,3 +68,15 @@ pub fn floats(kind: Float, bytes: &[u8], into: &mut Vec<f64>) {
         Float::F64 => convert!(bytes, into, |float: f64| float),
     }
 }
+
+/// Little-endian words.
+pub fn words(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+}
+
+/// The first negative integer.
+pub fn first_negative(integers: &[i64]) -> Option<i64> {
+    // Unlike a search, this uses SIMD.
+    Some(integers.iter().fold(0, |all, int| all | int)).filter(|&all| all < 0)?;
+    integers.iter().copied().find(|&int| int < 0)
+}

@@ -14,9 +14,9 @@ pub mod task;
 use std::ops::Range;
 use std::sync::Arc;
 
-use deckle_kernels::bytes::grow;
+use deckle_kernels::bytes::{SPARE_BYTES, append, grow};
 
-use crate::{Result, limits};
+use crate::{Error, Result, limits};
 use cache::BlockCache;
 pub use deferred::Deferred;
 pub use side_by_side::side_by_side;
@@ -147,7 +147,7 @@ impl Source {
             self.backend.prepare(&batches.iter().map(|batch| span(batch)).collect::<Vec<_>>())?;
         }
 
-        let (mut bytes, mut scratch) = (Vec::with_capacity(len), Vec::new());
+        let (mut bytes, mut scratch) = (Vec::with_capacity(len + SPARE_BYTES), Vec::new());
         for batch in batches {
             let (span, before) = (span(batch), bytes.len());
             if self.backend.lend(&span, &mut |held| pick(batch, held, &mut bytes)) {
@@ -204,16 +204,21 @@ impl Source {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn locate(&self, range: &Range<u64>) -> Result<Range<u64>> {
-        ensure!(
-            range.end <= self.size(),
-            Truncated,
-            "The file is truncated or damaged: it needs {} bytes here, and has {}. Copy or download it again.",
-            range.end,
-            self.size()
-        );
+        if range.end > self.size() {
+            return Err(self.truncated(range.end));
+        }
         Ok(self.window.start + range.start..self.window.start + range.end)
+    }
+
+    #[cold]
+    fn truncated(&self, needed: u64) -> Error {
+        error!(
+            Truncated,
+            "The file is truncated or damaged: it needs {needed} bytes here, and has {}. Copy or download it again.",
+            self.size()
+        )
     }
 }
 
@@ -229,7 +234,7 @@ fn span(batch: &[Range<u64>]) -> Range<u64> {
 fn pick(batch: &[Range<u64>], span: &[u8], into: &mut Vec<u8>) {
     let at = |offset: u64| (offset - batch[0].start) as usize;
     for range in batch {
-        into.extend_from_slice(&span[at(range.start)..at(range.end)]);
+        append(into, &span[at(range.start)..at(range.end)]);
     }
 }
 

@@ -6,6 +6,7 @@
 //! The same buffers go back and forth. New ones would pile up, since a worker that makes no other
 //! garbage seldom collects it.
 
+use deckle_kernels::widen::words;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
@@ -76,10 +77,6 @@ pub fn clear() {
 
 fn spell(words: &[u32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
-}
-
-fn words(bytes: &[u8]) -> Vec<u32> {
-    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
 }
 
 fn pack(parts: &[&[u8]], spare: Option<Uint8Array>) -> Uint8Array {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use js_sys::{Array, Float64Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
-use super::to_js;
+use super::{headroom, to_js};
 use crate::Result;
 use crate::format::Directory;
 use crate::source::errands::queue::with_queue;
@@ -43,6 +43,7 @@ impl Job {
             StepEnd::Done(value) => vec![("done", true.into()), ("value", value?)],
             StepEnd::Continue { needs, progress } => {
                 self.task = Some(task);
+                headroom::provide();
                 let bounds: Vec<f64> = needs
                     .ranges
                     .iter()

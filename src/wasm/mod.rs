@@ -6,6 +6,7 @@ mod compare;
 mod describe;
 mod errands;
 mod from_js;
+mod headroom;
 mod host;
 mod job;
 mod session;

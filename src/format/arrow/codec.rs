@@ -43,9 +43,23 @@ pub const DECOMPRESS: Chore = Chore {
     },
 };
 
+/// Its one setting is the codec.
+pub const COMPRESS: Chore = Chore {
+    name: "page-compress",
+    run: |settings, body| {
+        let compressed = ALL[settings[0] as usize].compress(body);
+        compressed.ok_or_else(|| error!(Io, "A page cannot be compressed."))
+    },
+};
+
 impl Codec {
+    /// [`compress`](Codec::compress) as an errand.
+    pub fn compressing(self) -> Order {
+        Order { chore: &COMPRESS, settings: vec![self as u32] }
+    }
+
     /// [`decompress`](Codec::decompress) as an errand, which leaves the first `plain` bytes alone.
-    pub fn order(self, size: u32, plain: u32) -> Order {
+    pub fn decompressing(self, size: u32, plain: u32) -> Order {
         Order { chore: &DECOMPRESS, settings: vec![self as u32, size, plain] }
     }
 
@@ -71,7 +85,7 @@ impl Codec {
     }
 
     /// A page in this codec. `None` for those that Parquet is not written in.
-    pub fn compress(self, bytes: &[u8]) -> Option<Vec<u8>> {
+    fn compress(self, bytes: &[u8]) -> Option<Vec<u8>> {
         match self {
             Codec::Snappy => snap::raw::Encoder::new().compress_vec(bytes).ok(),
             Codec::Gzip => gzip(bytes),

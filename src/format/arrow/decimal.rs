@@ -1,6 +1,7 @@
 //! Decimals, for which NumPy has no type.
 
 use arrow_buffer::i256;
+use deckle_kernels::text::parse_float;
 
 use super::damage::damaged;
 use crate::Result;
@@ -42,7 +43,7 @@ pub fn values(
         }
         DType::Float64 => {
             let floats: Option<Vec<f64>> =
-                parsed.map(|text| fast_float2::parse(&*text).ok()).collect();
+                parsed.map(|text| parse_float(text.as_bytes())).collect();
             Dense::from_numbers(&floats.ok_or_else(overflow)?)
         }
         _ => {
@@ -78,7 +79,7 @@ pub fn holds(values: &Dense, precision: u8, scale: i8) -> bool {
         values.numbers().zip(&integers).enumerate().filter(|(at, _)| values.is_valid(*at));
     let is_exact = !values.dtype().is_float()
         || floats.all(|(_, (float, integer))| {
-            fast_float2::parse(spelt(*integer, scale)) == Ok(float.to_f64())
+            parse_float(spelt(*integer, scale).as_bytes()) == Some(float.to_f64())
         });
     is_exact && integers.iter().all(is_short)
 }

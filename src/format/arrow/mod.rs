@@ -20,7 +20,7 @@ mod stored;
 mod types;
 mod write;
 
-pub(super) use codec::DECOMPRESS;
+pub(super) use codec::{COMPRESS, DECOMPRESS};
 pub use pandas::index_columns as pandas_index_columns;
 
 pub(super) use spec::{ARROW, PARQUET};

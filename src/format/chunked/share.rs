@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use deckle_kernels::bytes::spread;
+
 use crate::array::{Runs, volume};
 
 /// Consecutive positions on one axis of a chunk, and where they go in the result.
@@ -67,11 +69,8 @@ impl ChunkShare<'_> {
                     to.copy_from_slice(from)
                 }
                 // h5py cuts a matrix of points into single columns, so these two sizes are the usual.
-                Some(Stretch { len: 4, to: offset, .. }) if from_stride == 4 => {
-                    spread::<4>(from, &mut to[offset..], to_stride)
-                }
-                Some(Stretch { len: 8, to: offset, .. }) if from_stride == 8 => {
-                    spread::<8>(from, &mut to[offset..], to_stride)
+                Some(Stretch { len: size @ (4 | 8), to: offset, .. }) if from_stride == size => {
+                    spread(from, size, &mut to[offset..], to_stride)
                 }
                 Some(piece) => positions.for_each(|(from, to)| {
                     to[piece.to..][..piece.len].copy_from_slice(&from[piece.from..][..piece.len])
@@ -109,14 +108,5 @@ impl ChunkShare<'_> {
             to: only.to * stride,
             len: only.len * stride,
         })
-    }
-}
-
-/// Copies elements that lie side by side to places `stride` bytes apart.
-fn spread<const SIZE: usize>(from: &[u8], to: &mut [u8], stride: usize) {
-    for (position, element) in from.as_chunks::<SIZE>().0.iter().enumerate() {
-        if let Some(place) = to[position * stride..].first_chunk_mut() {
-            *place = *element;
-        }
     }
 }

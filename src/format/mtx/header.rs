@@ -1,5 +1,7 @@
 //! The lines of a Matrix Market file: its header, and then one for each entry.
 
+use deckle_kernels::text::parse_float;
+
 use crate::format::text::excerpt;
 use crate::{Result, limits};
 
@@ -68,7 +70,7 @@ impl Header {
         let (gene, cell) = (position(self.genes)?, position(self.cells)?);
         let value = match self.field {
             Field::Integer => words.integer()?.to_le_bytes(),
-            Field::Real => fast_float2::parse::<f64, _>(words.next()?).ok()?.to_le_bytes(),
+            Field::Real => parse_float(words.next()?)?.to_le_bytes(),
             Field::Pattern => 1i64.to_le_bytes(),
         };
         words.next().is_none().then_some(Entry { gene, cell, value })
@@ -136,6 +138,6 @@ impl<'a> Iterator for Words<'a> {
 /// It may have a sign, or be spelled as R spells a round number: `1e+05`.
 fn integer(word: &[u8]) -> Option<i64> {
     let is_exact = |float: &f64| float.fract() == 0.0 && float.abs() < limits::ROWS as f64;
-    let float = || fast_float2::parse(word).ok().filter(is_exact).map(|float| float as i64);
+    let float = || parse_float(word).filter(is_exact).map(|float| float as i64);
     str::from_utf8(word).ok()?.parse().ok().or_else(float)
 }

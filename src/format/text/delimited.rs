@@ -89,6 +89,13 @@ struct Ends {
     stop: usize,
 }
 
+impl Ends {
+    #[inline(always)]
+    fn at(end: usize) -> Ends {
+        Ends { cell: end, stop: end }
+    }
+}
+
 impl Delimited {
     /// Any number of cells in a row, each of which is what it spells.
     pub fn new(separator: u8, quoting: Quoting, line_end: u8) -> Delimited {
@@ -226,13 +233,11 @@ impl Delimited {
                 }
                 _ => None,
             };
-            let Ends { cell, stop } = quoted.unwrap_or_else(|| {
-                let end = match self.quoting.escape {
-                    None => at + bare_len(&text[at..], self.separator),
-                    Some(escape) => self.escaped_end(text, at, escape),
-                };
-                Ends { cell: end, stop: end }
-            });
+            let Ends { cell, stop } = match (quoted, self.quoting.escape) {
+                (Some(ends), _) => ends,
+                (None, None) => Ends::at(at + bare_len(&text[at..], self.separator)),
+                (None, Some(escape)) => Ends::at(self.escaped_end(text, at, escape)),
+            };
             out.cells.push(Cell::new(out.cells.len() - first, at..cell));
             match text[stop..] {
                 [byte, ..] if byte == self.separator => at = stop + 1,
@@ -420,11 +425,17 @@ impl Delimited {
 
     pub fn values(&self, tally: &Tally, reading: &Reading, cells: &[&[u8]]) -> Result<Dense> {
         let is_na_missing = reading.dtype == DType::Str && self.lacks_text_at_na(tally, reading);
-        reading.values(cells, self.quoting.quote, |cell| {
-            let is_missing =
-                cell.is_empty() || self.is_empty_in_quotes(cell) || is_na_missing && cell == FILLER;
-            (!is_missing).then(|| self.text(cell))
-        })
+        reading.values(
+            cells,
+            self.quoting.quote,
+            #[inline(always)]
+            |cell| {
+                let is_missing = cell.is_empty()
+                    || self.is_empty_in_quotes(cell)
+                    || is_na_missing && cell == FILLER;
+                if is_missing { None } else { Some(self.text(cell)) }
+            },
+        )
     }
 }
 

@@ -161,7 +161,8 @@ impl ColumnReader {
     }
 
     fn read_planned(&self, plan: &WantedRows) -> Result<Values> {
-        let (cuts, mut cells) = (self.table.cuts(plan)?, Vec::new());
+        let cuts = self.table.cuts(plan)?;
+        let mut cells = Vec::with_capacity(plan.iter().map(|(_, wanted)| wanted.len()).sum());
         for ((_, wanted), cut) in plan.iter().zip(&cuts) {
             let mut at = 0;
             for &row in wanted {

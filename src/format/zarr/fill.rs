@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use deckle_kernels::text::parse_float;
 
 use super::element::Element;
 use super::json::Field;
@@ -73,7 +74,7 @@ fn number(fill: &Object, dtype: DType, slot: &mut [u8]) -> Option<()> {
                 return Some(());
             }
             (_, Ok(int)) => Number::Int(int),
-            _ => Number::Float(fast_float2::parse(text).ok()?),
+            _ => Number::Float(parse_float(text.as_bytes())?),
         },
         _ => return None,
     };

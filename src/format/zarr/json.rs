@@ -1,5 +1,7 @@
 //! Zarr's documents, which are JSON with Python's `NaN` and `Infinity`.
 
+use deckle_kernels::text::parse_float;
+
 use crate::array::Object;
 use crate::format::text::json;
 use crate::source::Store;
@@ -68,7 +70,7 @@ fn parse(value: &[u8]) -> Object {
         b"true" | b"false" => Object::Bool(value == b"true"),
         _ => match text(value).parse() {
             Ok(int) => Object::Int(int),
-            Err(_) => Object::Float(fast_float2::parse(value).unwrap_or(f64::NAN)),
+            Err(_) => Object::Float(parse_float(value.as_ref()).unwrap_or(f64::NAN)),
         },
     }
 }

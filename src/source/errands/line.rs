@@ -38,6 +38,11 @@ impl Line {
         self.places.push_back(Place::Posted(errand, bytes));
     }
 
+    /// Keeps the place of something that needs no work.
+    pub fn push_done(&mut self, result: Vec<u8>) {
+        self.places.push_back(Place::Done(Ok(result)));
+    }
+
     /// The next result, if it is there.
     pub fn ready(&mut self) -> Option<Result<Vec<u8>>> {
         if matches!(self.places.front()?, Place::Posted(errand, _) if errand.is_unfinished()) {

@@ -1,5 +1,6 @@
 //! The words of an expression: names, numbers and strings.
 
+use deckle_kernels::text::parse_float;
 use winnow::ascii::{Caseless, multispace0};
 use winnow::combinator::{alt, delimited, not, opt, peek, preceded, repeat, terminated};
 use winnow::error::EmptyError;
@@ -64,7 +65,7 @@ pub fn literal(input: &mut Unparsed) -> Lexed<Object> {
             text.parse()
                 .ok()
                 .map(Object::Int)
-                .or_else(|| fast_float2::parse(&text).ok().map(Object::Float))
+                .or_else(|| parse_float(text.as_bytes()).map(Object::Float))
         });
     alt((number, alt((string, raw_string)).map(Object::Text))).parse_next(input)
 }

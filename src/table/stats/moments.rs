@@ -56,7 +56,7 @@ impl Moments {
     }
 
     /// Welford's update.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, value: f64) {
         if value.is_finite() {
             if self.finite == 0 {
@@ -96,7 +96,7 @@ impl Moments {
         self.infinities += other.infinities;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn widen(&mut self, min: f64, max: f64) {
         if min < self.min {
             self.min = min;

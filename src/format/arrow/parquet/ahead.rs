@@ -1,4 +1,4 @@
-//! Has other workers decompress the pages that a scan will need next.
+//! Follows a scan: other workers decompress the pages ahead of it, and those behind it are dropped.
 
 use super::chunk::Chunk;
 use super::file::{ParquetFile, Scanned};
@@ -10,13 +10,20 @@ use crate::source::task::is_interrupted;
 
 /// How much of one leaf is decompressed ahead of its scan.
 const AHEAD_BYTES: u64 = 6 << 20;
+/// The pages of a shorter leaf stay in the cache.
+const LONG_BYTES: u64 = 4 << 20;
+/// So do those of a read that takes less than one row in this many, as a page of a sorted table does.
+const SPARSEST_SCAN: u64 = 32;
 
 /// Notes a read for which pages of `bytes` have to be decoded. If it goes on from the last one,
 /// posts the pages that follow. Each is posted once in a scan, so no step waits for it twice.
-pub fn send_ahead(file: &ParquetFile, leaf: usize, rows: &Runs, bytes: u64) -> Result<()> {
+pub fn follow_scan(file: &ParquetFile, leaf: usize, rows: &Runs, bytes: u64) -> Result<()> {
     let (last, start, end) = (file.scanned[leaf].get(), rows.ranges()[0].start, rows.end());
     let goes_on = last.start < start && start <= last.end + (end - start);
     let mut sent = if start < last.start { 0 } else { last.sent };
+    if goes_on && rows.count() * SPARSEST_SCAN >= end - start {
+        forget(file, leaf, &(last.start..start).into())?;
+    }
     if errands::are_worthwhile(bytes) && goes_on && bytes > 0 && end < file.rows() {
         let group = segment_of(end, &file.starts);
         let rows_each = file.starts[group + 1] - file.starts[group];
@@ -31,6 +38,16 @@ pub fn send_ahead(file: &ParquetFile, leaf: usize, rows: &Runs, bytes: u64) -> R
         sent = sent.max(next.end);
     }
     file.scanned[leaf].set(Scanned { start, end, sent });
+    Ok(())
+}
+
+/// The next pages can then have their memory. Touching new memory costs as much as decompressing.
+fn forget(file: &ParquetFile, leaf: usize, passed: &Runs) -> Result<()> {
+    if file.leaf_bytes[leaf] >= LONG_BYTES {
+        for (group, rows) in by_segment(passed, &file.starts) {
+            Chunk::new(file, group, leaf)?.forget(&rows);
+        }
+    }
     Ok(())
 }
 

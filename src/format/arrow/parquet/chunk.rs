@@ -8,7 +8,7 @@ use parquet::schema::types::ColumnDescriptor;
 
 use super::directory::ChunkEntry;
 use super::file::{Found, ParquetFile, Place};
-use super::page::Page;
+use super::page::{Page, PageValues};
 use super::page_header::{PageHeader, PageKind};
 use super::picked::{PickedLeaf, Scale};
 use crate::Result;
@@ -25,6 +25,8 @@ const HEADER_BYTES: [u64; 3] = [256, 32 << 10, 16 << 20];
 const AHEAD_BLOCKS: u64 = 2;
 /// How many blocks one step decodes only to count rows.
 const COUNTED_BLOCKS: u64 = 4;
+/// Up to this many runs of a page are picked one by one.
+const FEW_RUNS: usize = if cfg!(test) { 1 } else { 8 };
 
 pub struct Chunk<'a> {
     file: &'a ParquetFile,
@@ -199,6 +201,17 @@ impl<'a> Chunk<'a> {
         Errand(self.file.pages.owner(), chunk, offset)
     }
 
+    /// Takes the pages of some rows out of the cache, but for one that goes on past them.
+    pub fn forget(&self, rows: &Runs) {
+        for place in self
+            .places(rows)
+            .iter()
+            .filter(|place| place.rows.end < rows.end() + u64::from(!self.is_list()))
+        {
+            self.file.pages.remove(self.key(place));
+        }
+    }
+
     pub fn is_compressed(&self) -> bool {
         self.codec.is_some()
     }
@@ -217,7 +230,7 @@ impl<'a> Chunk<'a> {
         let bytes = size.saturating_add(compressed_size);
         if bytes <= errands::room() && !self.unread([place.clone()].into_iter()).is_empty() {
             let body = self.body(place)?;
-            self.errand(place).post(codec.order(size as u32, plain as u32), body, bytes);
+            self.errand(place).post(codec.decompressing(size as u32, plain as u32), body, bytes);
         }
         Ok(())
     }
@@ -271,6 +284,14 @@ impl<'a> Chunk<'a> {
                 break;
             }
             let page = self.page(&place)?;
+            if place.own_runs(rows).nth(FEW_RUNS).is_some()
+                && let Some(choice) = page.choice(&mut place.own_runs(rows))
+            {
+                let is_indexed = matches!(page.values, PageValues::Indices(_));
+                let entries = if is_indexed { dictionary.as_deref() } else { Some(&*page) };
+                into.extend(&choice, 0..choice.levels.slots, entries, scale)?;
+                continue;
+            }
             for run in place.own_runs(rows) {
                 into.extend(&page, page.levels.slots_of(run), dictionary.as_deref(), scale)?;
             }

@@ -21,6 +21,8 @@ pub struct ParquetFile {
     pub is_categorical: Vec<bool>,
     /// For each row group, one for each leaf.
     pub found: Vec<RefCell<Found>>,
+    /// For each leaf, the size of all its pages without compression.
+    pub leaf_bytes: Vec<u64>,
     /// One for each leaf.
     pub scanned: Vec<Cell<Scanned>>,
     /// By their chunk's number and their offset.
@@ -34,7 +36,19 @@ impl ParquetFile {
         let found = chunks.map(|_| RefCell::default()).collect();
         let (scanned, pages) =
             (vec![Cell::default(); is_categorical.len()], Cache::new(Shelf::Pages));
-        Ok(ParquetFile { source, directory, starts, is_categorical, found, scanned, pages })
+        let sizes = |leaf| directory.chunks(leaf).map(|chunk| chunk.size);
+        let leaves = 0..is_categorical.len();
+        let leaf_bytes = leaves.map(|leaf| sizes(leaf).fold(0, u64::saturating_add)).collect();
+        Ok(ParquetFile {
+            source,
+            directory,
+            starts,
+            is_categorical,
+            found,
+            leaf_bytes,
+            scanned,
+            pages,
+        })
     }
 
     pub fn rows(&self) -> u64 {

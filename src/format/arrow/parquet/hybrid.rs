@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::unread::{Unread, bits, packed_len};
+use deckle_kernels::parquet::unpack::{self, Run, bits};
+
+use super::unread::{Unread, packed_len};
 use crate::Result;
 use crate::array::append_run;
 use crate::format::arrow::damage::damaged;
@@ -15,22 +17,16 @@ const ENTRANCE_SPACING: usize = 1 << 10;
 const SLICE_LEN: usize = 1 << 14;
 
 /// A level or a dictionary's index.
-pub trait Narrow: Copy {
-    fn narrow(number: u64) -> Self;
+pub trait Narrow: Sized {
+    const APPEND: fn(Run, u8, Range<usize>, &mut Vec<Self>);
 }
 
 impl Narrow for u8 {
-    #[inline(always)]
-    fn narrow(number: u64) -> u8 {
-        number as u8
-    }
+    const APPEND: fn(Run, u8, Range<usize>, &mut Vec<u8>) = unpack::levels;
 }
 
 impl Narrow for u32 {
-    #[inline(always)]
-    fn narrow(number: u64) -> u32 {
-        number as u32
-    }
+    const APPEND: fn(Run, u8, Range<usize>, &mut Vec<u32>) = unpack::codes;
 }
 
 /// Numbers of which any range can be had without going through those before it.
@@ -43,11 +39,6 @@ pub enum Hybrid<T> {
 pub struct Entrance {
     position: usize,
     offset: usize,
-}
-
-enum Run<'a> {
-    Repeated(u64),
-    Packed(&'a [u8]),
 }
 
 impl<T: Narrow> Hybrid<T> {
@@ -145,14 +136,7 @@ pub fn decode<T: Narrow>(runs: &[u8], width: u8, positions: Range<usize>) -> Res
     while position < positions.end {
         let (len, run) = next_run(&mut rest, width, positions.end - position)?;
         let wanted = positions.start.saturating_sub(position).min(len)..len;
-        match run {
-            Run::Repeated(number) => {
-                numbers.resize(numbers.len() + wanted.len(), T::narrow(number))
-            }
-            Run::Packed(packed) => {
-                numbers.extend(wanted.map(|at| T::narrow(bits(packed, at, width))))
-            }
-        }
+        T::APPEND(run, width, wanted, &mut numbers);
         position += len;
     }
     Ok(numbers)

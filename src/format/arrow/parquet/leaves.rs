@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::ahead::send_ahead;
+use super::ahead::follow_scan;
 use super::chunk::Chunk;
 use super::file::ParquetFile;
 use super::picked::{PickedLeaf, Scale};
@@ -71,7 +71,7 @@ pub fn read_leaves(
     leaves
         .clone()
         .zip(undecoded)
-        .try_for_each(|(leaf, bytes)| send_ahead(file, leaf, rows, bytes))?;
+        .try_for_each(|(leaf, bytes)| follow_scan(file, leaf, rows, bytes))?;
     if errands.into_iter().filter(|errand| errand.wait()).count() > 0 {
         return Err(task::pause());
     }

@@ -118,6 +118,21 @@ impl Levels {
         Ok(())
     }
 
+    /// Whether each slot is a row, and has a value.
+    pub fn is_flat(&self) -> bool {
+        self.repetition.is_none() && self.values.total == self.slots
+    }
+
+    /// Those of the first `count` of some flat slots, if they are decoded.
+    pub fn first(&self, count: usize) -> Option<Levels> {
+        let definition = match &self.definition {
+            Some(Hybrid::Decoded(levels)) => Some(Hybrid::Decoded(levels[..count].to_vec())),
+            Some(Hybrid::Encoded { .. }) => return None,
+            None => None,
+        };
+        Some(Levels { definition, ..Levels::flat(count) })
+    }
+
     /// The number of rows that have any slot here.
     pub fn rows(&self) -> usize {
         self.row_starts.len().checked_sub(1).unwrap_or(self.slots)

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use deckle_kernels::parquet::unpack::bits;
 use parquet::basic::Type;
 use parquet::schema::types::ColumnDescriptor;
 
@@ -9,7 +10,7 @@ use super::hybrid::{self, Hybrid, bit_width};
 use super::levels::Levels;
 use super::page_header::{PageHeader, PageKind};
 use super::prefixed::Prefixed;
-use super::unread::{Unread, bits, short};
+use super::unread::{Unread, short};
 use crate::format::arrow::codec::Codec;
 use crate::format::arrow::damage::block_size;
 use crate::{Error, Result};
@@ -114,6 +115,27 @@ impl Page {
         let levels = Levels::new(slots, repetition, definition, descriptor)?;
         let encoding = if levels.values() == 0 { PLAIN } else { header.encoding };
         Ok(Page { values: values(bytes, start, levels.values(), encoding, descriptor)?, levels })
+    }
+
+    /// Some rows as a page of their own, so that many short runs can be picked as one. Its values
+    /// are positions: in the dictionary if this page's are, and otherwise in this page.
+    ///
+    /// `None` unless each row is one value.
+    pub fn choice(&self, runs: &mut dyn Iterator<Item = Range<usize>>) -> Option<Page> {
+        let indices = match &self.values {
+            _ if !self.levels.is_flat() => return None,
+            PageValues::Indices(Hybrid::Decoded(indices)) => Some(indices),
+            PageValues::Fixed { .. } | PageValues::Strings { .. } => None,
+            _ => return None,
+        };
+        let mut chosen = Vec::new();
+        for run in runs {
+            for row in run {
+                chosen.push(indices.map_or(row as u32, |indices| indices[row]));
+            }
+        }
+        let levels = self.levels.first(chosen.len())?;
+        Some(Page { levels, values: PageValues::Indices(Hybrid::Decoded(chosen)) })
     }
 
     /// The bytes that picking some slots takes, or any number past `limit`.

@@ -3,6 +3,10 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use deckle_kernels::bytes::append_spans;
+use deckle_kernels::parquet::plain;
+use deckle_kernels::sparse::first_beyond;
+
 use super::page::{Page, PageValues};
 use crate::array::{Offsets, append_run};
 use crate::format::arrow::damage::damaged;
@@ -85,9 +89,7 @@ impl PickedValues {
                 let run = start + positions.start * size..start + positions.end * size;
                 append_run(&mut self.bytes, bytes, run);
             }
-            PageValues::Strings { bytes, spans } => {
-                spans[positions].iter().for_each(|span| self.string(bytes, span))
-            }
+            PageValues::Strings { bytes, spans } => self.strings(bytes, &spans[positions]),
             PageValues::Prefixed(strings) => {
                 strings.lens(positions.clone()).for_each(|len| self.offsets.push(len));
                 limits::allocation(self.offsets.items(), 1)?;
@@ -107,49 +109,30 @@ impl PickedValues {
         let stray = || damaged("an index is past the end of its dictionary");
         match dictionary.ok_or_else(stray)? {
             &PageValues::Fixed { ref bytes, start, size, count } => {
-                let (entries, before) = (&bytes[start..start + count * size], self.bytes.len());
-                self.bytes
-                    .resize(before + limits::allocation(indices.len() as u64, size as u64)?, 0);
-                let into = &mut self.bytes[before..];
-                match size {
-                    4 => gather::<4>(entries, indices, into),
-                    8 => gather::<8>(entries, indices, into),
-                    _ => indices.iter().zip(into.chunks_mut(size.max(1))).try_for_each(
-                        |(&index, slot)| {
-                            entries
-                                .chunks(size)
-                                .nth(index as usize)
-                                .map(|entry| slot.copy_from_slice(entry))
-                        },
-                    ),
+                limits::allocation(indices.len() as u64, size as u64)?;
+                if first_beyond(indices, count).is_some() {
+                    return Err(stray());
                 }
-                .ok_or_else(stray)
+                self.bytes.append(&mut plain::pick(&bytes[start..], size, indices));
+                Ok(())
             }
             PageValues::Strings { bytes, spans } => {
-                let mut total = self.bytes.len() as u64;
+                let (mut total, mut chosen) =
+                    (self.bytes.len() as u64, Vec::with_capacity(indices.len()));
                 for &index in indices {
-                    total += spans.get(index as usize).ok_or_else(stray)?.len() as u64;
+                    let span = spans.get(index as usize).ok_or_else(stray)?;
+                    total += u64::from(span.end - span.start);
+                    chosen.push(span.clone());
                 }
-                self.bytes.reserve(limits::allocation(total, 1)? - self.bytes.len());
-                indices.iter().for_each(|&index| self.string(bytes, &spans[index as usize]));
+                limits::allocation(total, 1)?;
+                self.strings(bytes, &chosen);
                 Ok(())
             }
             PageValues::Prefixed(_) | PageValues::Indices(_) => Err(stray()),
         }
     }
 
-    #[inline(always)]
-    fn string(&mut self, bytes: &[u8], span: &Range<u32>) {
-        append_run(&mut self.bytes, bytes, span.start as usize..span.end as usize);
-        self.offsets.push((span.end - span.start).into());
+    fn strings(&mut self, bytes: &[u8], spans: &[Range<u32>]) {
+        append_spans(bytes, spans, &mut self.bytes, self.offsets.pointers_mut());
     }
-}
-
-/// With the size known, each copy is one instruction.
-fn gather<const SIZE: usize>(entries: &[u8], indices: &[u32], into: &mut [u8]) -> Option<()> {
-    let entries = entries.as_chunks::<SIZE>().0;
-    for (slot, &index) in into.as_chunks_mut().0.iter_mut().zip(indices) {
-        *slot = *entries.get(index as usize)?;
-    }
-    Some(())
 }

@@ -1,5 +1,7 @@
 //! The unread bytes of a page or a footer, and the integer encodings that Parquet builds on.
 
+use deckle_kernels::parquet::unpack::bits_from;
+
 use crate::format::arrow::damage::{block_size, damaged};
 use crate::{Error, Result};
 
@@ -86,12 +88,6 @@ pub fn packed_len(count: usize, width: u8) -> usize {
     (count as u64 * u64::from(width)).div_ceil(8) as usize
 }
 
-/// Number `at` of those that are packed in `width` bits each, which is at most 56.
-#[inline(always)]
-pub fn bits(packed: &[u8], at: usize, width: u8) -> u64 {
-    bits_from(packed, at as u64 * u64::from(width), width)
-}
-
 #[inline(always)]
 fn wide_bits(packed: &[u8], at: usize, width: u8) -> u64 {
     let first = at as u64 * u64::from(width);
@@ -99,14 +95,4 @@ fn wide_bits(packed: &[u8], at: usize, width: u8) -> u64 {
         ..=56 => bits_from(packed, first, width),
         _ => bits_from(packed, first, 32) | bits_from(packed, first + 32, width - 32) << 32,
     }
-}
-
-#[inline(always)]
-fn bits_from(packed: &[u8], first: u64, width: u8) -> u64 {
-    let rest = &packed[(first / 8) as usize..];
-    let word = match rest.first_chunk() {
-        Some(word) => u64::from_le_bytes(*word),
-        None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-    };
-    word >> (first % 8) & ((1 << width) - 1)
 }

@@ -2,6 +2,8 @@
 //!
 //! An instruction changes nothing before its last read, so after missing bytes it is simply retried.
 
+use deckle_kernels::text::parse_float;
+
 use super::heap::{Heap, Mapping, Spelling, StringClass, Thing, VALUE_BYTES, Value};
 use super::input::Tape;
 use super::opcodes::*;
@@ -272,7 +274,7 @@ impl Machine {
         let string = match opcode {
             INT if line == "00" || line == "01" => return Ok(Some(Value::Bool(line == "01"))),
             INT | LONG => return self.heap.add_decimal(line.strip_suffix('L').unwrap_or(line)),
-            FLOAT => return Ok(fast_float2::parse(line).ok().map(Value::Float)),
+            FLOAT => return Ok(parse_float(line.as_bytes()).map(Value::Float)),
             PERSID => {
                 let name = self.heap.add_string(line.as_bytes(), StringClass::Str)?;
                 return self.heap.add(Thing::Persistent(name)).map(Some);

@@ -1,5 +1,7 @@
 //! How a file writes its numbers, its dates and its missing values.
 
+use deckle_kernels::text::parse_float;
+
 use super::disguise::{retyped, ungrouped, unpadded};
 use super::scalar::{Seen, marker};
 use crate::Result;
@@ -106,12 +108,15 @@ impl Notation {
         if !(kind.is_number() || kind == Seen::NAN) || kind.has(foreign_mark) {
             None
         } else if kind.has(Seen::COMMA) {
-            fast_float2::parse(text.replace(',', ".")).ok().map(Number::Float)
+            float(&text.replace(',', "."))
         } else {
-            let float = || fast_float2::parse(text).map(Number::Float).ok();
-            text.parse().map(Number::Int).ok().or_else(float)
+            text.parse().map(Number::Int).ok().or_else(|| float(text))
         }
     }
+}
+
+fn float(text: &str) -> Option<Number> {
+    parse_float(text.as_bytes()).map(Number::Float)
 }
 
 fn readable_dtype(column: &str, name: &str) -> Result<DType> {

@@ -68,10 +68,21 @@ impl<'a> Reading<'a> {
         }
         let mut valid = Vec::with_capacity(cells.len());
         if self.dtype == DType::Str {
-            let mut strings = Strings::default();
+            let bytes = cells.iter().map(|cell| cell.len()).sum();
+            let mut strings = Strings::with_capacity(cells.len(), bytes);
+            let has_words = self.notation.missing.is_some();
             for cell in cells {
-                let text = text(cell).filter(|text| !self.notation.is_said_missing(text));
-                strings.push(text.as_deref().unwrap_or_default());
+                let owned;
+                let text = match text(cell) {
+                    Some(Cow::Borrowed(text)) => Some(text),
+                    Some(Cow::Owned(text)) => {
+                        owned = text;
+                        Some(&owned[..])
+                    }
+                    None => None,
+                };
+                let text = text.filter(|text| !(has_words && self.notation.is_said_missing(text)));
+                strings.push(text.unwrap_or_default());
                 valid.push(u8::from(text.is_some()));
             }
             return Dense::from_strings(strings).with_valid(Some(valid));

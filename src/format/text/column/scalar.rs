@@ -2,6 +2,8 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
+use deckle_kernels::text::parse_float;
+
 use crate::Result;
 use crate::array::{DType, Dense};
 
@@ -238,9 +240,9 @@ pub fn parse(dtype: DType, decimal: u8, quote: Option<u8>, cells: &[&[u8]]) -> R
             DType::Float64 if decimal == b',' => {
                 respelt.clear();
                 respelt.extend(cell.iter().map(|&byte| if byte == b',' { b'.' } else { byte }));
-                float(&respelt)
+                parse_float(&respelt).map(f64::to_bits)
             }
-            DType::Float64 => float(cell),
+            DType::Float64 => parse_float(cell).map(f64::to_bits),
             _ => integer(cell),
         };
         if let Some(bits) = bits {
@@ -249,10 +251,6 @@ pub fn parse(dtype: DType, decimal: u8, quote: Option<u8>, cells: &[&[u8]]) -> R
         }
     }
     Dense::from_bytes(dtype, vec![cells.len()], bytes)?.with_valid(Some(valid))
-}
-
-fn float(cell: &[u8]) -> Option<u64> {
-    fast_float2::parse(cell).ok().map(f64::to_bits)
 }
 
 /// The bits of an int64 or a uint64 alike.

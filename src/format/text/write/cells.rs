@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::ops::Range;
 
+use deckle_kernels::bytes::append;
+
 use crate::array::{DType, Dense, Number, Values, format_time};
 
 /// Whether an element is neither null nor `NaT`.
@@ -39,7 +41,8 @@ pub fn bare(dense: &Dense, at: usize, out: &mut Vec<u8>) {
     }
 }
 
-fn element(dense: &Dense, at: usize) -> &[u8] {
+#[inline(always)]
+pub fn element(dense: &Dense, at: usize) -> &[u8] {
     match dense.strings() {
         Some(strings) => strings.get(at),
         None => {
@@ -56,10 +59,12 @@ fn parts(dtype: DType, bytes: &[u8]) -> (Number, Number) {
 
 fn number(number: Number, out: &mut Vec<u8>) {
     match number {
-        Number::Float(float) => out.extend_from_slice(zmij::Buffer::new().format(float).as_bytes()),
+        Number::Float(float) => append(out, zmij::Buffer::new().format(float).as_bytes()),
         Number::Int(int) => {
-            out.extend((int < 0).then_some(b'-'));
-            out.extend_from_slice(itoa::Buffer::new().format(int.unsigned_abs() as u64).as_bytes());
+            if int < 0 {
+                out.push(b'-');
+            }
+            append(out, itoa::Buffer::new().format(int.unsigned_abs() as u64).as_bytes());
         }
     }
 }

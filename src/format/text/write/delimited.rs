@@ -1,5 +1,7 @@
 //! Rows as CSV or TSV.
 
+use deckle_kernels::bytes::{append, find_either, has_any};
+
 use super::cells::{self, JsonText};
 use super::headings::headings;
 use super::plan::{SpellingPlan, Supply};
@@ -19,6 +21,8 @@ use crate::{Finding, Result};
 pub struct Writer<'a> {
     plan: &'a SpellingPlan<'a>,
     syntax: Delimited,
+    /// For each byte, whether text that has it needs quotes.
+    is_special: [bool; 256],
     decimal: u8,
     newline: &'static [u8],
     /// What stands in each cell of a row in which all is missing.
@@ -50,9 +54,11 @@ impl<'a> Writer<'a> {
             "A table without columns cannot be written as text."
         );
         let separator = if format == Format::Tsv { b'\t' } else { b',' };
+        let syntax = Delimited::new(separator, Quoting::USUAL, b'\n');
         let mut writer = Writer {
             plan,
-            syntax: Delimited::new(separator, Quoting::USUAL, b'\n'),
+            syntax,
+            is_special: special_bytes(syntax),
             decimal: b'.',
             newline: b"\n",
             filler: FILLER,
@@ -92,13 +98,13 @@ impl<'a> Writer<'a> {
     fn follow(&mut self, original: &'a Original, width: usize) {
         let (table, notation) = (&original.table, &original.table.notation);
         if let Syntax::Delimited(syntax) = table.body.syntax {
-            self.syntax = syntax;
+            (self.syntax, self.is_special) = (syntax, special_bytes(syntax));
         }
         (self.decimal, self.newline) = (notation.decimal, original.newline);
         if self.syntax.keeps_blank_rows && width > 1 {
             self.filler = b"";
         } else if let Some(words) = &notation.missing {
-            let is_plain = |word: &&[u8]| !word.iter().any(|&byte| self.is_special(byte));
+            let is_plain = |word: &&[u8]| !has_any(&self.is_special, word);
             self.filler = words.iter().map(String::as_bytes).find(is_plain).unwrap_or_default();
             self.missing = self.filler;
         }
@@ -198,15 +204,6 @@ impl<'a> Writer<'a> {
         self.escape_formulas && is_formula(text)
     }
 
-    fn is_special(&self, byte: u8) -> bool {
-        let Delimited { separator, quoting, .. } = self.syntax;
-        byte < b' '
-            || byte == separator
-            || quoting.is_quote(byte)
-            || quoting.escape == Some(byte)
-            || SEPARATORS.contains(&byte)
-    }
-
     /// Appends text, in quotes if it could otherwise be read as anything else.
     fn text(
         &mut self,
@@ -221,14 +218,20 @@ impl<'a> Writer<'a> {
             && text.trim_ascii().len() == text.len()
             && !matches!(text, [b'#' | b'[' | b'{' | b'0'..=b'9', ..] | [0xef, 0xbb, 0xbf, ..])
             && Seen::of(text) == Seen::TEXT
-            && !text.iter().any(|&byte| self.is_special(byte));
+            && !has_any(&self.is_special, text);
         if is_bare {
-            out.extend_from_slice(text);
+            append(out, text);
             return Ok(());
         }
         let Delimited { separator, quoting: Quoting { quote, escape }, .. } = self.syntax;
         out.extend(quote);
-        for &byte in is_guarded.then_some(&b'\'').into_iter().chain(text) {
+        // Within quotes, most text has nothing to escape.
+        let first_mark = |quote: u8| find_either(quote, escape.unwrap_or(quote), text);
+        let plain_len = quote
+            .filter(|_| !is_guarded)
+            .map_or(0, |quote| first_mark(quote).unwrap_or(text.len()));
+        append(out, &text[..plain_len]);
+        for &byte in is_guarded.then_some(&b'\'').into_iter().chain(&text[plain_len..]) {
             let ends_cell = quote.is_none() && [separator, b'\n', b'\r'].contains(&byte);
             if ends_cell || Some(byte) == quote || Some(byte) == escape {
                 out.push(escape.or(quote).ok_or_else(|| {
@@ -262,7 +265,8 @@ impl<'a> Writer<'a> {
                     out.extend_from_slice(self.missing)
                 }
                 Values::Dense(dense) => match dense.dtype() {
-                    DType::Str | DType::Bytes | DType::Complex64 | DType::Complex128 => {
+                    DType::Str => self.text(column, cells::element(dense, at), false, out)?,
+                    DType::Bytes | DType::Complex64 | DType::Complex128 => {
                         cells::bare(dense, at, &mut scratch);
                         self.text(column, &scratch, false, out)?;
                     }
@@ -303,13 +307,15 @@ impl<'a> Writer<'a> {
     /// Ends a cell.
     fn separate(&self, out: &mut Vec<u8>) {
         out.push(self.syntax.separator);
-        out.extend((self.separator_len() > 1).then_some(b' '));
+        if self.separator_len() > 1 {
+            out.push(b' ');
+        }
     }
 
     /// Ends a row, in place of its last separator.
     fn end_row(&self, out: &mut Vec<u8>) {
         out.truncate(out.len() - self.separator_len());
-        out.extend_from_slice(self.newline);
+        append(out, self.newline);
     }
 }
 
@@ -381,6 +387,15 @@ impl Speller for Writer<'_> {
             warn(warnings, "formulas-escaped", name, message);
         }
     }
+}
+
+fn special_bytes(Delimited { separator, quoting, .. }: Delimited) -> [bool; 256] {
+    let mut is_special = [false; 256];
+    let marks = [Some(separator), quoting.quote, quoting.escape].into_iter().flatten();
+    for byte in (0..b' ').chain(SEPARATORS).chain(marks) {
+        is_special[usize::from(byte)] = true;
+    }
+    is_special
 }
 
 fn is_formula(text: &[u8]) -> bool {

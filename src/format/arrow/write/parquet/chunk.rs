@@ -1,6 +1,7 @@
 //! The pages of one leaf in one row group. They wait in memory, since the dictionary has to come
 //! first and is complete last.
 
+use std::collections::VecDeque;
 use std::mem::take;
 
 use arrow_schema::DataType;
@@ -8,7 +9,7 @@ use parquet::basic::{CompressionCodec, Encoding, PageType};
 use parquet::schema::types::ColumnDescriptor;
 
 use super::levels::{Leaf, Levels};
-use super::page::{Page, append_levels};
+use super::page::{Draft, Page, append_levels};
 use super::physical::Physical;
 use super::statistics::Statistics;
 use super::thrift::{List, Struct};
@@ -16,6 +17,8 @@ use super::values::PageValues;
 use crate::Result;
 use crate::format::arrow::codec::Codec;
 use crate::format::arrow::write::refusal::refused;
+use crate::source::errands::Line;
+use crate::source::task::step;
 
 /// A page ends with the batch of rows in which it reaches one of these.
 const PAGE_BYTES: usize = 1 << 20;
@@ -33,6 +36,9 @@ pub struct Chunk<'a> {
     dictionary: Option<Page>,
     /// Each data page, with the number of its rows.
     pages: Vec<(Page, usize)>,
+    /// The pages that `line` is compressing, each with the number of its rows.
+    drafts: VecDeque<(Draft, usize)>,
+    line: Line,
     slots: u64,
     open_page: OpenPage,
     values: PageValues,
@@ -61,6 +67,8 @@ impl<'a> Chunk<'a> {
             statistics: Statistics::new(physical),
             dictionary: None,
             pages: Vec::new(),
+            drafts: VecDeque::new(),
+            line: Line::default(),
             slots: 0,
             open_page: OpenPage::default(),
             values: PageValues::new(physical),
@@ -96,11 +104,35 @@ impl<'a> Chunk<'a> {
         if self.open_page.rows > 0 {
             self.end_page().await?;
         }
-        if self.pages.iter().any(|(page, _)| page.encoding == Encoding::RLE_DICTIONARY) {
-            let (kind, entries) = (PageType::DICTIONARY_PAGE, &self.values.dictionary);
-            let codec = self.compression.0;
-            let page = Page::new(kind, Encoding::PLAIN, entries.count(), entries.plain(), codec);
-            self.dictionary = Some(page.await?);
+        let encodings = self.pages.iter().map(|(page, _)| page.encoding);
+        let mut encodings = encodings.chain(self.drafts.iter().map(|(draft, _)| draft.encoding));
+        if encodings.any(|encoding| encoding == Encoding::RLE_DICTIONARY) {
+            let (count, body) = (self.values.dictionary.count(), self.values.dictionary.plain());
+            let (kind, encoding) = (PageType::DICTIONARY_PAGE, Encoding::PLAIN);
+            self.compress(Draft { kind, encoding, count, len: body.len() }, 0, body.to_vec())
+                .await?;
+        }
+        self.line.settle().await?;
+        self.take_compressed()
+    }
+
+    async fn compress(&mut self, draft: Draft, rows: usize, body: Vec<u8>) -> Result<()> {
+        self.drafts.push_back((draft, rows));
+        match self.compression.0 {
+            Some(codec) => self.line.push(codec.compressing(), body),
+            None => self.line.push_done(body),
+        }
+        self.take_compressed()?;
+        step(|| Ok(())).await
+    }
+
+    fn take_compressed(&mut self) -> Result<()> {
+        while let Some(stored) = self.line.ready() {
+            let (draft, rows) = self.drafts.pop_front().expect("each body has its draft");
+            match draft.finish(&stored?)? {
+                page if page.kind == PageType::DICTIONARY_PAGE => self.dictionary = Some(page),
+                page => self.pages.push((page, rows)),
+            }
         }
         Ok(())
     }
@@ -114,10 +146,9 @@ impl<'a> Chunk<'a> {
         let encoding =
             if self.values.is_coded { Encoding::RLE_DICTIONARY } else { Encoding::PLAIN };
         self.values.end_page(slots - values, &mut body, &mut self.statistics);
-        let page = Page::new(PageType::DATA_PAGE, encoding, slots, &body, self.compression.0);
-        self.pages.push((page.await?, rows));
         self.slots += slots as u64;
-        Ok(())
+        let draft = Draft { kind: PageType::DATA_PAGE, encoding, count: slots, len: body.len() };
+        self.compress(draft, rows, body).await
     }
 
     pub fn into_pages(self) -> impl Iterator<Item = Page> {

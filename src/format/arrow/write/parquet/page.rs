@@ -6,10 +6,8 @@ use parquet::basic::{Encoding, PageType};
 
 use super::thrift::Struct;
 use crate::Result;
-use crate::format::arrow::codec::Codec;
 use crate::format::arrow::parquet::hybrid::bit_width;
 use crate::format::arrow::write::refusal::refused;
-use crate::source::task::step;
 
 pub struct Page {
     pub kind: PageType,
@@ -19,22 +17,22 @@ pub struct Page {
     pub bytes: Vec<u8>,
 }
 
-impl Page {
-    /// `count` is the number of slots or of entries.
-    pub async fn new(
-        kind: PageType,
-        encoding: Encoding,
-        count: usize,
-        body: &[u8],
-        codec: Option<Codec>,
-    ) -> Result<Page> {
-        let failure = || refused("a page cannot be compressed");
-        let compress = |codec: Codec| codec.compress(body).ok_or_else(failure);
-        let compressed = step(|| codec.map(compress).transpose()).await?;
-        let stored = compressed.as_deref().unwrap_or(body);
+/// A page whose body is still being compressed.
+pub struct Draft {
+    pub kind: PageType,
+    pub encoding: Encoding,
+    /// The number of slots or of entries.
+    pub count: usize,
+    /// The bytes of its body without compression.
+    pub len: usize,
+}
+
+impl Draft {
+    pub fn finish(self, stored: &[u8]) -> Result<Page> {
+        let Draft { kind, encoding, count, len } = self;
         let small = |len: usize| i32::try_from(len).map_err(|_| refused("a page is over 2 GiB"));
         let (mut header, mut details) = (Struct::default(), Struct::default());
-        header.int(1, kind as i32).int(2, small(body.len())?).int(3, small(stored.len())?);
+        header.int(1, kind as i32).int(2, small(len)?).int(3, small(stored.len())?);
         details.int(1, small(count)?).int(2, encoding as i32);
         if kind == PageType::DICTIONARY_PAGE {
             header.nested(7, &details);
@@ -43,7 +41,7 @@ impl Page {
             header.nested(5, details.int(3, of_levels).int(4, of_levels));
         }
         let header = header.finish();
-        let size = (header.len() + body.len()) as u64;
+        let size = (header.len() + len) as u64;
         Ok(Page { kind, encoding, size, bytes: [&header, stored].concat() })
     }
 }
