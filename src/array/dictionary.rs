@@ -1,5 +1,6 @@
 //! Numbers distinct values in order of first appearance, for grouping and counting.
 
+use deckle_kernels::text::Codes;
 use foldhash::HashMap;
 
 use super::{DType, Dense, Number, Runs, Values};
@@ -9,7 +10,7 @@ use crate::{Result, limits};
 #[derive(Default)]
 pub struct Dictionary {
     numbers: HashMap<u64, i32>,
-    strings: HashMap<Box<[u8]>, i32>,
+    strings: Codes,
     distinct: Option<Dense>,
 }
 
@@ -42,21 +43,19 @@ impl Dictionary {
         let (dtype, known) = (dense.dtype(), self.count());
         let mut fresh = Runs::default();
         let mut codes = Vec::with_capacity(dense.count());
-        let size = dtype.size();
+        let (size, strings) = (dtype.size(), dense.strings());
         for (at, present) in dense.present().into_iter().enumerate() {
             let next = (known as u64 + fresh.count()) as i32;
-            let bytes = dense
-                .strings()
-                .map_or_else(|| &dense.bytes()[at * size..][..size], |all| all.get(at));
+            let bytes = match strings {
+                Some(strings) => strings.get(at),
+                None => &dense.bytes()[at * size..][..size],
+            };
             let code = if present == 0 {
                 -1
             } else if (1..=8).contains(&size) {
                 *self.numbers.entry(number_key(dtype, bytes)).or_insert(next)
-            } else if let Some(&code) = self.strings.get(bytes) {
-                code
             } else {
-                self.strings.insert(bytes.into(), next);
-                next
+                self.strings.of(bytes, next)
             };
             if code == next {
                 fresh.push(at as u64..at as u64 + 1);

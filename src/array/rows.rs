@@ -92,6 +92,12 @@ impl Rows {
 
     /// The source rows at some positions.
     pub(crate) fn runs_at(&self, positions: &Runs) -> Runs {
+        if let (Some(rows), [only]) = (self.as_list(), positions.ranges()) {
+            return Runs::of_list(&rows[only.start as usize..only.end as usize]);
+        }
+        if matches!(self.0, Positions::Stride { start: 0, step: 1, .. }) {
+            return positions.clone();
+        }
         let mut chosen = Runs::default();
         for Range { mut start, end } in positions.ranges().iter().cloned() {
             match &self.0 {
@@ -107,11 +113,6 @@ impl Rows {
                         if start == end {
                             break;
                         }
-                    }
-                }
-                Positions::List(rows) => {
-                    for &row in &rows[start as usize..end as usize] {
-                        chosen.push(row..row + 1);
                     }
                 }
                 _ => (start..end).map(|at| self.get(at)).for_each(|row| chosen.push(row..row + 1)),

@@ -20,6 +20,10 @@ impl Runs {
         Runs { ranges: Vec::with_capacity(runs), count: 0 }
     }
 
+    pub(super) fn of_list(positions: &[u64]) -> Runs {
+        Runs { ranges: deckle_kernels::runs_of(positions), count: positions.len() as u64 }
+    }
+
     /// Appends a range, joining it to the last one if it follows on.
     #[inline(always)]
     pub fn push(&mut self, range: Range<u64>) {

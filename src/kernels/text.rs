@@ -1,5 +1,6 @@
 //! Searches in text, which go by its bytes.
 
+use foldhash::HashMap;
 use memchr::memmem;
 
 use crate::pairwise;
@@ -54,6 +55,22 @@ pub fn equal(bytes: &[u8], pointers: &[u64], other: &[u8]) -> Vec<bool> {
         }
     };
     pointers.windows(2).map(equals).collect()
+}
+
+/// A code for each different string.
+#[derive(Default)]
+pub struct Codes(HashMap<Box<[u8]>, i32>);
+
+impl Codes {
+    /// The code of a string. A new one is given `next`.
+    #[inline(never)]
+    pub fn of(&mut self, string: &[u8], next: i32) -> i32 {
+        if let Some(&code) = self.0.get(string) {
+            return code;
+        }
+        self.0.insert(string.into(), next);
+        next
+    }
 }
 
 /// The float that all of some text spells.

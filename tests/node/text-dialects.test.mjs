@@ -61,6 +61,15 @@ test("a separator that fits as well is offered", async () => {
 
   const lone = await noted("price, EUR\n1,5\n2,75\n", "ambiguous-dialect", /one cell/);
   assert.deepEqual(lone.others, [{ "price, EUR": [1.5, 2.75] }]);
+  const commented = await noted("# x\n1,2\n3,4\n10,20\n", "ambiguous-dialect", /one cell/);
+  assert.deepEqual(Object.values(commented.columns), [
+    [1, 3, 10],
+    [2, 4, 20],
+  ]);
+  assert.deepEqual(commented.others, [{ "# x": [1.2, 3.4, 10.2] }]);
+  const setOff = await noted("x\n\n1,2\n3,4\n10,20\n", "ambiguous-dialect", /','/);
+  assert.deepEqual(setOff.columns, { x: [1.2, 3.4, 10.2] });
+  assert.deepEqual(setOff.others.map(Object.values), [Object.values(commented.columns)]);
   assert.deepEqual(await clean("sep=;\na;b,c\nx;y,z\n"), { a: ["x"], "b,c": ["y,z"] });
 });
 

@@ -38,8 +38,7 @@ pub const DECOMPRESS: Chore = Chore {
     run: |settings, body| {
         let (plain, compressed) = body.split_at(settings[2] as usize);
         let size = settings[1].saturating_sub(settings[2]);
-        let rest = ALL[settings[0] as usize].decompress(compressed, size.into())?;
-        Ok(if plain.is_empty() { rest } else { [plain, &rest].concat() })
+        ALL[settings[0] as usize].decompress_after(plain, compressed, size.into())
     },
 };
 
@@ -65,6 +64,11 @@ impl Codec {
 
     /// The `size` bytes that `compressed` has to hold.
     pub fn decompress(self, compressed: &[u8], size: u64) -> Result<Vec<u8>> {
+        self.decompress_after(&[], compressed, size)
+    }
+
+    /// The same, after a copy of `start`.
+    fn decompress_after(self, start: &[u8], compressed: &[u8], size: u64) -> Result<Vec<u8>> {
         let best_ratio = match self {
             Codec::Snappy => 32,
             Codec::Gzip => limits::DEFLATE_RATIO,
@@ -76,8 +80,10 @@ impl Codec {
         if size > compressed.len() as u64 * best_ratio {
             return Err(failure());
         }
-        let mut bytes = vec![0; block_size(size, 1)?];
-        if size == 0 || self.fill(compressed, &mut bytes) == Some(size as usize) {
+        let mut bytes = vec![0; start.len() + block_size(size, 1)?];
+        let (copy, rest) = bytes.split_at_mut(start.len());
+        copy.copy_from_slice(start);
+        if size == 0 || self.fill(compressed, rest) == Some(size as usize) {
             Ok(bytes)
         } else {
             Err(failure())

@@ -122,7 +122,10 @@ fn counts(block: &Block, unit: i128, dtype: DType) -> Result<Dense> {
         };
         let Some(count) = count.filter(|count| range.contains(count)) else {
             ensure!(!dtype.is_time(), Argument, "One value is beyond the range of {dtype}.");
-            let number = block.cells.number(cell).to_f64();
+            let number = match block.cells.number(cell) {
+                Number::Int(int) => int.to_string(),
+                Number::Float(float) => float.to_string(),
+            };
             bail!(Argument, "One value is {number}, which {dtype} cannot hold. Multiply by 1.0.");
         };
         bytes.extend_from_slice(&count.to_le_bytes()[..size]);

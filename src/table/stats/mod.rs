@@ -167,7 +167,8 @@ impl Tally {
             Box::new(Stats { summary, histogram, ..Stats::default() })
         });
         let mut stats = Stats { summary: self.others, lengths, ..Stats::default() };
-        if let Some(numbers) = self.numbers {
+        if let Some(mut numbers) = self.numbers {
+            numbers.add_zeros();
             stats.summary = numbers.overall();
             stats.labels = self.labels.into_iter().zip(numbers.by_label()).collect();
             stats.histogram = numbers.histogram();

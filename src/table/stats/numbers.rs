@@ -1,5 +1,9 @@
 //! The running figures of numbers, overall and for each label of the last axis.
 
+use std::borrow::Cow;
+
+use deckle_kernels::compare::extremes;
+use deckle_kernels::flags::are_finite;
 use wide::f64x4;
 
 use super::histogram::{Bins, Histogram};
@@ -17,13 +21,21 @@ pub struct Numbers {
     /// Each label's range, for integers that a float may not hold.
     exact: Vec<Option<(i128, i128)>>,
     bins: Bins,
+    /// Of a sparse matrix, how many cells each label has had, stored or not.
+    sparse_cells: u64,
 }
 
 impl Numbers {
     pub fn new(dtype: DType, labels: usize) -> Result<Numbers> {
         limits::allocation(labels as u64, 128)?;
         let exact = vec![None; if dtype.size() == 8 && !dtype.is_float() { labels } else { 0 }];
-        Ok(Numbers { dtype, by_label: vec![Moments::NONE; labels], exact, bins: Bins::new(dtype) })
+        Ok(Numbers {
+            dtype,
+            by_label: vec![Moments::NONE; labels],
+            exact,
+            bins: Bins::new(dtype),
+            sparse_cells: 0,
+        })
     }
 
     pub fn add(&mut self, dense: &Dense) -> Result<()> {
@@ -47,11 +59,10 @@ impl Numbers {
         Ok(())
     }
 
-    /// `matrix` has no repeated entries.
+    /// `matrix` has no repeated entries. Its zeros count only after [`add_zeros`](Numbers::add_zeros).
     pub fn add_sparse(&mut self, matrix: &Sparse) -> Result<()> {
         let (labels, rows) = (self.by_label.len(), matrix.offsets().groups() as u64);
-        let seen = |moments: &Moments| moments.count() + moments.missing;
-        let cells = rows * (matrix.width() / labels) as u64 + seen(&self.by_label[0]);
+        self.sparse_cells += rows * (matrix.width() / labels) as u64;
         if labels == 1 {
             self.add(matrix.data())?;
         } else {
@@ -61,16 +72,20 @@ impl Numbers {
                 self.add_exact(bytes, tile, &mut columns());
             });
         }
+        Ok(())
+    }
+
+    /// Counts the cells that a sparse matrix does not store.
+    pub fn add_zeros(&mut self) {
         let mut all_zeros = 0;
         for moments in &mut self.by_label {
-            let zeros = cells - seen(moments);
+            let zeros = self.sparse_cells.saturating_sub(moments.count() + moments.missing);
             moments.merge(&Moments::of(0.0, zeros));
             all_zeros += zeros;
         }
         if all_zeros > 0 {
             self.bins.add(0.0, all_zeros);
         }
-        Ok(())
     }
 
     /// Two passes over each lane, which is both quicker and more exact than a running update.
@@ -118,17 +133,16 @@ impl Numbers {
 
     #[inline]
     fn add_singly(&mut self, values: &[f64], labels: &mut impl Iterator<Item = usize>) {
-        let mut finite = Vec::with_capacity(values.len());
-        let mut all = Moments::NONE;
+        let by_label = &mut self.by_label[..];
         for (&value, label) in values.iter().zip(labels) {
-            self.by_label[label].push(value);
-            if value.is_finite() {
-                all.widen(value, value);
-                finite.push(value);
-            }
+            by_label[label].push(value);
         }
-        if !finite.is_empty() {
-            self.bins.cover(all.min, all.max);
+        let finite: Cow<[f64]> = match are_finite(values) {
+            true => values.into(),
+            false => values.iter().copied().filter(|value| value.is_finite()).collect(),
+        };
+        if let Some((min, max)) = extremes(&finite) {
+            self.bins.cover(min, max);
             self.bins.count(&finite);
         }
     }

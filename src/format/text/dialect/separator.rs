@@ -118,7 +118,7 @@ fn one_column(sampler: Sampler, hinted: u8) -> Option<Sample> {
     samples.find(is_one_column)
 }
 
-/// `1,5` over `2,25` is one column if it has one name. Under `price, EUR`, it may be.
+/// `1,5` over `2,25` is one column if it has one name. Under `price, EUR` or a comment, it may be.
 fn with_lone_decimal_commas<'a>(
     choice: Likeliest<'a>,
     sampler: Sampler<'a>,
@@ -132,12 +132,16 @@ fn with_lone_decimal_commas<'a>(
     if single.width != 1 || !single.kinds(0, 1).dtype(b',').is_real() {
         return choice;
     }
-    if sample.rows[0].cells.len() == 1 || options.decimal == Some(',') {
-        return Likeliest { sample: single, rival: None };
+    let (top, is_asked) = (&sample.rows[0], options.decimal == Some(','));
+    if top.cells.len() == 1 && !top.is_comment() || is_asked {
+        // A blank line may set off a title, above two columns that have no names.
+        let rival = (top.precedes_blank && !is_asked).then_some(Rival::Separator(b','));
+        return Likeliest { sample: single, rival };
     }
     let is_fraction = |cell: &SampledCell| matches!(cell.text, [b'0', _, ..]);
     let has_no_names = single.rows[0].cells[0].kind.is_value();
-    let may_be_one = is_prose(single.rows[0].cells[0].text)
+    let may_be_one = top.cells.len() == 1
+        || is_prose(single.rows[0].cells[0].text)
         || has_no_names && sample.column(1, 0).any(is_fraction)
         || sample.rows.iter().skip(1).any(|row| row.cells.len() == 1);
     Likeliest { rival: choice.rival.or(may_be_one.then_some(Rival::OneColumn(b';'))), ..choice }

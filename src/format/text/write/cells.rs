@@ -8,6 +8,7 @@ use deckle_kernels::bytes::append;
 use crate::array::{DType, Dense, Number, Values, format_time};
 
 /// Whether an element is neither null nor `NaT`.
+#[inline(always)]
 pub fn is_present(dense: &Dense, at: usize) -> bool {
     dense.is_valid(at)
         && !(dense.dtype().is_time() && dense.bytes()[8 * at..][..8] == i64::MIN.to_le_bytes())

@@ -300,11 +300,13 @@ impl<'a> Writer<'a> {
         quote.into_iter().chain(date.into_bytes()).chain(quote).collect()
     }
 
+    #[inline(always)]
     fn separator_len(&self) -> usize {
         1 + usize::from(self.syntax.is_padded && self.syntax.separator != b' ')
     }
 
     /// Ends a cell.
+    #[inline(always)]
     fn separate(&self, out: &mut Vec<u8>) {
         out.push(self.syntax.separator);
         if self.separator_len() > 1 {
@@ -339,13 +341,16 @@ impl Speller for Writer<'_> {
                 continue;
             }
             let (start, mut count, mut blanks) = (out.len(), 0, 0);
-            for column in 0..plan.supplies.len() {
+            for (column, &supply) in plan.supplies.iter().enumerate() {
+                if let Supply::Field(field) = supply {
+                    count += self.values(column, &columns[field].1, row, out)?;
+                    continue;
+                }
                 count += match plan.supply(column, columns, row) {
                     Supply::Field(field) => {
                         let values = &columns[field].1;
-                        let model = plan.supplies[column]
-                            .cell()
-                            .map(|cell| self.syntax.text(grid.cell(own, 0, cell)));
+                        let model =
+                            supply.cell().map(|cell| self.syntax.text(grid.cell(own, 0, cell)));
                         match model.and_then(|model| plan.date_like(column, values, row, &model)) {
                             Some(date) => {
                                 out.extend_from_slice(&self.quoted_if_split(date));
