@@ -15,6 +15,11 @@ interface Placed {
   width: number;
 }
 
+/** One lane of a band, with its own left edge. */
+export interface PlacedLane extends Placed {
+  offset: number;
+}
+
 /** Room for the header and for any number of the column's type. */
 export function usualWidth(lanes: Lanes, band: Band): number {
   const { dtype, kind } = band.column;
@@ -41,8 +46,8 @@ export function placeBands(lanes: Lanes, widthOf: (band: Band) => number) {
   return { placed, total };
 }
 
-/** The lanes that overlap `[from, to)`, each with its own left edge. */
-export function lanesBetween(placed: readonly Placed[], from: number, to: number) {
+/** The lanes that overlap `[from, to)`. */
+export function lanesBetween(placed: readonly Placed[], from: number, to: number): PlacedLane[] {
   return placed.flatMap(({ band, left, width }) => {
     const start = Math.max(0, Math.floor((from - left) / width));
     const stop = Math.min(band.count, Math.ceil((to - left) / width));
