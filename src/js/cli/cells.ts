@@ -1,4 +1,4 @@
-// A column's values as short text, and as exact data. Each value is spelled as on the page.
+// A column's values as short text. Each value is spelled as on the page.
 import {
   type CallOptions,
   type Column,
@@ -15,7 +15,6 @@ import {
   formatCount,
   formatScalar,
   formatValue,
-  isTime,
   rowHint,
 } from "./spelling.js";
 
@@ -31,37 +30,6 @@ export const innermost = (form: Form): Form => (form.items ? innermost(form.item
 
 const isFields = (value: Plain): value is Record<string, Plain> =>
   typeof value === "object" && !!value && !Array.isArray(value) && !(value instanceof Uint8Array);
-
-/** Each row's whole value, with its times as text. */
-export async function exactCells(table: Table, column: Column, call?: CallOptions) {
-  const values = await table.read(column.name, call);
-  return toList(withTimesAsText(values, innermost(column).zone)) as Plain[];
-}
-
-function withTimesAsText(values: Values, zone?: string): Values {
-  switch (values.kind) {
-    case "ragged":
-      return { ...values, values: withTimesAsText(values.values, zone) };
-    case "categorical":
-      return { ...values, categories: withTimesAsText(values.categories, zone) };
-    case "record": {
-      const fields = Object.entries(values.fields).map(([name, own]) => [
-        name,
-        withTimesAsText(own),
-      ]);
-      return { ...values, fields: Object.fromEntries(fields) };
-    }
-  }
-  if (values.kind !== "dense" || !isTime(values.dtype)) return values;
-  const ticks = toList({ ...values, shape: [values.data.length] }) as (number | bigint | null)[];
-  const data = ticks.map((tick) => formatScalar(tick, values.dtype, zone));
-  return {
-    ...values,
-    dtype: "str",
-    data,
-    valid: Uint8Array.from(ticks, (tick) => Number(tick !== null)),
-  };
-}
 
 /** Each row's value on one line. Of a list or a tensor, only the start is read. */
 export async function shortCells(

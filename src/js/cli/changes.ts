@@ -1,6 +1,7 @@
 // The first changed cells of a diff, each with its old and its new value.
 import type { Column, Diff, Plain, Table } from "deckle";
-import { exactCells, innermost, shortText } from "./cells.js";
+import { innermost, shortText } from "./cells.js";
+import { exactCells } from "./exact-cells.js";
 import { cut } from "./grid.js";
 import { differences, fromFirstChange } from "./spelling.js";
 import { rowNumbers } from "./tables.js";

@@ -1,9 +1,10 @@
 /** A link, as the fragment of the page's address spells it. */
 import { parse } from "valibot";
+import { EXAMPLES, exampleSource } from "../state/examples";
 import type { Place } from "../state/history";
 import { toAddress } from "../state/hub";
 import type { Link } from "../state/links";
-import { EXAMPLES, exampleSource, urlOf } from "../state/sources";
+import { urlOf } from "../state/sources";
 import { type Display, type Step, savedState } from "../state/view";
 
 const VERSION = "1";

@@ -11,8 +11,8 @@ import {
   Waves,
   Waypoints,
 } from "lucide-preact";
+import { EXAMPLES, exampleSource } from "../state/examples";
 import { othersOf } from "../state/links";
-import { EXAMPLES, exampleSource } from "../state/sources";
 import { useStore } from "../state/store";
 import { Button } from "../ui/controls";
 import { FileList } from "./FileList";

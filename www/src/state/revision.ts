@@ -6,7 +6,7 @@ import { closeChain, type Shown } from "./chain";
 import type { Edit } from "./changes";
 import type { Edited } from "./edited";
 import type { Questions } from "./questions";
-import { nameOfStep } from "./steps";
+import { nameOfStep } from "./step-words";
 import type { Notice } from "./tasks";
 
 const MOST_NAMED = 3;

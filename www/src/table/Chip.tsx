@@ -1,6 +1,6 @@
 import type { Step, Table } from "deckle";
 import { X } from "lucide-preact";
-import { describeStep } from "../state/steps";
+import { describeStep } from "../state/step-words";
 import { useStore } from "../state/store";
 import { Popover } from "../ui/Popover";
 import { isEditable, StepEditor } from "./StepEditor";

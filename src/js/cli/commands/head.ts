@@ -1,7 +1,8 @@
 import type { Column, Table } from "deckle";
 import { wholeNumber } from "../arguments.js";
-import { exactCells, shortCells } from "../cells.js";
+import { shortCells } from "../cells.js";
 import type { Command, Outcome } from "../command.js";
+import { exactCells } from "../exact-cells.js";
 import { type Start, startOfText } from "../first-rows.js";
 import { cut, grid, terminalWidth } from "../grid.js";
 import { readSelection, SELECTION_FLAGS, SELECTION_USAGE, select } from "../selection.js";
