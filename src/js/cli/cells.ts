@@ -15,6 +15,7 @@ import {
   formatCount,
   formatScalar,
   formatValue,
+  isRecord,
   rowHint,
 } from "./spelling.js";
 
@@ -24,12 +25,6 @@ const MOST_ELEMENTS = Math.ceil(WIDEST / 3) + 1;
 const MOST_BYTES = 16;
 /** The digits of a float within a list. */
 const LIST_DIGITS = 4;
-
-/** The form of the elements, within any lists. */
-export const innermost = (form: Form): Form => (form.items ? innermost(form.items) : form);
-
-const isFields = (value: Plain): value is Record<string, Plain> =>
-  typeof value === "object" && !!value && !Array.isArray(value) && !(value instanceof Uint8Array);
 
 /** Each row's value on one line. Of a list or a tensor, only the start is read. */
 export async function shortCells(
@@ -63,7 +58,7 @@ export function shortText(value: Plain, hint?: Parameters<typeof formatValue>[1]
 function shortened(value: Plain, isInList: boolean): Plain {
   if (Array.isArray(value)) return value.slice(0, MOST_ELEMENTS).map((own) => shortened(own, true));
   if (value instanceof Uint8Array) return value.subarray(0, WIDEST);
-  if (isFields(value)) {
+  if (isRecord(value)) {
     const fields = Object.entries(value).map(([name, own]) => [name, shortened(own, isInList)]);
     return Object.fromEntries(fields);
   }
@@ -79,7 +74,7 @@ function shortened(value: Plain, isInList: boolean): Plain {
 function mediaSummary(value: Plain, { meaning }: Form): string | undefined {
   if (value === null || (meaning?.kind !== "image" && meaning?.kind !== "audio")) return undefined;
   if (meaning.kind === "image" && meaning.shape) return `image ${meaning.shape.join("×")}`;
-  const file = isFields(value) ? value.bytes : value;
+  const file = isRecord(value) ? value.bytes : value;
   return file instanceof Uint8Array ? `${meaning.kind}, ${formatBytes(file.length)}` : undefined;
 }
 

@@ -1,9 +1,9 @@
 // The first changed cells of a diff, each with its old and its new value.
 import type { Column, Diff, Plain, Table } from "deckle";
-import { innermost, shortText } from "./cells.js";
+import { shortText } from "./cells.js";
 import { exactCells } from "./exact-cells.js";
 import { cut } from "./grid.js";
-import { differences, fromFirstChange } from "./spelling.js";
+import { differences, fromFirstChange, innermost } from "./spelling.js";
 import { rowNumbers } from "./tables.js";
 
 /** The width of a value, which leaves room past the start that two texts share. */

@@ -1,8 +1,8 @@
 import type { Column, Table } from "deckle";
 import { useMemo } from "preact/hooks";
 import { Preview } from "../grid/Preview";
-import { columnOf } from "../grid/previews";
 import { Thumbnails } from "../media/thumbnails";
+import { columnOf } from "../state/tables";
 import { formatCount, plural } from "../text/format";
 import { tableName } from "../text/names";
 import { usePages } from "../ui/Pager";

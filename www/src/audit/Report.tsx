@@ -2,7 +2,7 @@ import type { AuditFinding, Table } from "deckle";
 import { Check, CircleCheck, TriangleAlert } from "lucide-preact";
 import { standingNotes } from "../state/notes";
 import { useStore } from "../state/store";
-import { formatCount, formatList, plural } from "../text/format";
+import { formatAll, formatCount, formatList, plural } from "../text/format";
 import { samePath, tableName } from "../text/names";
 import { useRemembered } from "../ui/useSettings";
 import { FindingDetail } from "./FindingDetail";
@@ -22,8 +22,8 @@ function Checks({ tables, label }: Props) {
   return (
     <p class="muted checks">
       The audit read {plural(rows, "row")}
-      {names && ` of ${names}`} as stored, before any step. It looked for{" "}
-      {formatList(checked, checked.length)}. {unchecked.join(" ")}
+      {names && ` of ${names}`} as stored, before any step. It looked for {formatAll(checked)}.{" "}
+      {unchecked.join(" ")}
     </p>
   );
 }

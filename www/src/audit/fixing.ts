@@ -1,7 +1,7 @@
 /** Where the steps of a fix go among those that a table has already. */
 import type { AuditFinding, Step } from "deckle";
-import { same } from "../state/chain";
 import { startsStage } from "../state/steps";
+import { same } from "../text/data";
 
 /** The steps that a fix is added to: those after which the rows are still the audited ones. */
 export function fixableSteps(steps: readonly Step[]): readonly Step[] {

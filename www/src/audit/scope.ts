@@ -1,5 +1,6 @@
 /** What an audit looks at. */
 import type { Column, DeckleFile, Path } from "deckle";
+import { isFloat } from "../text/dtypes.js";
 import { isWithin, samePath, segmentsOf } from "../text/names.js";
 
 export const parentOf = (path: Path) => segmentsOf(path).slice(0, -1);
@@ -18,7 +19,7 @@ export function likelyLabel(columns: readonly Column[]) {
   // Coordinates are no labels.
   const isPlace = ({ name, dtype }: Column) =>
     /y$/i.test(name) &&
-    dtype.includes("float") &&
+    isFloat(dtype) &&
     columns.some(
       (other) =>
         other.shape.length === 1 &&

@@ -10,9 +10,9 @@ import {
   toList,
 } from "deckle";
 import type { Cell } from "../grid/cells";
-import { columnOf, readPreviews } from "../grid/previews";
+import { readPreviews } from "../grid/previews";
 import { mediaOf } from "../state/media";
-import { borrow } from "../state/tables";
+import { borrow, columnOf } from "../state/tables";
 import { sameValue } from "../text/differences";
 import { samePath } from "../text/names";
 

@@ -1,9 +1,9 @@
 /** The old and the new value of the cells that changed, for one page of rows. */
 import { bisectLeft } from "d3-array";
 import { type CallOptions, type Column, type Diff, type Plain, type Table, toList } from "deckle";
-import { columnOf, readPreviews } from "../grid/previews";
+import { readPreviews } from "../grid/previews";
 import { mediaOf } from "../state/media";
-import { borrow, readRowNumbers } from "../state/tables";
+import { borrow, columnOf, readRowNumbers } from "../state/tables";
 import { differences, fromFirstChange } from "../text/differences";
 import { elementsPerRow, formatType } from "../text/dtypes";
 import { plural } from "../text/format";

@@ -8,6 +8,7 @@ import type { Opened } from "../state/screen";
 import { isFileList, isManyFiles } from "../state/sources";
 import { type Store, useStore } from "../state/store";
 import { borrow } from "../state/tables";
+import { formatAll } from "../text/format";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Await } from "../ui/Pane";
@@ -70,7 +71,7 @@ async function describeSelection(store: Store, call: CallOptions) {
 
 function Code({ code, companions, remarks }: Snippet) {
   const { copyText, saveBlob } = useStore();
-  const names = new Intl.ListFormat("en-GB").format(companions.map(({ name }) => name));
+  const names = formatAll(companions.map(({ name }) => name));
   return (
     <>
       {companions.length > 0 && (

@@ -9,7 +9,7 @@ import {
   type Table,
 } from "deckle";
 import type { Store } from "../state/store";
-import { plural } from "../text/format";
+import { formatAll, plural } from "../text/format";
 import { Destination } from "./destination";
 import { FolderDestination } from "./folder";
 import { heldChanges, wasDropped } from "./held";
@@ -80,7 +80,7 @@ function formulaQuestion(guarded: readonly Finding[]) {
   return {
     title: "A spreadsheet would run some cells",
     paragraphs: [
-      `Some text in ${new Intl.ListFormat("en-GB").format(columns)} starts with a character such as =, + or -, so a spreadsheet would run it as a formula.`,
+      `Some text in ${formatAll(columns)} starts with a character such as =, + or -, so a spreadsheet would run it as a formula.`,
       "An exact file keeps every value as it is. A guarded one puts a ' before such text, which other programs then read as part of the value.",
     ],
     answers: [EXACT, GUARDED],

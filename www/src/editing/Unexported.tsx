@@ -4,7 +4,7 @@ import { changedColumns } from "../state/changes";
 import type { Draft } from "../state/drafts";
 import { type Source, titleOf } from "../state/sources";
 import { type Store, useStore } from "../state/store";
-import { formatPath } from "../text/names";
+import { tableName } from "../text/names";
 import { sameText } from "../text/options";
 import { Button } from "../ui/controls";
 import { Popover } from "../ui/Popover";
@@ -24,7 +24,7 @@ export async function mayClose({ hasUnexported, ask }: Store, source: Source): P
 function Entry({ draft, close }: { draft: Draft; close(): void }) {
   const { place, opened, unexportedOf, show, openSource, discardDraft } = useStore();
   const { source, text = {}, view } = draft;
-  const title = `${titleOf(source)} ${formatPath(view.path).slice(1)}`.trim();
+  const title = `${titleOf(source)} ${tableName(view.path)}`.trim();
   const columns = [...new Set(unexportedOf(draft).flatMap(changedColumns))].join(", ");
 
   function goThere(): void {

@@ -3,6 +3,7 @@ import { effect } from "@preact/signals";
 import { DeckleError, type Path, type Step } from "deckle";
 import { type Origin, type Source, usualText } from "../state/sources";
 import type { Store } from "../state/store";
+import { same } from "../text/data";
 
 type Wish = { path?: Path; steps?: Step[] };
 
@@ -93,7 +94,7 @@ export class RemoteControl {
     const here = place.value.view;
     const { path, steps = [] } = wish;
     // A framework hands back the steps that it was told of, which must disturb nothing.
-    const isEcho = path === undefined && !this.#granting && sameSteps(steps, here?.steps ?? []);
+    const isEcho = path === undefined && !this.#granting && same(steps, here?.steps ?? []);
     if (!isEcho) {
       const view = path === undefined ? here && { ...here, steps } : { path, steps };
       if (!view || !opened.value) return;
@@ -113,9 +114,6 @@ export class RemoteControl {
     this.#store.forgetHistory();
   }
 }
-
-const sameSteps = (a: readonly Step[], b: readonly Step[]) =>
-  JSON.stringify(a) === JSON.stringify(b);
 
 const stopped = () => new DeckleError("aborted", "The viewer stopped opening this file.");
 

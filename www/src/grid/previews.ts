@@ -28,6 +28,3 @@ export async function readPreviews(rows: Table, column: Column, call: CallOption
   const hint = { ...rowHint(column), fields: fieldHints(values) };
   return (toList(values) as Plain[]).map((value): Cell => ({ text: formatValue(value, hint) }));
 }
-
-export const columnOf = ({ columns }: Table, name?: string) =>
-  columns.find((column) => column.name === name);

@@ -1,7 +1,8 @@
 /** From a cell of a sound, which is a file or samples, to something that can be played. */
 import { formatBytes, formatCount, formatRough, plural } from "../text/format";
+import { isRecord } from "../text/values";
 import { readSoundHeader } from "./sound-header";
-import { fileOf, isRecord, numbersOf, requireFile, type Stored } from "./stored";
+import { fileOf, numbersOf, requireFile, type Stored } from "./stored";
 
 /** A decoded sample takes four bytes, however small the file is. */
 const MOST_SAMPLES = 100_000_000;

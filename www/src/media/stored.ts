@@ -9,12 +9,10 @@ import {
   type Values,
 } from "deckle";
 import type { Media } from "../state/media";
+import { isRecord } from "../text/values";
 
 /** A cell as `toList` gives it, or its numbers in C order. */
 export type Stored = Plain | NumberArray;
-
-export const isRecord = (value: Stored | undefined): value is Record<string, Plain> =>
-  typeof value === "object" && !!value && !Array.isArray(value) && !ArrayBuffer.isView(value);
 
 /** Numbers may be millions, so they stay in their typed array unless nesting has to tell channels. */
 function onlyRow(values: Values, { kind }: Meaning): Stored {

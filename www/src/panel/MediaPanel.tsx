@@ -4,11 +4,12 @@ import { PictureCanvas } from "../media/PictureCanvas";
 import { Player } from "../media/Player";
 import { decodePicture } from "../media/picture";
 import { ASSUMED_RATE, decodeSound, samplesOf } from "../media/sound";
-import { isRecord, readStored, type Stored } from "../media/stored";
+import { readStored, type Stored } from "../media/stored";
 import type { Media } from "../state/media";
 import { borrowRow } from "../state/tables";
 import { messageOf } from "../state/tasks";
 import { formatCount } from "../text/format";
+import { isRecord } from "../text/values";
 import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
 

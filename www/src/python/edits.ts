@@ -1,6 +1,7 @@
 /** The Python for what steps do to columns, and to what a row is. */
 import type { Label, Table } from "deckle";
 import { borrow } from "../state/tables";
+import { same } from "../text/data";
 import { columnCode, labelledAxes, resolve } from "./names";
 import { isRange } from "./numbers";
 import type { Script } from "./script";
@@ -36,7 +37,7 @@ export const keepLabels =
     const cuts = before.columns.flatMap((column, k) => {
       const now = labelledAxes(after.columns[k] ?? column);
       return labelledAxes(column)
-        .filter(({ labels }, axis) => JSON.stringify(labels) !== JSON.stringify(now[axis]?.labels))
+        .filter(({ labels }, axis) => !same(labels, now[axis]?.labels))
         .map((cut) => ({ ...cut, column }));
     });
     if (!cuts[0]) return subset;

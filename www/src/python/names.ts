@@ -1,5 +1,6 @@
 /** What a name means in a table, by the package's rules, as Python over a dictionary of columns. */
 import type { Column, Form, Label, Table } from "deckle";
+import { wholeColumn } from "../state/tables";
 import { NoScript } from "./script";
 import { literal } from "./spelling";
 
@@ -41,12 +42,6 @@ function atPosition({ code, form }: Named, position: number): string {
 export function componentCode(whole: Named, key: Label): string {
   if (typeof key === "number") return atPosition(whole, key);
   return atLabel(whole, key) ?? `field(${whole.code}, ${literal(key)})`;
-}
-
-export function wholeColumn({ columns }: Table, name: string): Column | undefined {
-  const endings = columns.filter((column) => column.name.split("/").at(-1) === name);
-  const only = endings.length === 1 ? endings[0] : undefined;
-  return columns.find((column) => column.name === name) ?? only;
 }
 
 /** The name of what a part is within, and the part's own. */

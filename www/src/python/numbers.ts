@@ -1,4 +1,6 @@
 /** Which rows a table has, as numbers that mean the same in every table of its stage. */
+
+import { bisectLeft } from "d3-array";
 import type { CallOptions, Column, DenseValues, Table, Values } from "deckle";
 import { borrow } from "../state/tables";
 import { NoScript } from "./script";
@@ -26,17 +28,6 @@ export function pointersOf(sizes: Float64Array): Float64Array {
     pointers[row + 1] = (pointers[row] ?? 0) + (size || 0);
   });
   return pointers;
-}
-
-/** The first position in ascending numbers whose number is at least `wanted`. */
-export function firstAtLeast(ascending: Float64Array, wanted: number): number {
-  let [low, high] = [0, ascending.length];
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2);
-    if ((ascending[middle] ?? 0) < wanted) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** The first column of a table of items, as it was made. */
@@ -75,8 +66,8 @@ export async function locate(items: Table, wanted: Rows, needsOwners: boolean, c
   }
   const [ascending, theirOwners] = [at(numbers, order), at(owners, order)];
   const positions = wanted.numbers.map((number, row) => {
-    const first = firstAtLeast(ascending, number);
-    const rivals = theirOwners.subarray(first, firstAtLeast(ascending, number + 1));
+    const first = bisectLeft(ascending, number);
+    const rivals = theirOwners.subarray(first, bisectLeft(ascending, number + 1));
     const owner = wanted.owners?.[row];
     if (owner === undefined && needsOwners && rivals.some((other) => other !== rivals[0])) {
       throw new NoScript("Some of these items belong to several rows, and were grouped again.");

@@ -1,6 +1,6 @@
 /** Values as Python spells them. Whatever comes from a file enters a script through `literal`. */
 import type { DType, Label, Scalar } from "deckle";
-import { isTime } from "../text/dtypes";
+import { isFloat, isTime } from "../text/dtypes";
 import { formatFloat, formatScalar } from "../text/values";
 
 /** What is invisible, or turns the text around it, could make a script read as another. */
@@ -32,7 +32,7 @@ export function pandasType(dtype: DType): string {
   if (dtype === "str") return "string";
   if (dtype === "bool") return "boolean";
   if (isTime(dtype)) return /\[[mun]s\]/.test(dtype) ? dtype : "datetime64[s]";
-  if (dtype.includes("float")) return /^float(16|32)$/.test(dtype) ? "float32" : "float64";
+  if (isFloat(dtype)) return /^float(16|32)$/.test(dtype) ? "float32" : "float64";
   return dtype.replace(/^u?i/, (start) => start.toUpperCase());
 }
 

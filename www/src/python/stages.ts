@@ -3,6 +3,8 @@
  * is. No filter, sort or draw is repeated in Python: going back from the last stage, each one says
  * which rows it needs of the one before, and the script gets those as numbers.
  */
+
+import { bisectLeft } from "d3-array";
 import type { CallOptions, Step, Table } from "deckle";
 import { borrow } from "../state/tables";
 import { aggregate } from "./changes/aggregate";
@@ -13,7 +15,6 @@ import { addOwners, type Edit, extract, keepLabels, toGroups, toItems } from "./
 import {
   at,
   evaluate,
-  firstAtLeast,
   locate,
   ownerColumn,
   pointersOf,
@@ -185,12 +186,12 @@ async function planItems(
   if (column === null) throw new NoScript("These items are of a column that is not shown.");
   const sizes = await parent.end.sizes(column, call);
   const pointers = pointersOf(sizes);
-  const holders = positions.map((position) => firstAtLeast(pointers, position + 1) - 1);
+  const holders = positions.map((position) => bisectLeft(pointers, position + 1) - 1);
   const needed = holders.toSorted().filter((row, k, all) => row !== all[k - 1]);
   const neededPointers = pointersOf(at(sizes, needed));
   const picked = holders.map(
     (row, k) =>
-      (neededPointers[firstAtLeast(needed, row)] ?? 0) + (positions[k] ?? 0) - (pointers[row] ?? 0),
+      (neededPointers[bisectLeft(needed, row)] ?? 0) + (positions[k] ?? 0) - (pointers[row] ?? 0),
   );
   const rows = await borrow(parent.end.select(needed, call), (some) => rowsOf(parent, some, call));
   const count = neededPointers.at(-1) ?? 0;

@@ -5,7 +5,7 @@ import { inventoryOf } from "../state/inventory";
 import type { Opened } from "../state/screen";
 import { useStore } from "../state/store";
 import { formatCount } from "../text/format";
-import { formatPath, samePath, segmentsOf } from "../text/names";
+import { formatPath, samePath, segmentsOf, tableName } from "../text/names";
 import { useAsync } from "../ui/useAsync";
 import { Paged } from "./Paged";
 
@@ -54,7 +54,7 @@ function Part({ entry, opened: { source, text } }: { entry: Entry; opened: Opene
       onClick={visit}
     >
       <Icon size={13} aria-hidden />
-      <span class="clip">{formatPath(path).slice(1)}</span>
+      <span class="clip">{tableName(path)}</span>
       <span class="muted">{error ? "damaged" : "unopened"}</span>
     </button>
   );
@@ -84,7 +84,7 @@ export function Tables({ file }: { file: DeckleFile }) {
             onClick={() => show(inventoryOf(path))}
           >
             <ListTree size={13} aria-hidden />
-            <span class="clip">Inventory {formatPath(path).slice(1)}</span>
+            <span class="clip">Inventory {tableName(path)}</span>
           </button>
         )}
       </Paged>
@@ -99,7 +99,7 @@ export function Tables({ file }: { file: DeckleFile }) {
             onClick={() => showTable(path)}
           >
             <Table2 size={13} aria-hidden />
-            <span class="clip">{formatPath(path).slice(1) || layouts[layout].title}</span>
+            <span class="clip">{tableName(path) || layouts[layout].title}</span>
             <span class="muted">{formatCount(length)}</span>
           </button>
         )}

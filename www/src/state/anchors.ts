@@ -3,7 +3,8 @@
  * rows have now, and a step that would leave some of them out is moved behind it.
  */
 import type { CallOptions, Step } from "deckle";
-import { closeChain, type Shown, same } from "./chain";
+import { same } from "../text/data";
+import { closeChain, type Shown } from "./chain";
 import {
   type Change,
   changedColumns,

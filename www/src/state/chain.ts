@@ -1,5 +1,6 @@
 /** From a view to its tables. */
 import type { ApplyOptions, CallOptions, DeckleFile, Step, Table } from "deckle";
+import { same } from "../text/data";
 import { samePath } from "../text/names";
 import { prepareSort } from "./inventory";
 import type { View } from "./view";
@@ -16,8 +17,6 @@ export interface Shown {
 export type Apply = (table: Table, step: Step, call: ApplyOptions) => Promise<Table | undefined>;
 
 export const applyStep: Apply = (table, step, call) => table.apply([step], call);
-
-export const same = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
 
 export const sameBase = (a: View, b: View) =>
   samePath(a.path, b.path) && a.inventory === b.inventory && same(a.declaration, b.declaration);

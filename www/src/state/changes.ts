@@ -1,5 +1,6 @@
 /** The steps that change values: edits of cells, and new columns. */
 import type { Step, StepData } from "deckle";
+import { same } from "../text/data";
 import { formatRuns, parseRuns, type Run, subtracted, united } from "./rows";
 
 export type Edit = Extract<Step, { op: "edit" }>;
@@ -48,7 +49,7 @@ export function withEdit(
     // Rows that were merged in must not overrule an edit that came after theirs.
     if (columns.includes(column)) all = united([...own, ...subtracted(all, earlier)]);
     if (columns.length > 1 || columns[0] !== column) kept.push(edit);
-    else if (JSON.stringify(edit.values) === JSON.stringify(values)) {
+    else if (same(edit.values, values)) {
       all = united([...all, ...earlier]);
     } else {
       const left = formatRuns(subtracted(earlier, own));

@@ -1,8 +1,8 @@
 /** The fixes made to each table of a file. They are read from the history, so Undo takes them back. */
 import type { AuditFinding, DeckleFile, Path, Step } from "deckle";
+import { same } from "../text/data";
 import { samePath } from "../text/names";
 import { sameText } from "../text/options";
-import { same } from "./chain";
 import { isChange } from "./changes";
 import type { Drafts } from "./drafts";
 import type { History } from "./history";

@@ -2,8 +2,8 @@ import type { Table } from "deckle";
 import { isFloat } from "../text/dtypes";
 import { type Lane, Lanes } from "./lanes";
 
-/** More components than this are a vector, not a few labels side by side. */
-const MOST_COMPONENTS = 16;
+/** More components than this are a vector, such as a cell's genes, and not a few values side by side. */
+export const FEW_COMPONENTS = 16;
 
 function labelLikeness({ title, band: { column, plane, isSize } }: Lane): number {
   if (isSize || isFloat(column.dtype)) return 0;
@@ -17,7 +17,7 @@ function labelLikeness({ title, band: { column, plane, isSize } }: Lane): number
 export function keyLanes(table: Table): Lane[] {
   const lanes = new Lanes(table);
   return lanes.bands
-    .filter(({ column, count }) => column.dtype !== "object" && count <= MOST_COMPONENTS)
+    .filter(({ column, count }) => column.dtype !== "object" && count <= FEW_COMPONENTS)
     .flatMap((band) => lanes.of(band))
     .sort((a, b) => labelLikeness(b) - labelLikeness(a));
 }

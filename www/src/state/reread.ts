@@ -1,7 +1,8 @@
 /** Reads the open file again with other text options. */
 import { type CallOptions, DeckleError, type Table, type TextOptions } from "deckle";
+import { same } from "../text/data";
 import { describeChange } from "../text/options";
-import { type Apply, type Shown, same } from "./chain";
+import type { Apply, Shown } from "./chain";
 import { type Change, isChange, isEdit, namesPositions } from "./changes";
 import { numbersUnder } from "./edited";
 import { nameOfStep } from "./step-words";

@@ -1,6 +1,6 @@
 /** Changes the steps on show, and tells the user what that does to their edits. */
 import type { CallOptions, Step } from "deckle";
-import { plural } from "../text/format";
+import { formatAll, plural } from "../text/format";
 import { type Anchored, anchor } from "./anchors";
 import { closeChain, type Shown } from "./chain";
 import type { Edit } from "./changes";
@@ -14,7 +14,7 @@ const MOST_NAMED = 3;
 function named(steps: readonly Step[]): string {
   const names = steps.slice(0, MOST_NAMED).map(nameOfStep);
   if (steps.length > MOST_NAMED) names.push(plural(steps.length - MOST_NAMED, "other step"));
-  return new Intl.ListFormat("en-GB").format(names);
+  return formatAll(names);
 }
 
 const lossQuestion = (lost: readonly Step[]) => ({

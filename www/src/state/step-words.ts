@@ -3,7 +3,7 @@ import type { OtherTable, Step } from "deckle";
 import { describeData } from "../text/data";
 import { formatRough } from "../text/format";
 import { describeMeaning } from "../text/meanings";
-import { formatPath } from "../text/names";
+import { tableName } from "../text/names";
 
 const MOST_NAMED = 20;
 const LONGEST_PART = 200;
@@ -19,7 +19,7 @@ const listed = <T>(entries: Readonly<Record<string, T>>, spell: (value: T) => st
 const onColumns = (columns?: readonly string[]) => (columns ? `by ${columns.join(", ")}` : "");
 
 const nameOfOther = ({ file, path }: OtherTable) =>
-  [file, formatPath(path).slice(1)].filter(Boolean).join(" ") || "this file";
+  [file, tableName(path)].filter(Boolean).join(" ") || "this file";
 
 /** A verb and its argument, for a chip. */
 export function describeStep(step: Step): [string, string] {

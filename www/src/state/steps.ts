@@ -1,6 +1,6 @@
 /** What steps do to rows, and where a new one goes among the others. */
 import type { Meaning, Step } from "deckle";
-import { same } from "./chain";
+import { same } from "../text/data";
 import { changedColumns, isChange, listsValues } from "./changes";
 
 type Op = Step["op"];

@@ -1,5 +1,5 @@
 /** Small ways with a table that several parts of the page share. */
-import type { CallOptions, Table } from "deckle";
+import type { CallOptions, Column, Table } from "deckle";
 
 /** Lends a table to `use`, and closes it afterwards. */
 export async function borrow<T>(
@@ -19,6 +19,16 @@ export function keepDuring<T extends Pick<Table, "close">>({ signal }: CallOptio
   if (signal?.aborted) void held.close();
   else signal?.addEventListener("abort", () => held.close());
   return held;
+}
+
+export const columnOf = ({ columns }: Table, name?: string | null) =>
+  columns.find((column) => column.name === name);
+
+/** The column that a name stands for, which may be a short one: `cell_type` for `obs/cell_type`. */
+export function wholeColumn(table: Table, name: string): Column | undefined {
+  const endings = table.columns.filter((column) => column.name.split("/").at(-1) === name);
+  const only = endings.length === 1 ? endings[0] : undefined;
+  return columnOf(table, name) ?? only;
 }
 
 /** Whether its rows were made from several others, and so have no number in the file. */

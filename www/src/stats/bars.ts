@@ -1,7 +1,7 @@
 /** Statistics as bars, each with the filter that picks its rows. */
 import type { Form, Histogram, Scalar, Stats, Summary } from "deckle";
 import type { Lane } from "../state/lanes";
-import { isInteger, isNumber, isTime } from "../text/dtypes";
+import { innermost, isInteger, isNumber, isTime } from "../text/dtypes";
 import { digitsToTellApart, formatRough, plural } from "../text/format";
 import { literal } from "../text/names";
 import { ticksPerSecond } from "../text/times";
@@ -17,8 +17,6 @@ export interface Bars {
 }
 
 const LENGTH: Form = { kind: "dense", dtype: "int64", shape: [] };
-
-const innermost = (form: Form): Form => (form.items ? innermost(form.items) : form);
 
 export const elementForm = (lane: Lane) => innermost(lane.band.column);
 

@@ -3,6 +3,7 @@ import { X } from "lucide-preact";
 import { changedColumns, type Edit } from "../state/changes";
 import { countRuns, parseRuns } from "../state/rows";
 import { useStore } from "../state/store";
+import { columnOf } from "../state/tables";
 import { describeData } from "../text/data";
 import { plural } from "../text/format";
 import { formatElement } from "../text/values";
@@ -19,7 +20,7 @@ const counted = (count: number, noun: string) =>
 /** Unlike the step's own words, these name a class. */
 function describeValues({ values }: Edit, table: Table): string {
   const parts = Object.entries(values).map(([name, value]) => {
-    const column = table.columns.find((own) => own.name === name);
+    const column = columnOf(table, name);
     const isNamed = typeof value === "number" && (column?.meaning || column?.members);
     return `${name} = ${isNamed ? formatElement(value, column) : describeData(value)}`;
   });

@@ -3,15 +3,12 @@ import { useMemo } from "preact/hooks";
 import { RelabelDialog } from "../editing/RelabelDialog";
 import { useEdited } from "../editing/useEdited";
 import { Gallery } from "../grid/Gallery";
-import { keyLanes, looksLikeLabel } from "../state/labels";
+import { FEW_COMPONENTS, keyLanes, looksLikeLabel } from "../state/labels";
 import { Lanes } from "../state/lanes";
 import { isPictures, type Media, mediaOf } from "../state/media";
 import { useStore } from "../state/store";
 import type { Display } from "../state/view";
 import { Choice } from "../ui/controls";
-
-/** Of a wide array, only the first few lanes are offered as captions. */
-const MOST_COMPONENTS = 16;
 
 interface Props {
   table: Table;
@@ -29,7 +26,7 @@ export function GalleryView({ table, lanes, pictures }: Props) {
     const all = new Lanes(table);
     const bands = all.bands.filter(({ column, media }) => !isPictures(media ?? mediaOf(column)));
     return {
-      captions: bands.flatMap((band) => all.of(band, MOST_COMPONENTS)),
+      captions: bands.flatMap((band) => all.of(band, FEW_COMPONENTS)),
       likeliest: keyLanes(table).find(looksLikeLabel)?.name,
     };
   }, [table]);

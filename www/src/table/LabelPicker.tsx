@@ -4,6 +4,7 @@ import type { Shown } from "../state/chain";
 import { labelsOf, readAliases } from "../state/genes";
 import { keptLabelsAt } from "../state/steps";
 import { useStore } from "../state/store";
+import { columnOf } from "../state/tables";
 import { formatCount, plural } from "../text/format";
 import { Button, Checkbox, Select } from "../ui/controls";
 import { useAsync } from "../ui/useAsync";
@@ -56,7 +57,7 @@ function LabelList({ shown, query, close, column }: Props & { column: string }) 
   const [ticked, setTicked] = useState<ReadonlySet<Label>>(new Set(kept));
   const aliases = useAsync((call) => readAliases(table, column, call), [table, column]);
   const offers = useMemo(() => {
-    const form = table.columns.find(({ name }) => name === column);
+    const form = columnOf(table, column);
     return offersOf((form && labelsOf(form)) ?? [], aliases.value ?? [], kept);
   }, [table, column, aliases.value]);
   const matches = useMemo(() => matching(offers, query), [offers, query]);

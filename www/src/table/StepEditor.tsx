@@ -2,6 +2,7 @@ import type { Label, Step, Table } from "deckle";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { namesPositions } from "../state/changes";
 import { keyLanes } from "../state/labels";
+import { columnOf } from "../state/tables";
 import { AggregateFields } from "../ui/AggregateFields";
 import { Button, Checkbox, Choice, NumberField, onSubmit, TextField } from "../ui/controls";
 import { MeaningFields } from "../ui/MeaningFields";
@@ -54,7 +55,7 @@ function LinesField({
 
 /** The labels of a column that these lines spell, since a label may be a number. */
 function labelsNamed(table: Table, column: string, lines: string[]): Label[] {
-  const all = table.columns.find(({ name }) => name === column)?.axes?.at(-1)?.labels ?? [];
+  const all = columnOf(table, column)?.axes?.at(-1)?.labels ?? [];
   const byText = new Map(Array.from(all, (label) => [`${label}`, label]));
   return lines.map((line) => byText.get(line) ?? line);
 }

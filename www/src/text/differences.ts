@@ -1,5 +1,6 @@
 /** Where two values of cells differ. The package says that they do; this finds the place to show. */
 import type { Plain } from "deckle";
+import { isRecord } from "./values.js";
 
 export interface Difference {
   /** Such as `[3].content`, or empty if the values differ as a whole. */
@@ -19,21 +20,13 @@ function sameScalar(a: Plain, b: Plain): boolean {
   return Object.is(a, b) || (isNumeric(a) && isNumeric(b) && a <= b && a >= b);
 }
 
-const isNested = (value: Plain): value is Plain[] | Record<string, Plain> =>
-  typeof value === "object" && value !== null && !(value instanceof Uint8Array);
-
 /** Each element or field that differs, in order. Lists of different lengths differ as a whole. */
 export function* differences(before: Plain, after: Plain, place = ""): Generator<Difference> {
   if (Array.isArray(before) && Array.isArray(after) && before.length === after.length) {
     for (const [k, old] of before.entries()) {
       if (old !== after[k]) yield* differences(old, after[k] ?? null, `${place}[${k}]`);
     }
-  } else if (
-    isNested(before) &&
-    isNested(after) &&
-    !Array.isArray(before) &&
-    !Array.isArray(after)
-  ) {
+  } else if (isRecord(before) && isRecord(after)) {
     for (const name of Object.keys({ ...before, ...after })) {
       yield* differences(before[name] ?? null, after[name] ?? null, `${place}.${name}`);
     }

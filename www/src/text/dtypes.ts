@@ -5,6 +5,9 @@ export const isFloat = (dtype: DType) => dtype.includes("float");
 export const isInteger = (dtype: DType) => /^u?int/.test(dtype);
 export const isNumber = (dtype: DType) => isFloat(dtype) || isInteger(dtype);
 
+/** The form of the elements, within any lists. */
+export const innermost = (form: Form): Form => (form.items ? innermost(form.items) : form);
+
 /** How many elements one row, or one item, of this form has. */
 export const elementsPerRow = ({ shape }: Form) => shape.slice(1).reduce((a, b) => a * b, 1);
 

@@ -6,12 +6,13 @@ export const formatCount = (count: number) => count.toLocaleString("en-US");
 export const plural = (count: number, noun: string) =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-/** Such as `a, b and c`, or `a, b and 40 more` past `most` names. */
+/** Such as `a, b and c`. */
+export const formatAll = (names: readonly string[]) => new Intl.ListFormat("en-GB").format(names);
+
+/** As `formatAll`, or `a, b and 40 more` past `most` names. */
 export function formatList(names: readonly string[], most = 6): string {
-  const rest = names.length > most + 1 ? [`${formatCount(names.length - most)} more`] : [];
-  return new Intl.ListFormat("en-GB").format(
-    rest.length ? [...names.slice(0, most), ...rest] : names,
-  );
+  if (names.length <= most + 1) return formatAll(names);
+  return formatAll([...names.slice(0, most), `${formatCount(names.length - most)} more`]);
 }
 
 /** A derived figure, such as a mean or the end of an axis, where a few digits serve. */

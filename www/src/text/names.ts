@@ -1,4 +1,5 @@
 import type { Path, Scalar } from "deckle";
+import { same } from "./data.js";
 
 export const segmentsOf = (path: Path): readonly string[] =>
   typeof path === "string" ? path.split("/").filter(Boolean) : path;
@@ -8,8 +9,7 @@ export const formatPath = (path: Path) => `/${segmentsOf(path).join("/")}`;
 /** Such as `train` or `en/train`. A table at the root has none. */
 export const tableName = (path: Path) => segmentsOf(path).join("/");
 
-export const samePath = (a: Path, b: Path) =>
-  JSON.stringify(segmentsOf(a)) === JSON.stringify(segmentsOf(b));
+export const samePath = (a: Path, b: Path) => same(segmentsOf(a), segmentsOf(b));
 
 /** Whether a path is `outer`, or lies under it. */
 export function isWithin(path: Path, outer: Path): boolean {

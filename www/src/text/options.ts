@@ -1,5 +1,7 @@
 /** Text options in words. */
 import type { TextOptions } from "deckle";
+import { same } from "./data";
+import { formatAll } from "./format";
 
 const CHARACTERS: Record<string, string> = {
   ",": "commas",
@@ -58,7 +60,7 @@ const PHRASES: {
 const NAMES = Object.keys(PHRASES) as (keyof TextOptions)[];
 
 const differences = (a: TextOptions, b: TextOptions) =>
-  NAMES.filter((name) => JSON.stringify(a[name]) !== JSON.stringify(b[name]));
+  NAMES.filter((name) => !same(a[name], b[name]));
 
 export const sameText = (a: TextOptions, b: TextOptions) => differences(a, b).length === 0;
 
@@ -67,5 +69,5 @@ export function describeChange(before: TextOptions, after: TextOptions): string 
   const phrases = differences(before, after)
     .filter((name) => after[name] !== undefined)
     .map((name) => PHRASES[name](after[name] as never));
-  return new Intl.ListFormat("en-GB").format(phrases.filter(Boolean)) || "these options";
+  return formatAll(phrases.filter(Boolean)) || "these options";
 }

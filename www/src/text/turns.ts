@@ -1,6 +1,6 @@
 /** The turns of a conversation, under either convention for their fields. */
 import type { Plain } from "deckle";
-import { formatValue } from "./values";
+import { formatValue, isRecord } from "./values";
 
 export interface Turn {
   speaker: string;
@@ -9,20 +9,17 @@ export interface Turn {
   others: [string, string][];
 }
 
-const isFields = (value: Plain): value is Record<string, Plain> =>
-  typeof value === "object" && !!value && !Array.isArray(value) && !(value instanceof Uint8Array);
-
 /** Content may be a list of parts. One with nothing but text is that text. */
 function textOf(content: Plain): string {
   if (Array.isArray(content)) return content.map(textOf).join("\n");
-  if (!isFields(content)) return content === null ? "" : formatValue(content);
+  if (!isRecord(content)) return content === null ? "" : formatValue(content);
   const { type, text, ...rest } = content;
   const isText = typeof text === "string" && Object.values(rest).every((own) => own === null);
   return isText ? text : formatValue(content);
 }
 
 export function turnOf(value: Plain): Turn {
-  if (!isFields(value)) return { speaker: "", text: formatValue(value), others: [] };
+  if (!isRecord(value)) return { speaker: "", text: formatValue(value), others: [] };
   const speaker = "role" in value ? "role" : "from";
   const content = "content" in value ? "content" : "value";
   const others = Object.entries(value)

@@ -1,7 +1,7 @@
 /** Values as people type them. Whether a column can hold the value is for the package to say. */
 import type { DType, Plain, Scalar, StepData } from "deckle";
 import { isFloat, isInteger, isTime } from "./dtypes";
-import { type ElementType, formatElement, formatScalar } from "./values";
+import { type ElementType, formatElement, formatScalar, isRecord } from "./values";
 
 const SPECIAL: Record<string, string> = { nan: "NaN", inf: "Infinity", infinity: "Infinity" };
 const GROUPED = /^[+-]?[1-9]\d{0,2}([,_'’\s])\d{3}(\1\d{3})*(?![\d_'’\s])/;
@@ -113,7 +113,7 @@ export function parseJson(typed: string, dtype: DType): StepData {
 export function spellJson(value: Plain, type: ElementType): string {
   if (value instanceof Uint8Array) throw new Error("Bytes cannot be edited here.");
   if (Array.isArray(value)) return `[${value.map((own) => spellJson(own, type)).join(", ")}]`;
-  if (value && typeof value === "object") {
+  if (isRecord(value)) {
     const fields = Object.entries(value).map(
       ([name, own]) => `${JSON.stringify(name)}: ${spellJson(own, { dtype: "object" })}`,
     );

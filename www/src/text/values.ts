@@ -1,6 +1,6 @@
 /** The values of a file, spelled exactly. */
 
-import type { DType, Form, Plain, Scalar, Values } from "deckle";
+import type { DType, Form, NumberArray, Plain, Scalar, Values } from "deckle";
 import { isFloat } from "./dtypes.js";
 import { formatDatetime, formatDuration } from "./times.js";
 
@@ -36,6 +36,9 @@ export function formatFloat(value: number, dtype: DType): string {
   if (shortest && (shortest < 1e-4 || shortest >= 1e16)) return shortest.toExponential();
   return Number.isInteger(shortest) ? `${shortest}.0` : `${shortest}`;
 }
+
+export const isRecord = (value: Plain | NumberArray | undefined): value is Record<string, Plain> =>
+  typeof value === "object" && !!value && !Array.isArray(value) && !ArrayBuffer.isView(value);
 
 /** One element, exactly. */
 export function formatScalar(value: Scalar, dtype: DType, zone?: string): string {
@@ -112,7 +115,7 @@ export function formatValue(value: Plain, hint: Hint = { dtype: "object" }, inne
     if (value.length < (shape[0] ?? 0)) parts.push("…");
     return `[${parts.join(", ")}]`;
   }
-  if (value && typeof value === "object" && !(value instanceof Uint8Array)) {
+  if (isRecord(value)) {
     const parts = Object.entries(value).map(
       ([name, field]) => `${name}: ${formatValue(field, fields?.[name], true)}`,
     );

@@ -1,5 +1,5 @@
 import type { Column, Form, Stats } from "deckle";
-import { innermost, shortText } from "../cells.js";
+import { shortText } from "../cells.js";
 import type { Command } from "../command.js";
 import { cut, grid, terminalWidth } from "../grid.js";
 import { readSelection, SELECTION_FLAGS, SELECTION_USAGE, select } from "../selection.js";
@@ -8,6 +8,7 @@ import {
   formatRough,
   formatScalar,
   formatType,
+  innermost,
   isFloat,
   isTime,
   plural,

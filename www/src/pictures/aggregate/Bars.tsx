@@ -1,4 +1,5 @@
 import { useCallback, useMemo } from "preact/hooks";
+import { isFloat } from "../../text/dtypes";
 import { plural } from "../../text/format";
 import { cellAxis } from "../plot/axis";
 import { Plot } from "../plot/Plot";
@@ -46,7 +47,7 @@ export function Bars({ groups, onPick }: { groups: Groups; onPick?(row: number):
     const x = {
       title: figure.column.name,
       range: [0, 1] as const,
-      isWhole: !figure.column.dtype.includes("float"),
+      isWhole: !isFloat(figure.column.dtype),
     };
     return {
       axes: { x, y: { ...cellAxis(title, names), runsDown: true } },

@@ -1,7 +1,7 @@
 /** The keys and one figure of an aggregate, ready to draw. */
 import type { CallOptions, Column, Table } from "deckle";
-import { borrow } from "../../state/tables";
-import { isNumber, isTime } from "../../text/dtypes";
+import { borrow, wholeColumn } from "../../state/tables";
+import { isFloat, isNumber, isTime } from "../../text/dtypes";
 import { formatCount, plural } from "../../text/format";
 import { millisecondsOf } from "../../text/times";
 import { formatElement } from "../../text/values";
@@ -30,16 +30,11 @@ export const isOrdered = (column: Column) =>
   column.meaning?.kind !== "class";
 
 /** An aggregate's keys, and the other columns that can be drawn. */
-export function partsOf({ steps, columns }: Table) {
+export function partsOf(table: Table) {
+  const { steps, columns } = table;
   const step = steps.findLast(({ op }) => op === "aggregate");
   const names = step?.op === "aggregate" ? step.by : [];
-  // A key may have been given by a short name, such as `cell_type` for `obs/cell_type`.
-  const keys = names.flatMap(
-    (key) =>
-      columns.find(({ name }) => name === key) ??
-      columns.find(({ name }) => name.endsWith(`/${key}`)) ??
-      [],
-  );
+  const keys = names.flatMap((key) => wholeColumn(table, key) ?? []);
   const isFigure = (column: Column) =>
     isSingle(column) && column.kind === "dense" && isNumber(column.dtype) && !keys.includes(column);
   return {
@@ -111,7 +106,7 @@ export function toLines(groups: Groups, key: Groups["figure"]) {
       title: along,
       range: padded(extent(places)),
       isDates,
-      isWhole: !dtype.includes("float"),
+      isWhole: !isFloat(dtype),
     },
     lines: [{ title: figure.column.name, dtype: figure.column.dtype, samples, missing: gaps }],
     place: (position) => [name, spellAt(key, rowAt.get(position) ?? 0)],

@@ -1,5 +1,6 @@
 /** What COCO's annotations say of one image. They are a user's JSON, so any field may be odd. */
 import { type CallOptions, type DeckleFile, type Table, toList } from "deckle";
+import { columnOf } from "../../state/tables";
 import { segmentsOf } from "../../text/names";
 import { type Colour, distinctColour, MISSING } from "../colours";
 import type { Box, Joint, Person } from "../figures/people";
@@ -50,7 +51,7 @@ export async function readCategories(
 
 /** One cell of a row, or `undefined` if the table has no such column. */
 export async function readCell(one: Table, name: string | null, call: CallOptions) {
-  const column = one.columns.find((own) => own.name === name);
+  const column = columnOf(one, name);
   return column && listOf(toList(await one.read(column.name, call)))[0];
 }
 

@@ -1,5 +1,6 @@
 /** One row's graph: its nodes, its edges, and the columns that have a value for each node. */
 import type { CallOptions, Column, Table } from "deckle";
+import { columnOf } from "../../state/tables";
 import { formatCount, plural } from "../../text/format";
 import { isNumeric } from "../choices";
 import { readNumbers } from "../elements";
@@ -42,7 +43,7 @@ const sizeOf = async (one: Table, name: string, call: CallOptions) =>
 /** How many nodes of a type the row says that it has, if it does. */
 async function readCount(one: Table, type: string, call: CallOptions) {
   for (const key of ["num_nodes", "x", "pos", "size"]) {
-    const column = one.columns.find(({ name }) => name === prefixOf(type) + key);
+    const column = columnOf(one, prefixOf(type) + key);
     if (!column) continue;
     if (key === "x" || key === "pos") return sizeOf(one, column.name, call);
     const [count] = await readNumbers(one, column.name, [], call);

@@ -2,10 +2,9 @@
 import { least } from "d3-array";
 import type { CallOptions, Label, Table } from "deckle";
 import { readAliases } from "../../state/genes";
+import { FEW_COMPONENTS } from "../../state/labels";
 import { type Band, type Lane, Lanes } from "../../state/lanes";
 
-/** More components than this are a vector, such as a cell's genes, and not a few quantities. */
-const FEW = 16;
 const MOST_MATCHES = 64;
 
 /** Something to choose. */
@@ -64,7 +63,9 @@ export class SeriesList {
 
   /** Those that stand alone or among a few. */
   get narrow(): Series[] {
-    return this.#bands.filter(({ count }) => count <= FEW).flatMap((band) => this.#first(band));
+    return this.#bands
+      .filter(({ count }) => count <= FEW_COMPONENTS)
+      .flatMap((band) => this.#first(band));
   }
 
   /** The first components of a column. */
@@ -112,7 +113,9 @@ export class SeriesList {
   }
 
   #first(band: Band): Series[] {
-    return Array.from({ length: Math.min(band.count, FEW) }, (_, k) => this.#at(band, k));
+    return Array.from({ length: Math.min(band.count, FEW_COMPONENTS) }, (_, k) =>
+      this.#at(band, k),
+    );
   }
 
   #at(band: Band, offset: number): Series {

@@ -12,6 +12,7 @@ import {
   WebGLRenderer,
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { same } from "../../text/data";
 import { extent, type Point, REACH_PIXELS, span } from "../plot/range";
 import type { Hit, Layer } from "./layers";
 import { Shading } from "./shading";
@@ -136,7 +137,7 @@ export class Viewer {
       centre: (range[0] + range[1]) / 2,
       size: (look.isStretched ? span(range) : longest) || 1,
     }));
-    const isNew = JSON.stringify(placing) !== JSON.stringify(this.#placing);
+    const isNew = !same(placing, this.#placing);
     this.#placing = placing;
     this.#hasAxes = look.hasAxes;
     if (isNew || context !== this.#context.layer) this.#context.set(context, placing);

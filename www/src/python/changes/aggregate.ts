@@ -1,5 +1,6 @@
 /** The Python for `aggregate`, which gives a frame whatever the file. */
 import type { CallOptions, Column, Step, Table } from "deckle";
+import { columnOf } from "../../state/tables";
 import { isTime } from "../../text/dtypes";
 import type { Edit } from "../edits";
 import { resolve } from "../names";
@@ -100,7 +101,7 @@ export const aggregate =
         figureCode(scope, figure, by.length ? made.length : undefined),
       );
       if (code === undefined) {
-        const column = made.columns.find((own) => own.name === name) as Column;
+        const column = columnOf(made, name) as Column;
         noteComputed(script, name, figure);
         code = spell(script, await readValues(made, column, call), column).code;
       }

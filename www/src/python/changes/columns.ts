@@ -1,8 +1,7 @@
 /** The Python for `withColumns`. */
 import type { CallOptions, Column, StepData, Table } from "deckle";
-import { borrow } from "../../state/tables";
+import { borrow, wholeColumn } from "../../state/tables";
 import type { Edit } from "../edits";
-import { wholeColumn } from "../names";
 import type { Script } from "../script";
 import { COLUMNS, isSeries, type Spelled, type Subset } from "../subset";
 import { cellsOf, isColumn } from "./inputs";

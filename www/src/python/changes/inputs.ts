@@ -1,11 +1,11 @@
 /** Columns and their parts as terms. */
 import type { Form } from "deckle";
-import { elementsPerRow } from "../../text/dtypes";
+import { elementsPerRow, innermost } from "../../text/dtypes";
 import { componentCode, type Named, resolve } from "../names";
 import { literal, pandasType } from "../spelling";
 import type { Scope } from "./scope";
 import { type Node, Unspelled } from "./syntax";
-import { innermost, numpyType, RANKS, type Term, type Type, typeOf } from "./terms";
+import { numpyType, RANKS, type Term, type Type, typeOf } from "./terms";
 
 export const isColumn = ({ kind }: Node) => kind === "name" || kind === "part";
 

@@ -1,6 +1,6 @@
 /** Parts of an expression as Python, each in one of a few types whose rules are those of deckle. */
 import type { Form, Scalar } from "deckle";
-import { isInteger } from "../../text/dtypes";
+import { innermost, isInteger } from "../../text/dtypes";
 import { scalarCode } from "../spelling";
 import { Unspelled } from "./syntax";
 
@@ -36,8 +36,6 @@ export interface Term {
   /** The names of the classes that its numbers stand for. */
   classes?: readonly string[];
 }
-
-export const innermost = (form: Form): Form => (form.items ? innermost(form.items) : form);
 
 /** Times, bytes, records and the rarer numbers have none. */
 export function typeOf(form: Form): Type | undefined {

@@ -1,4 +1,6 @@
 /** The table of a folder's shards. The script reads only the shards that hold the wanted rows. */
+
+import { bisectLeft } from "d3-array";
 import {
   type Column,
   type Format,
@@ -12,7 +14,7 @@ import {
 import { unescaped } from "../../state/hub";
 import { borrow } from "../../state/tables";
 import { isInteger, isTime } from "../../text/dtypes";
-import { firstAtLeast, pointersOf } from "../numbers";
+import { pointersOf } from "../numbers";
 import { isPackedName, memberCode, UNPACKING } from "../place";
 import { NoScript } from "../script";
 import { dictionaryOf, indented, literal, packed } from "../spelling";
@@ -36,7 +38,7 @@ interface Member {
 /** The shards that hold some rows, and the numbers of those rows among these shards alone. */
 function narrow(shards: readonly Shard[], rows: Float64Array) {
   const starts = pointersOf(Float64Array.from(shards, ({ length }) => length));
-  const owners = rows.map((row) => firstAtLeast(starts, row + 1) - 1);
+  const owners = rows.map((row) => bisectLeft(starts, row + 1) - 1);
   // Without rows, one shard still tells the columns.
   const anyOne = Math.max(
     0,
