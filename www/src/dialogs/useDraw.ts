@@ -7,21 +7,21 @@ import { useStore } from "../state/store";
  * validation rows that training has seen.
  */
 export function useDraw<Settings extends object>(op: "split" | "sample", usual: Settings) {
-  const { opened, shown, drawSettings } = useStore();
+  const { opened, shown, formsOf } = useStore();
   const [{ source, table, steps, earlier }] = useState(() => {
     if (!opened.value || !shown.value) throw new Error("No table is open.");
     const { source } = opened.value;
     const { chain, view, base } = shown.value;
     const last = view.steps.at(-1);
     const steps = last?.op === op ? view.steps.slice(0, -1) : view.steps;
-    const earlier = last?.op === op ? last : drawSettings.get(source)?.[op];
+    const earlier = last?.op === op ? last : formsOf(source).get(op);
     return { source, table: chain[steps.length] ?? base, steps, earlier };
   });
   const [settings, setSettings] = useState<Settings>({ ...usual, ...earlier });
 
   function change(part: Partial<Settings>): void {
     const changed = { ...settings, ...part };
-    drawSettings.set(source, { ...drawSettings.get(source), [op]: changed });
+    formsOf(source).set(op, changed);
     setSettings(changed);
   }
   return { table, steps, settings, change };

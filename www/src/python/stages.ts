@@ -6,6 +6,7 @@
 
 import { bisectLeft } from "d3-array";
 import type { CallOptions, Step, Table } from "deckle";
+import { type Effect, effectOf, startsStage } from "../state/steps";
 import { borrow } from "../state/tables";
 import { aggregate } from "./changes/aggregate";
 import { editCells } from "./changes/cells";
@@ -46,40 +47,15 @@ export interface Plan {
   edits: Edit[];
 }
 
-/** What each step does: it makes other rows, chooses among them, or changes columns or values. */
-const EFFECTS: Record<Step["op"], "stage" | "rows" | "columns" | "values" | "nothing"> = {
-  groupBy: "stage",
-  aggregate: "stage",
-  items: "stage",
-  labels: "stage",
-  children: "stage",
-  parents: "stage",
-  select: "rows",
-  pick: "rows",
-  filter: "rows",
-  sort: "rows",
-  split: "rows",
-  sample: "rows",
-  distinct: "rows",
-  duplicates: "rows",
-  within: "rows",
-  without: "rows",
-  extract: "columns",
-  keepLabels: "columns",
-  withColumns: "values",
-  edit: "values",
-  withMeaning: "nothing",
-};
-
-const anyChanges = (links: readonly Link[], ...effects: (typeof EFFECTS)[Step["op"]][]) =>
-  links.some(({ step }) => effects.includes(EFFECTS[step.op]));
+const anyChanges = (links: readonly Link[], ...effects: Effect[]) =>
+  links.some(({ step }) => effects.includes(effectOf(step)));
 
 /** The last stage of some steps. */
 export function lastStage(base: Table, links: readonly Link[]): Stage {
   let stage: Stage = { start: base, end: base, links: [] };
   for (const link of links) {
     const { step, after } = link;
-    if (EFFECTS[step.op] === "stage") {
+    if (startsStage(step)) {
       stage = { origin: { ...link, stage }, start: after, end: after, links: [] };
     } else {
       stage.links.push(link);

@@ -5,18 +5,44 @@ import { changedColumns, isChange, listsValues } from "./changes";
 
 type Op = Step["op"];
 
-/** These make another kind of row, and so begin a stage. */
-const STARTING: Op[] = ["groupBy", "aggregate", "items", "labels", "children", "parents"];
+/** A step begins a stage with another kind of row, chooses among rows, or changes columns or values. */
+export type Effect = "stage" | "rows" | "columns" | "values" | "nothing";
+
+const EFFECTS: Record<Op, Effect> = {
+  groupBy: "stage",
+  aggregate: "stage",
+  items: "stage",
+  labels: "stage",
+  children: "stage",
+  parents: "stage",
+  select: "rows",
+  pick: "rows",
+  filter: "rows",
+  sort: "rows",
+  split: "rows",
+  sample: "rows",
+  distinct: "rows",
+  duplicates: "rows",
+  within: "rows",
+  without: "rows",
+  extract: "columns",
+  keepLabels: "columns",
+  withColumns: "values",
+  edit: "values",
+  withMeaning: "nothing",
+};
+
 /** These keep each row or not by its own values, and leave the order alone. */
 const FILTERING: Op[] = ["filter", "within", "without"];
 /** Whether these keep a row depends on the other rows. */
 const DRAWING: Op[] = ["split", "sample", "distinct", "duplicates"];
 
-export const startsStage = ({ op }: Step) => STARTING.includes(op);
+export const effectOf = ({ op }: Step) => EFFECTS[op];
+
+export const startsStage = (step: Step) => effectOf(step) === "stage";
 
 /** Whether a step leaves rows out or orders them, and does nothing else. */
-export const choosesRows = ({ op }: Step) =>
-  ["select", "pick", "sort", ...FILTERING, ...DRAWING].includes(op);
+export const choosesRows = (step: Step) => effectOf(step) === "rows";
 
 /** Where the steps on today's kind of row begin: after the last one that changed what a row is. */
 export const stageStart = (steps: readonly Step[]) => steps.findLastIndex(startsStage) + 1;

@@ -14,7 +14,6 @@ import { createQuestions } from "./questions";
 import { createScans } from "./scans";
 import { createScreen } from "./screen";
 import { createSession } from "./session";
-import type { Source } from "./sources";
 import { createSurface } from "./surface";
 import { createTasks } from "./tasks";
 
@@ -45,8 +44,6 @@ export function createStore() {
     ...createLinks({ ...parts, ...session }),
     ...createFixes({ ...parts, ...session }),
     ...createScans(parts),
-    /** What the dialogs for a split and a sample were last set to, for each file. */
-    drawSettings: new WeakMap<Source, { split?: object; sample?: object }>(),
   };
 }
 
