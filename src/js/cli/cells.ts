@@ -8,7 +8,6 @@ import {
   toList,
   type Values,
 } from "deckle";
-import { WIDEST } from "./grid.js";
 import {
   fieldHints,
   formatBytes,
@@ -17,7 +16,8 @@ import {
   formatValue,
   isRecord,
   rowHint,
-} from "./spelling.js";
+} from "./from-page.js";
+import { WIDEST } from "./grid.js";
 
 /** With their commas, this many elements overfill the widest cell. */
 const MOST_ELEMENTS = Math.ceil(WIDEST / 3) + 1;

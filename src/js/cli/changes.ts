@@ -2,8 +2,8 @@
 import type { Column, Diff, Plain, Table } from "deckle";
 import { shortText } from "./cells.js";
 import { exactCells } from "./exact-cells.js";
+import { differences, fromFirstChange, innermost } from "./from-page.js";
 import { cut } from "./grid.js";
-import { differences, fromFirstChange, innermost } from "./spelling.js";
 import { rowNumbers } from "./tables.js";
 
 /** The width of a value, which leaves room past the start that two texts share. */

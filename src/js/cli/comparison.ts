@@ -1,8 +1,8 @@
 // The diff of one pair of tables, as data and as lines.
 import type { ColumnChange, Table } from "deckle";
 import { describeChange, firstChanges } from "./changes.js";
+import { formatCount, plural } from "./from-page.js";
 import type { Session } from "./session.js";
-import { formatCount, plural } from "./spelling.js";
 import { isRoot, rowNumbers } from "./tables.js";
 import { aligned, listed, pathText } from "./terminal.js";
 

@@ -1,6 +1,6 @@
 // A column's whole values as data, for JSON and for comparing.
 import { type CallOptions, type Column, type Plain, type Table, toList, type Values } from "deckle";
-import { formatScalar, innermost, isTime } from "./spelling.js";
+import { formatScalar, innermost, isTime } from "./from-page.js";
 
 /** Each row's whole value, with its times as text. */
 export async function exactCells(table: Table, column: Column, call?: CallOptions) {

@@ -1,9 +1,9 @@
 // The start of a large text, which spares `head` the scan that opening it takes.
 import { stat } from "node:fs/promises";
 import { DeckleError, formats, type Table } from "deckle";
+import { isTextSuffix, plural } from "./from-page.js";
 import { columnNames } from "./selection.js";
 import type { Session } from "./session.js";
-import { plural } from "./spelling.js";
 import { isRoot } from "./tables.js";
 import { suffixOf } from "./target.js";
 
@@ -55,10 +55,7 @@ export async function startOfText(
 /** Goes by the name, so that other formats are not opened twice. A URL's size is not known yet. */
 async function mayBeLargeText(input: string): Promise<boolean> {
   const url = /^\w+:\/\/[^?#]*/.exec(input)?.[0];
-  const suffix = suffixOf(url ?? input);
-  const isText = Object.values(formats).some(
-    (format) => format.isText && format.keptSuffixes.includes(suffix),
-  );
+  const isText = isTextSuffix(suffixOf(url ?? input));
   if (!isText || url) return isText;
   // Opening it whole says what is wrong with a path.
   return stat(input).then(

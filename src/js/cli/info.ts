@@ -13,7 +13,7 @@ import {
 } from "deckle";
 import { printable } from "../printable.js";
 import { toFlags } from "./flags.js";
-import { plural } from "./spelling.js";
+import { plural } from "./from-page.js";
 import { aligned, pathText, printableJson } from "./terminal.js";
 
 interface Report {

@@ -1,8 +1,9 @@
 // The file that `--steps` names, and the other datasets that its steps compare rows with.
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { DeckleError, type DeckleFile, type OtherTable, type Step } from "deckle";
+import { DeckleError, type DeckleFile, type Step } from "deckle";
 import { InputError } from "./failure.js";
+import { filesNamed, otherTablesOf } from "./from-page.js";
 import type { Session } from "./session.js";
 
 export interface SavedSteps {
@@ -14,7 +15,7 @@ export async function readSteps(path: string, session: Session): Promise<SavedSt
   const steps = parseSteps(path);
   session.inputs.push(path);
   const files: [string, DeckleFile][] = [];
-  for (const name of new Set(neededFiles(steps))) {
+  for (const name of filesNamed(steps)) {
     files.push([name, await session.open(locate(name, path))]);
   }
   return { steps, files: Object.fromEntries(files) };
@@ -22,7 +23,8 @@ export async function readSteps(path: string, session: Session): Promise<SavedSt
 
 /** Whether steps mean something else on another table: they number its rows, or name its neighbours. */
 export function suitOneTable(steps: readonly Step[]): boolean {
-  const hasNeighbour = (step: Step) => othersOf(step).some((other) => other?.file === undefined);
+  const hasNeighbour = (step: Step) =>
+    otherTablesOf(step).some((other) => other?.file === undefined);
   return steps.some((step) => "rows" in Object(step) || hasNeighbour(step));
 }
 
@@ -39,20 +41,6 @@ function parseSteps(path: string): Step[] {
     const message = `Steps are a JSON list in UTF-8, such as [{ "op": "distinct" }]. ${(cause as Error).message}.`;
     throw new InputError(path, new DeckleError("syntax", message));
   }
-}
-
-/** The steps are not checked yet. What has the wrong form is passed over here, and refused by `apply`. */
-function othersOf(step: unknown): (OtherTable | null)[] {
-  const { tables } = Object(step);
-  return Array.isArray(tables) ? tables : [];
-}
-
-function neededFiles(steps: unknown): string[] {
-  const others = (Array.isArray(steps) ? steps : []).flatMap(othersOf);
-  return others.flatMap((other) => {
-    if (!other || typeof other.hashes === "string") return [];
-    return [...(typeof other.file === "string" ? [other.file] : []), ...neededFiles(other.steps)];
-  });
 }
 
 /** A name is only ever a path, so a file of steps cannot send a request. */

@@ -1,8 +1,8 @@
 // Which of a dataset's tables a command works on.
 import type { CallOptions, Column, DeckleFile, Finding, Path, Table } from "deckle";
 import { toFinding } from "./failure.js";
+import { isWithin, readRowNumbers, segmentsOf } from "./from-page.js";
 import type { Session } from "./session.js";
-import { isWithin, segmentsOf } from "./spelling.js";
 import { listed, pathText } from "./terminal.js";
 
 export const isRoot = (path: Path) => segmentsOf(path).length === 0;
@@ -75,10 +75,5 @@ export async function eachColumn<T>(
 
 /** The numbers in the file of a table's first rows, or their positions if they are groups. */
 export async function rowNumbers(table: Table, count: number): Promise<number[]> {
-  try {
-    return [...(await table.select({ stop: count }).indices())];
-  } catch (error) {
-    if (toFinding(error).code !== "argument") throw error;
-    return Array.from({ length: Math.min(count, table.length) }, (_, position) => position);
-  }
+  return [...(await readRowNumbers(await table.select({ stop: count }), 0, {}))];
 }

@@ -2,6 +2,7 @@
 import { extname } from "node:path";
 import { type Format, formats, type Table } from "deckle";
 import { UsageError } from "./failure.js";
+import { unpackedName } from "./from-page.js";
 
 /** A format, and the suffix that asked for it, if one did. */
 export interface Choice {
@@ -18,7 +19,7 @@ export const FORMAT_USAGE =
 
 /** In lower case, without the dot, and without that of an archive or a compression around it. */
 export function suffixOf(name: string): string {
-  const bare = name.replace(/[/\\]+$/, "").replace(/\.(zip|gz|zst)$/i, "");
+  const bare = unpackedName(name.replace(/[/\\]+$/, ""));
   return extname(bare).slice(1).toLowerCase();
 }
 

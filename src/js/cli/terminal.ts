@@ -1,7 +1,7 @@
 import type { Path } from "deckle";
 import { printable } from "../printable.js";
+import { formatCount, spellNumber } from "./from-page.js";
 import { widthOf } from "./grid.js";
-import { formatCount } from "./spelling.js";
 
 /** JSON that is safe to print. Its own rules escape only the first 32 control characters. */
 export function printableJson(value: unknown): string {
@@ -11,10 +11,9 @@ export function printableJson(value: unknown): string {
 /** Spells what JSON has no word for, or what many of its readers would round, as a step does. */
 function exactly(_: string, value: unknown): unknown {
   if (value instanceof Uint8Array) return { $bytes: Buffer.from(value).toString("base64") };
-  if (typeof value === "bigint" && Number.isSafeInteger(Number(value))) return Number(value);
-  const isSpelled =
-    typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value));
-  return isSpelled ? { $number: `${value}` } : value;
+  // Unlike a step, a report gives -0 as 0.
+  const isNumber = typeof value === "bigint" || (typeof value === "number" && value !== 0);
+  return isNumber ? spellNumber(value) : value;
 }
 
 export const pathText = (path: Path) => (typeof path === "string" ? path : JSON.stringify(path));

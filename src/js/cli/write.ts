@@ -5,8 +5,8 @@ import { dirname, join, resolve } from "node:path";
 import type { DeckleFile, Format, Table } from "deckle";
 import { replaceable } from "../export/path.js";
 import { UsageError } from "./failure.js";
+import { plural, segmentsOf } from "./from-page.js";
 import type { Session } from "./session.js";
-import { plural, segmentsOf } from "./spelling.js";
 import { type Choice, suffixOf } from "./target.js";
 import { aligned } from "./terminal.js";
 

@@ -1,7 +1,7 @@
 /** What can be compared with what. */
 import type { Column, DeckleFile, OtherTable, Step, Table } from "deckle";
 import { inventoryOf } from "../state/inventory";
-import { filesNamed } from "../state/others";
+import { filesNamed } from "../state/step-files";
 import type { View } from "../state/view";
 import { plural } from "../text/format";
 import { formatPath, tableName } from "../text/names";

@@ -1,13 +1,15 @@
+import { formats } from "deckle";
 import { reread } from "../state/reread";
 import { type Source, usualText } from "../state/sources";
 import { useStore } from "../state/store";
+import { isJsonSuffix, isTextSuffix, unpackedName } from "../text/suffixes";
 import { Button, onSubmit } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useAsync } from "../ui/useAsync";
 import { useFields } from "../ui/useFields";
 import { DialectFields, DtypeFields, JsonFields, ValueFields } from "./TextFields";
 
-const TEXT_NAME = /\.(csv|tsv|tab|txt|dat|psv|jsonl?|ndjson)(\.gz|\.zst)?$/i;
+const suffixOf = ({ name }: Source) => /\.(\w+)$/.exec(unpackedName(name).toLowerCase())?.[1] ?? "";
 
 export function TextOptionsDialog({ source }: { source: Source }) {
   const store = useStore();
@@ -18,7 +20,9 @@ export function TextOptionsDialog({ source }: { source: Source }) {
     async (call) => current?.file.list(current.file.tables[0]?.path ?? "/", call),
     [current],
   );
-  const isJson = /json/i.test(current?.file.format ?? TEXT_NAME.exec(source.name)?.[1] ?? "");
+  const isJson = current
+    ? !formats[current.file.format].isDelimited
+    : isJsonSuffix(suffixOf(source));
   const apply = async () =>
     (await (current ? reread(store, text) : openSource(source, { text }))) && closeDialog();
 
@@ -46,7 +50,7 @@ export function TextOptionsDialog({ source }: { source: Source }) {
 export function TextRemedy() {
   const { openDialog, refused } = useStore();
   const source = refused.value;
-  if (!source || !TEXT_NAME.test(source.name)) return null;
+  if (!source || !isTextSuffix(suffixOf(source))) return null;
   const offer = () => openDialog(<TextOptionsDialog source={source} />, { keepsError: true });
   return <Button onClick={offer}>Text options</Button>;
 }

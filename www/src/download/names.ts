@@ -1,6 +1,7 @@
 /** What a download is called, and whether it is spelled as its source. */
 import { formats, type Table } from "deckle";
 import type { Store } from "../state/store";
+import { unpackedName } from "../text/suffixes";
 
 export type ExportFormat = Table["formats"][number];
 
@@ -25,7 +26,7 @@ export const isAsSource = (store: Store, target: ExportFormat) =>
 
 /** The open file's name in two parts. A download is not compressed, so `.gz` is in neither. */
 function sourceName({ opened }: Store) {
-  const name = opened.value?.source.name.replace(/\.(gz|zst|zip)$/i, "") ?? "";
+  const name = unpackedName(opened.value?.source.name ?? "");
   const [suffix = ""] = /\.[^.]+$/.exec(name) ?? [];
   // Shards that were dropped together are named by a pattern, such as `part-*.csv`.
   const stem = name.slice(0, name.length - suffix.length).replace(/[-_.]?\*(-of)?/g, "");

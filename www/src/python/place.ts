@@ -8,8 +8,6 @@ export interface OnHub extends HubPlace {
   endpoint?: string;
 }
 
-export const isPackedName = (name: string) => /\.(gz|zst|zip)$/i.test(name);
-
 export const UNPACKING = [
   "folder = tempfile.TemporaryDirectory()",
   "path = unpacked(path, folder.name)",

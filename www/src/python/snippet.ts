@@ -1,9 +1,10 @@
 /** Python that loads the rows of a table as `subset`, in their order and with their values. */
 import { type CallOptions, type Label, type Table, toList } from "deckle";
+import { isPackedName } from "../text/suffixes";
 import { loadFolder, loadRows } from "./load";
 import { loadGenes } from "./load/anndata";
 import type { Folder, Load, Reading } from "./load/load";
-import { fileCode, isPackedName, UNPACKING } from "./place";
+import { fileCode, UNPACKING } from "./place";
 import { Script, type Snippet } from "./script";
 import { listOf } from "./spelling";
 import { type Link, lastStage, planFor, type Stage } from "./stages";

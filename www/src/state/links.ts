@@ -6,11 +6,12 @@ import { sameText } from "../text/options";
 import type { Drafts } from "./drafts";
 import type { Files } from "./files";
 import type { Address } from "./hub";
-import { FileNeeded, filesNamed } from "./others";
+import { FileNeeded } from "./others";
 import type { Screen } from "./screen";
 import { asShards } from "./series";
 import type { Session } from "./session";
 import { type Origin, originOf, type Source, titleOf, urlOf } from "./sources";
+import { filesNamed } from "./step-files";
 import type { Tasks } from "./tasks";
 import type { SavedState } from "./view";
 

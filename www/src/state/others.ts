@@ -1,9 +1,10 @@
 /** The other files that steps compare rows with. Each is opened for one step, and closed again. */
-import type { CallOptions, DeckleFile, OtherTable, Step, TextOptions } from "deckle";
+import type { CallOptions, DeckleFile, TextOptions } from "deckle";
 import type { Access } from "./access";
 import { type Apply, applyStep } from "./chain";
 import type { Files } from "./files";
 import { type Source, titleOf, usualText } from "./sources";
+import { filesNamed } from "./step-files";
 import { messageOf } from "./tasks";
 import type { View } from "./view";
 
@@ -28,23 +29,6 @@ export class FileNeeded extends Error {
     this.title = title;
     this.destination = destination;
   }
-}
-
-/** The steps of a link are not vetted until they are applied, so `tables` may be anything. */
-function tablesOf(step: Step): OtherTable[] {
-  const { tables } = Object(step);
-  return Array.isArray(tables) ? tables.filter((table) => table && !table.hashes) : [];
-}
-
-/** The titles of the files that some steps need, each once. */
-export function filesNamed(steps: readonly Step[] = []): string[] {
-  const named = (Array.isArray(steps) ? steps : [])
-    .flatMap(tablesOf)
-    .flatMap(({ file, steps }) => [
-      ...(typeof file === "string" ? [file] : []),
-      ...filesNamed(steps),
-    ]);
-  return [...new Set(named)];
 }
 
 export function createOthers({ sources, leftAs, openOrigin }: Files & Access) {

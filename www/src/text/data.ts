@@ -1,6 +1,13 @@
 /** The plain data within steps. */
 import type { StepData } from "deckle";
 
+/** A number as a step holds it: as text, if JSON would change it. */
+export function spellNumber(number: number | bigint): StepData {
+  if (Object.is(number, -0)) return { $number: "-0" };
+  const isSafe = typeof number === "bigint" ? Number.isSafeInteger : Number.isFinite;
+  return isSafe(Number(number)) ? Number(number) : { $number: `${number}` };
+}
+
 /** A number that JSON cannot hold is spelled out again, in place of its wrapping. */
 const SPELLED_NUMBER = /\{"\$number":"([^"\\]*)"\}/g;
 

@@ -1,5 +1,6 @@
 /** Values as people type them. Whether a column can hold the value is for the package to say. */
 import type { DType, Plain, Scalar, StepData } from "deckle";
+import { spellNumber } from "./data";
 import { isFloat, isInteger, isTime } from "./dtypes";
 import { type ElementType, formatElement, formatScalar, isRecord } from "./values";
 
@@ -8,13 +9,6 @@ const GROUPED = /^[+-]?[1-9]\d{0,2}([,_'’\s])\d{3}(\1\d{3})*(?![\d_'’\s])/;
 const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d+))?$/;
 const TRUE = ["true", "t", "yes", "y", "1"];
 const FALSE = ["false", "f", "no", "n", "0"];
-
-/** A number as a step holds it: as text, if JSON would change it. */
-function exactly(number: number | bigint): StepData {
-  if (Object.is(number, -0)) return { $number: "-0" };
-  const isSafe = typeof number === "bigint" ? Number.isSafeInteger : Number.isFinite;
-  return isSafe(Number(number)) ? Number(number) : { $number: `${number}` };
-}
 
 /** Takes out the marks between thousands, and makes a decimal comma a point. */
 function ungrouped(text: string, dtype: DType): string {
@@ -34,7 +28,7 @@ export function parseNumber(typed: string, dtype: DType): StepData {
   const text = ungrouped(typed.trim().toLowerCase().replaceAll("−", "-"), dtype);
   const word = text.replace(/^[+-]/, "");
   if (Object.hasOwn(SPECIAL, word))
-    return exactly(Number(text.replace(word, SPECIAL[word] ?? word)));
+    return spellNumber(Number(text.replace(word, SPECIAL[word] ?? word)));
   const [, sign, whole = "", decimals = "", exponent = "0"] = DECIMAL.exec(text) ?? [];
   if (sign === undefined) throw new Error(`“${typed}” is not a number.`);
   const nearest = Number(text);
@@ -42,13 +36,13 @@ export function parseNumber(typed: string, dtype: DType): StepData {
   if (!Number.isFinite(nearest) || (nearest === 0 && /[1-9]/.test(digits))) {
     throw new Error(`“${typed}” is beyond the range of any number type.`);
   }
-  if (isFloat(dtype) || !Number.isInteger(nearest)) return exactly(nearest);
+  if (isFloat(dtype) || !Number.isInteger(nearest)) return spellNumber(nearest);
   if (nearest === 0) return 0;
   const point = whole.length + Number(exponent);
   // Far from zero, the nearest float is whole even where the number is not.
   if (/[1-9]/.test(digits.slice(Math.max(0, point))))
     throw new Error(`“${typed}” is not a whole number.`);
-  return exactly(BigInt(sign + digits.slice(0, point).padEnd(point, "0")));
+  return spellNumber(BigInt(sign + digits.slice(0, point).padEnd(point, "0")));
 }
 
 /** The numbers that have names: classes, or the members of an enum. */
@@ -61,7 +55,7 @@ export function namedValues({ meaning, members }: ElementType) {
 function parseNamed(text: string, type: ElementType): StepData {
   const known = namedValues(type);
   const shown = known.find(({ value }) => formatElement(value, type) === text);
-  if (shown) return exactly(shown.value);
+  if (shown) return spellNumber(shown.value);
   if (!/^[+−-]?\d+$/.test(text)) return text;
   const namesake = known.find(({ name, value }) => name === text && `${value}` !== text);
   if (!namesake) return parseNumber(text, type.dtype);

@@ -1,8 +1,8 @@
 import type { AuditFinding, DeckleFile, Table } from "deckle";
 import type { Command } from "../command.js";
 import { UsageError } from "../failure.js";
+import { isWithin, likelyLabel, plural } from "../from-page.js";
 import type { Session } from "../session.js";
-import { isWithin, likelyLabel, plural } from "../spelling.js";
 import { blindSpots, namedPath, oneTable, rowNumbers, tableAt } from "../tables.js";
 import { listed, pathText, shellWord } from "../terminal.js";
 

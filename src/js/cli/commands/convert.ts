@@ -4,9 +4,9 @@ import { DeckleError, type DeckleFile, formats, type Path, type Table } from "de
 import { wholeNumber } from "../arguments.js";
 import type { Command } from "../command.js";
 import { InputError, UsageError } from "../failure.js";
+import { segmentsOf } from "../from-page.js";
 import { readSelection, SELECTION_FLAGS, SELECTION_USAGE, select } from "../selection.js";
 import type { Session } from "../session.js";
-import { segmentsOf } from "../spelling.js";
 import { suitOneTable } from "../steps-file.js";
 import { missingParts, oneTable, tableAt } from "../tables.js";
 import {

@@ -2,9 +2,9 @@ import type { DeckleFile, Finding, Path, Table } from "deckle";
 import type { Command } from "../command.js";
 import { compareTables } from "../comparison.js";
 import { InputError, UsageError } from "../failure.js";
+import { isWithin, plural } from "../from-page.js";
 import { columnNames } from "../selection.js";
 import type { Session } from "../session.js";
-import { isWithin, plural } from "../spelling.js";
 import { blindSpots, isRoot, namedPath, tableAt } from "../tables.js";
 import { listed, pathText } from "../terminal.js";
 

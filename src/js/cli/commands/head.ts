@@ -4,10 +4,10 @@ import { shortCells } from "../cells.js";
 import type { Command, Outcome } from "../command.js";
 import { exactCells } from "../exact-cells.js";
 import { type Start, startOfText } from "../first-rows.js";
+import { formatCount, formatType, isNumber, isTime, plural } from "../from-page.js";
 import { cut, grid, terminalWidth } from "../grid.js";
 import { readSelection, SELECTION_FLAGS, SELECTION_USAGE, select } from "../selection.js";
 import type { Session } from "../session.js";
-import { formatCount, formatType, isNumber, isTime, plural } from "../spelling.js";
 import { eachColumn, oneTable, rowNumbers } from "../tables.js";
 import { listed } from "../terminal.js";
 

@@ -1,8 +1,6 @@
 import type { Column, Form, Stats } from "deckle";
 import { shortText } from "../cells.js";
 import type { Command } from "../command.js";
-import { cut, grid, terminalWidth } from "../grid.js";
-import { readSelection, SELECTION_FLAGS, SELECTION_USAGE, select } from "../selection.js";
 import {
   formatCount,
   formatRough,
@@ -12,7 +10,9 @@ import {
   isFloat,
   isTime,
   plural,
-} from "../spelling.js";
+} from "../from-page.js";
+import { cut, grid, terminalWidth } from "../grid.js";
+import { readSelection, SELECTION_FLAGS, SELECTION_USAGE, select } from "../selection.js";
 import { eachColumn, oneTable } from "../tables.js";
 
 const COMMONEST = 5;

@@ -14,8 +14,9 @@ import {
 import { unescaped } from "../../state/hub";
 import { borrow } from "../../state/tables";
 import { isInteger, isTime } from "../../text/dtypes";
+import { isPackedName } from "../../text/suffixes";
 import { pointersOf } from "../numbers";
-import { isPackedName, memberCode, UNPACKING } from "../place";
+import { memberCode, UNPACKING } from "../place";
 import { NoScript } from "../script";
 import { dictionaryOf, indented, literal, packed } from "../spelling";
 import type { Subset } from "../subset";
