@@ -30,7 +30,7 @@ export async function info(
   { json, values }: { json?: boolean; values?: boolean },
 ): Promise<boolean> {
   const report = await inspect(input, options, values).catch((error) => {
-    if (json) console.log(printableJson({ error: toFinding(error) }));
+    if (json) console.log(printableJson({ error: findingOfPackage(error) }));
     throw error;
   });
   console.log(json ? printableJson(report) : describe(input, report).join("\n"));
@@ -63,13 +63,13 @@ async function contentOf(file: DeckleFile, { path }: TableEntry, findings: Findi
     const { columns, shards } = table;
     return shards.length > 0 ? { columns, shards } : { columns };
   } catch (error) {
-    const finding = toFinding(error);
+    const finding = findingOfPackage(error);
     if (!findings.some(({ message }) => message === finding.message)) findings.push(finding);
     return { columns: [] };
   }
 }
 
-function toFinding(error: unknown): Finding {
+function findingOfPackage(error: unknown): Finding {
   if (!(error instanceof DeckleError)) throw error;
   return { code: error.code, path: error.path, message: error.message };
 }

@@ -9,11 +9,11 @@ import { usePages } from "../ui/Pager";
 import { Await } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
 import {
+  type Audited,
   columnsToShow,
   countSets,
   type EqualSet,
   type Member,
-  type Reading,
   readSets,
 } from "./sets";
 
@@ -87,10 +87,10 @@ function SetCard({ members, size, columns, label, thumbnails }: CardProps) {
 }
 
 /** A finding's equal rows, side by side. Only one page of them is read. */
-export function EqualRows(reading: Reading) {
-  const { finding, tables, label } = reading;
+export function EqualRows(audited: Audited) {
+  const { finding, tables, label } = audited;
   const { start, stop, pager } = usePages(countSets(finding), SETS_ON_A_PAGE, "Pages of sets");
-  const result = useAsync((call) => readSets(reading, start, stop, call), [finding, start]);
+  const result = useAsync((call) => readSets(audited, start, stop, call), [finding, start]);
   const thumbnails = useMemo(
     () => new Map(tables.map((table) => [table, new Thumbnails(table)])),
     [tables],

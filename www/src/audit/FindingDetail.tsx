@@ -7,13 +7,13 @@ import { Button } from "../ui/controls";
 import { Prose } from "../ui/Prose";
 import { EqualRows } from "./EqualRows";
 import { fixableSteps, isFixedBy, withFix } from "./fixing";
-import type { Reading } from "./sets";
-import { actionOf, titleOf } from "./words";
+import type { Audited } from "./sets";
+import { actionOf, findingTitle } from "./words";
 
 /** One finding: what it says, its rows, and the way to take them out. */
-export function FindingDetail(reading: Reading) {
+export function FindingDetail(audited: Audited) {
   const { show, setDisplay, workingView, notice } = useStore();
-  const { finding } = reading;
+  const { finding } = audited;
   const { rows, message, sets, sources, columns } = finding;
   const view = workingView(rows.path);
   const isFixed = isFixedBy(view.steps, finding);
@@ -38,7 +38,7 @@ export function FindingDetail(reading: Reading) {
         <div>
           <h2>
             {table && <span class="muted">{table} · </span>}
-            {titleOf(finding)}
+            {findingTitle(finding)}
           </h2>
           <p class="muted">
             <Prose text={message} />
@@ -62,7 +62,7 @@ export function FindingDetail(reading: Reading) {
         </div>
       </div>
       {sets || sources ? (
-        <EqualRows {...reading} />
+        <EqualRows {...audited} />
       ) : (
         <PlainGrid label="Rows found" table={rows} column={columns[0]} />
       )}

@@ -7,7 +7,7 @@ import { samePath, tableName } from "../text/names";
 import { useRemembered } from "../ui/useSettings";
 import { FindingDetail } from "./FindingDetail";
 import { isFixedBy } from "./fixing";
-import { checksOf, titleOf } from "./words";
+import { checksOf, findingTitle } from "./words";
 
 interface Props {
   findings: readonly AuditFinding[];
@@ -77,7 +77,7 @@ export function Report(props: Props) {
                   onClick={() => choose({ chosen: finding })}
                 >
                   <Icon size={14} aria-hidden />
-                  <span class="clip">{titleOf(finding)}</span>{" "}
+                  <span class="clip">{findingTitle(finding)}</span>{" "}
                   <span class="muted">{isFixed ? "Fixed" : amount}</span>
                 </button>
               </li>

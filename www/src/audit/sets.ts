@@ -66,7 +66,7 @@ async function pickMembers(set: Table, label: string | undefined, call: CallOpti
   return [...new Set([...varied, ...first])].slice(0, MOST_MEMBERS);
 }
 
-export interface Reading {
+export interface Audited {
   finding: AuditFinding;
   /** The audited tables, with all their rows. */
   tables: readonly Table[];
@@ -74,7 +74,7 @@ export interface Reading {
 }
 
 /** The rows of set `k`. A leaked row comes after its equals in the earlier splits. */
-async function rowsOf({ finding, tables, label }: Reading, k: number, call: CallOptions) {
+async function rowsOf({ finding, tables, label }: Audited, k: number, call: CallOptions) {
   const { rows, sets, sources = [] } = finding;
   const rowAt = (path: Path, number: number): Row => {
     const table = tables.find((one) => samePath(one.path, path));
@@ -99,7 +99,7 @@ async function rowsOf({ finding, tables, label }: Reading, k: number, call: Call
 function readMembers(
   table: Table,
   members: Member[],
-  { finding, label }: Reading,
+  { finding, label }: Audited,
   call: CallOptions,
 ) {
   const numbers = members.map(({ number }) => number);
@@ -115,8 +115,8 @@ function readMembers(
   });
 }
 
-export async function readSets(reading: Reading, start: number, stop: number, call: CallOptions) {
-  const found = await Promise.all(range(start, stop).map((k) => rowsOf(reading, k, call)));
+export async function readSets(audited: Audited, start: number, stop: number, call: CallOptions) {
+  const found = await Promise.all(range(start, stop).map((k) => rowsOf(audited, k, call)));
   const sets = found.map(
     ({ rows, size }): EqualSet => ({
       members: rows.map((row) => ({ ...row, cells: new Map(), differs: false })),
@@ -128,7 +128,7 @@ export async function readSets(reading: Reading, start: number, stop: number, ca
     await readMembers(
       table,
       all.filter((member) => member.table === table),
-      reading,
+      audited,
       call,
     );
   }

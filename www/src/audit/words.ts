@@ -4,7 +4,7 @@ import { plural } from "../text/format";
 import { formatPath, tableName } from "../text/names";
 import { parentOf } from "./scope";
 
-export function titleOf({ code, columns }: AuditFinding): string {
+export function findingTitle({ code, columns }: AuditFinding): string {
   const where = columns.length === 1 ? columns[0] : plural(columns.length, "column");
   return {
     leakage: "Leaked rows",

@@ -2,7 +2,7 @@ import { type CallOptions, formats, type Step, type Table } from "deckle";
 import { Download } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { download, withoutHidden } from "../download/download";
-import { suffixOf } from "../download/names";
+import { downloadSuffix } from "../download/names";
 import type { Lane } from "../state/lanes";
 import { type Store, useStore } from "../state/store";
 import { Balance } from "../stats/Balance";
@@ -106,7 +106,7 @@ export function Outcome(props: Props) {
           value={format}
           options={table.formats.map((option, k) => [
             `${k}`,
-            `${formats[option.format].title} (${suffixOf(store, option)})`,
+            `${formats[option.format].title} (${downloadSuffix(store, option)})`,
           ])}
           onChange={setFormat}
         />

@@ -1,6 +1,6 @@
 import type { CallOptions, Input, Table, TextOptions } from "deckle";
 import { Copy, Download } from "lucide-preact";
-import type { Reading } from "../python/load/load";
+import type { FileToLoad } from "../python/load/load";
 import { HEAD_BYTES, NoScript, pythonSnippet, type Snippet } from "../python/snippet";
 import { isFolder } from "../state/folders";
 import { USUAL_HUB } from "../state/hub";
@@ -32,35 +32,35 @@ async function readHead(input: Input, { signal }: CallOptions): Promise<Uint8Arr
 
 const ARCHIVE = /\.(zip|tar|tgz|gz|zst)$/i;
 
-async function readingOf(store: Store, opened: Opened, call: CallOptions): Promise<Reading> {
+async function fileToLoad(store: Store, opened: Opened, call: CallOptions): Promise<FileToLoad> {
   const { source, file, text } = opened;
   const { name, input } = source;
   const [place, endpoint] = [store.placeOnHub(source), store.hubOf(source)];
   const hub = place && { ...place, endpoint: endpoint === USUAL_HUB ? undefined : endpoint };
-  const reading = { file, name, text, hub, head: new Uint8Array() };
+  const toLoad = { file, name, text, hub, head: new Uint8Array() };
   if (!(await isFolder(opened, call))) {
-    return hub ? reading : { ...reading, head: await readHead(input, call) };
+    return hub ? toLoad : { ...toLoad, head: await readHead(input, call) };
   }
   const folder = {
     root: isFileList(input) ? "" : name,
     isArchived: !isManyFiles(source) && (!source.remote || ARCHIVE.test(name)),
     reopen: (options: TextOptions, call: CallOptions) => store.openOrigin(source, options, call),
   };
-  return { ...reading, folder };
+  return { ...toLoad, folder };
 }
 
-/** The snippet for the picked rows or for all those shown, or the reason that there is none. */
+/** The snippet for the marked rows or for all those shown, or the reason that there is none. */
 async function describeSelection(store: Store, call: CallOptions) {
   const { opened, shown, markedSteps } = store;
   if (!opened.value || !shown.value) throw new Error("No table is open.");
   const { view, chain, base, table } = shown.value;
-  const reading = {
-    ...(await readingOf(store, opened.value, call)),
+  const toLoad = {
+    ...(await fileToLoad(store, opened.value, call)),
     declaration: view.declaration,
   };
   const [picking] = markedSteps();
   const describe = (...last: Table[]) =>
-    pythonSnippet(reading, [base, ...chain.slice(1), ...last], call);
+    pythonSnippet(toLoad, [base, ...chain.slice(1), ...last], call);
   try {
     return await (picking ? borrow(table.apply([picking], call), describe) : describe());
   } catch (error) {

@@ -13,7 +13,7 @@ import { formatAll, plural } from "../text/format";
 import { Destination } from "./destination";
 import { FolderDestination } from "./folder";
 import { heldChanges, wasDropped } from "./held";
-import { type ExportFormat, fileName, isAsSource, suffixOf } from "./names";
+import { downloadSuffix, type ExportFormat, fileName, isAsSource } from "./names";
 
 export interface Order {
   /** The end of the download's name, such as `subset`. */
@@ -29,7 +29,7 @@ export interface Order {
   folder?: FileSystemDirectoryHandle;
 }
 
-type Place = Destination | FolderDestination;
+type AnyDestination = Destination | FolderDestination;
 
 interface Member {
   name: string;
@@ -59,7 +59,7 @@ function* exports(members: readonly Member[], options: ExportOptions) {
 }
 
 /** Gives the warnings, each once. */
-async function write(members: readonly Member[], to: Place, options: ExportOptions) {
+async function write(members: readonly Member[], to: AnyDestination, options: ExportOptions) {
   const warnings = new Map<string, Finding>();
   const onWarning = (warning: Finding) => warnings.set(JSON.stringify(warning), warning);
   const target = await to.rewound();
@@ -91,7 +91,7 @@ function formulaQuestion(guarded: readonly Finding[]) {
 async function writeAsWanted(
   store: Store,
   members: readonly Member[],
-  to: Place,
+  to: AnyDestination,
   options: ExportOptions & { format: Format },
   work: AbortController,
 ): Promise<Finding[]> {
@@ -107,7 +107,7 @@ async function writeAsWanted(
 /** Saves what is ordered, and tells what the format could not hold. */
 export async function download(store: Store, order: Order) {
   const { title, parts, steps, target, shardRows, folder } = order;
-  const suffix = shardRows ? ".zip" : suffixOf(store, target);
+  const suffix = shardRows ? ".zip" : downloadSuffix(store, target);
   const entries = Object.entries(parts);
   const work = new AbortController();
   const to = folder

@@ -33,7 +33,7 @@ function sourceName({ opened }: Store) {
   return { stem: stem.replace(/^[-_]+/, "") || "data", suffix };
 }
 
-export function suffixOf(store: Store, target: ExportFormat): string {
+export function downloadSuffix(store: Store, target: ExportFormat): string {
   const { suffix } = sourceName(store);
   const isKept = formats[target.format].keptSuffixes.includes(suffix.slice(1).toLowerCase());
   return isAsSource(store, target) && isKept ? suffix : `.${target.suffix}`;

@@ -7,7 +7,7 @@ export interface Size {
 }
 
 /** An SVG has no pixels to count, and the browsers that decode TIFF are too few to measure it. */
-export interface Header {
+export interface PictureHeader {
   format: string;
   size?: Size;
 }
@@ -65,7 +65,7 @@ const FORMATS = [
 ];
 
 /** Gives `undefined` for bytes of no known format, and no size for a header that is cut short. */
-export function readHeader(bytes: Uint8Array): Header | undefined {
+export function readHeader(bytes: Uint8Array): PictureHeader | undefined {
   const known = FORMATS.find(({ at, mark }) => spells(bytes, at, mark));
   if (!known) {
     const start = new TextDecoder().decode(bytes.subarray(0, SEARCHED_BYTES));

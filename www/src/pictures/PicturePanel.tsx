@@ -10,23 +10,25 @@ import { Messages } from "../ui/Messages";
 import { Await, Pane } from "../ui/Pane";
 import { useAsync } from "../ui/useAsync";
 import { usePictureSettings } from "../ui/useSettings";
-import { type Choice, choiceKey, choicesFor, type PictureProps } from "./choices";
+import { choiceKey, choicesFor, type PictureChoice, type PictureProps } from "./choices";
 import { type Settings, settingsSchema } from "./settings";
 
 /** Each picture, with its libraries, is fetched when it is first shown. */
-const LOADERS: Record<Choice["kind"], () => Promise<{ Picture: FunctionComponent<PictureProps> }>> =
-  {
-    scene: () => import("./scatter/Scatter"),
-    scatter: () => import("./scatter/Scatter"),
-    image: () => import("./arrays/Images"),
-    keypoints: () => import("./figures/Figures"),
-    heatmap: () => import("./arrays/Heatmap"),
-    line: () => import("./line/Line"),
-    episode: () => import("./line/Episode"),
-    graph: () => import("./graph/Graph"),
-    aggregate: () => import("./aggregate/Aggregate"),
-    coco: () => import("./coco/Annotated"),
-  };
+const LOADERS: Record<
+  PictureChoice["kind"],
+  () => Promise<{ Picture: FunctionComponent<PictureProps> }>
+> = {
+  scene: () => import("./scatter/Scatter"),
+  scatter: () => import("./scatter/Scatter"),
+  image: () => import("./arrays/Images"),
+  keypoints: () => import("./figures/Figures"),
+  heatmap: () => import("./arrays/Heatmap"),
+  line: () => import("./line/Line"),
+  episode: () => import("./line/Episode"),
+  graph: () => import("./graph/Graph"),
+  aggregate: () => import("./aggregate/Aggregate"),
+  coco: () => import("./coco/Annotated"),
+};
 
 interface PanelProps {
   file: DeckleFile;
@@ -34,7 +36,7 @@ interface PanelProps {
   lane?: Lane;
 }
 
-function Loaded({ name, ...props }: PanelProps & Choice & { name: string }) {
+function Loaded({ name, ...props }: PanelProps & PictureChoice & { name: string }) {
   const { setDisplay } = useStore();
   const [settings, change] = usePictureSettings(name, settingsSchema);
   const module = useAsync(LOADERS[props.kind], [props.kind]);
@@ -52,7 +54,7 @@ function Loaded({ name, ...props }: PanelProps & Choice & { name: string }) {
 }
 
 /** What a picture's settings are kept under. A scene is the same at every level. */
-const nameOf = (choice: Choice, { path, layout }: Table) =>
+const nameOf = (choice: PictureChoice, { path, layout }: Table) =>
   choice.kind === "scene" ? choice.kind : `${choiceKey(choice)} ${layout} ${formatPath(path)}`;
 
 export function PicturePanel({ file, table, lane }: PanelProps) {

@@ -5,7 +5,7 @@ import type { Lane } from "../state/lanes";
 import { isNumber } from "../text/dtypes";
 import type { Settings } from "./settings";
 
-export interface Choice {
+export interface PictureChoice {
   kind:
     | "scene"
     | "scatter"
@@ -21,7 +21,7 @@ export interface Choice {
   column: Column;
 }
 
-export interface PictureProps extends Choice {
+export interface PictureProps extends PictureChoice {
   file: DeckleFile;
 
   table: Table;
@@ -31,7 +31,7 @@ export interface PictureProps extends Choice {
   onSettings(change: Settings): void;
 }
 
-export const choiceKey = ({ kind, column }: Choice) =>
+export const choiceKey = ({ kind, column }: PictureChoice) =>
   ["line", "coco", "aggregate"].includes(kind) ? kind : `${kind}:${column.name}`;
 
 export const isNumeric = ({ dtype, kind }: Form) =>
@@ -75,7 +75,7 @@ export const isBoxes = (column: Column) =>
 
 const TITLES = { scatter: "Scatter", image: "Images", keypoints: "Figures", heatmap: "Heatmap" };
 
-function picturesOf(column: Column): Choice[] {
+function picturesOf(column: Column): PictureChoice[] {
   const form = column.items ?? column;
   if (!isNumeric(form)) return [];
   const [, width = 0, depth = 0] = form.shape;
@@ -94,10 +94,10 @@ function picturesOf(column: Column): Choice[] {
 }
 
 /** The pictures of one row that only its layout gives a sense. */
-function picturesOfLayout({ layout, columns, mainColumn }: Table): Choice[] {
+function picturesOfLayout({ layout, columns, mainColumn }: Table): PictureChoice[] {
   const isMain = ({ name }: Column) => Number(name === mainColumn);
   const each = (
-    kind: Choice["kind"],
+    kind: PictureChoice["kind"],
     title: string,
     suits: (items: Form, name: string) => boolean,
   ) =>
@@ -133,7 +133,7 @@ const isOneNumber = (form: Form) =>
   isNumeric(form) && form.kind === "dense" && (form.shape[1] ?? 1) === 1 && form.shape.length <= 2;
 
 /** A scatter of any two of these columns, each of which has one number for a point. */
-function scatterAmong(columns: readonly Column[], title: string): Choice[] {
+function scatterAmong(columns: readonly Column[], title: string): PictureChoice[] {
   const column = columns.find(isX) ?? columns[0];
   return column && columns.length > 1 ? [{ kind: "scatter", column, title }] : [];
 }
@@ -149,7 +149,7 @@ function scatterMerit(column: Column): number {
 }
 
 /** How well a picture shows the whole table, and so whether it comes first. */
-function merit({ kind, column }: Choice): number {
+function merit({ kind, column }: PictureChoice): number {
   if (["graph", "episode", "coco", "aggregate"].includes(kind)) return 8;
   if (kind === "scene" || kind === "image") return 7;
   if (kind === "keypoints") return isBoxes(column) ? 4 : column.name.includes("2d") ? 6 : 5;
@@ -158,7 +158,7 @@ function merit({ kind, column }: Choice): number {
 }
 
 /** The pictures on offer, the best first. The line is always of the lane under the cursor. */
-export function choicesFor(table: Table, lane?: Lane): Choice[] {
+export function choicesFor(table: Table, lane?: Lane): PictureChoice[] {
   const { columns } = table;
   // The lists in a record have items of their own, which make no pairs.
   const ofItems = columns.filter(

@@ -1,5 +1,4 @@
 /** Which rows a table has, as numbers that mean the same in every table of its stage. */
-
 import { bisectLeft } from "d3-array";
 import type { CallOptions, Column, DenseValues, Table, Values } from "deckle";
 import { borrow } from "../state/tables";
@@ -33,11 +32,11 @@ export function pointersOf(sizes: Float64Array): Float64Array {
 /** The first column of a table of items, as it was made. */
 export const ownerColumn = (items: Table) => items.columns[0]?.name ?? "";
 
-export const readNumbers = (values: Values) =>
+export const toNumbers = (values: Values) =>
   Float64Array.from((values as DenseValues).data as BigInt64Array, Number);
 
 export const readOwners = async (items: Table, column: string, call: CallOptions) =>
-  readNumbers(await items.read(column, call));
+  toNumbers(await items.read(column, call));
 
 /** Lends a table with a column for an expression. */
 export function evaluated<T>(

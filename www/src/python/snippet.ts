@@ -3,11 +3,11 @@ import { type CallOptions, type Label, type Table, toList } from "deckle";
 import { isPackedName } from "../text/suffixes";
 import { loadFolder, loadRows } from "./load";
 import { loadGenes } from "./load/anndata";
-import type { Folder, Load, Reading } from "./load/load";
+import type { FileToLoad, Folder, Load } from "./load/load";
 import { fileCode, UNPACKING } from "./place";
 import { Script, type Snippet } from "./script";
 import { listOf } from "./spelling";
-import { type Link, lastStage, planFor, type Stage } from "./stages";
+import { lastStage, planFor, type Stage, type TakenStep } from "./stages";
 import { COLUMNS, type Subset } from "./subset";
 
 export { NoScript, type Snippet } from "./script";
@@ -16,7 +16,7 @@ export { NoScript, type Snippet } from "./script";
 export const HEAD_BYTES = 128;
 
 /** Whether the file may be gzip, zstd or a zip around the real one. */
-function isWrapped({ head, file, name }: Reading): boolean {
+function isWrapped({ head, file, name }: FileToLoad): boolean {
   if (!head.length) return isPackedName(name);
   const start = String.fromCharCode(...head);
   if (["\x1f\x8b", "\x28\xb5\x2f\xfd"].some((magic) => start.startsWith(magic))) return true;
@@ -52,11 +52,11 @@ function loadFile(load: Load, source: Stage): Promise<Subset> {
 
 /** `chain` is the table that the file gave, and then the table after each of its steps. */
 export async function pythonSnippet(
-  reading: Reading,
+  toLoad: FileToLoad,
   chain: readonly [Table, ...Table[]],
   call: CallOptions = {},
 ): Promise<Snippet> {
-  const links = chain.slice(1).flatMap((after, k): Link[] => {
+  const links = chain.slice(1).flatMap((after, k): TakenStep[] => {
     const step = after.steps.at(-1);
     return step ? [{ step, before: chain[k] as Table, after }] : [];
   });
@@ -64,9 +64,9 @@ export async function pythonSnippet(
 
   const script = new Script();
   const showsEntries = links.some(({ step }) => step.op === "items");
-  const { file, folder } = reading;
+  const { file, folder } = toLoad;
   const load = {
-    ...reading,
+    ...toLoad,
     script,
     table: source.start,
     rows,

@@ -3,7 +3,6 @@
  * is. No filter, sort or draw is repeated in Python: going back from the last stage, each one says
  * which rows it needs of the one before, and the script gets those as numbers.
  */
-
 import { bisectLeft } from "d3-array";
 import type { CallOptions, Step, Table } from "deckle";
 import { type Effect, effectOf, startsStage } from "../state/steps";
@@ -20,12 +19,12 @@ import {
   ownerColumn,
   pointersOf,
   type Rows,
-  readNumbers,
   readOwners,
+  toNumbers,
 } from "./numbers";
 import { NoScript } from "./script";
 
-export interface Link {
+export interface TakenStep {
   step: Step;
   before: Table;
   after: Table;
@@ -33,11 +32,11 @@ export interface Link {
 
 export interface Stage {
   /** The step that began it, and the stage that ended there. */
-  origin?: Link & { stage: Stage };
+  origin?: TakenStep & { stage: Stage };
   start: Table;
   end: Table;
   /** Its steps after that one. */
-  links: Link[];
+  links: TakenStep[];
 }
 
 export interface Plan {
@@ -47,11 +46,11 @@ export interface Plan {
   edits: Edit[];
 }
 
-const anyChanges = (links: readonly Link[], ...effects: Effect[]) =>
+const anyChanges = (links: readonly TakenStep[], ...effects: Effect[]) =>
   links.some(({ step }) => effects.includes(effectOf(step)));
 
 /** The last stage of some steps. */
-export function lastStage(base: Table, links: readonly Link[]): Stage {
+export function lastStage(base: Table, links: readonly TakenStep[]): Stage {
   let stage: Stage = { start: base, end: base, links: [] };
   for (const link of links) {
     const { step, after } = link;
@@ -68,7 +67,7 @@ export function lastStage(base: Table, links: readonly Link[]): Stage {
 /** `table` is one of the stage's. Groups and figures have no source rows, but a number all the same. */
 async function numbersOf({ origin }: Stage, table: Table, call: CallOptions) {
   const isMade = origin?.step.op === "groupBy" || origin?.step.op === "aggregate";
-  return isMade ? readNumbers(await evaluate(table, "row()", call)) : table.indices(call);
+  return isMade ? toNumbers(await evaluate(table, "row()", call)) : table.indices(call);
 }
 
 /** What a stage's steps do to the columns of some of its rows. */
@@ -100,7 +99,7 @@ const namesOf = ({ columns }: Table) => columns.map(({ name }) => name);
 /** Whether the stage ends with the column of its items' owners, as that was made. */
 function showsOwners({ start, end, links }: Stage): boolean {
   const owner = ownerColumn(start);
-  const setsOwner = ({ step }: Link) =>
+  const setsOwner = ({ step }: TakenStep) =>
     (step.op === "edit" && Object.hasOwn(step.values, owner)) ||
     (step.op === "withColumns" && Object.hasOwn(step.columns, owner));
   return start.layout === "items" && namesOf(end).includes(owner) && !links.some(setsOwner);

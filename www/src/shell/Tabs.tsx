@@ -21,7 +21,7 @@ export function Tabs() {
           look="quiet"
           aria-pressed={display.value.tab === tab}
           onClick={() => {
-            // A download would otherwise hold picked rows that are no longer in sight.
+            // A download would otherwise hold marked rows that are no longer in sight.
             if (tab) marked.value = [];
             setDisplay({ tab });
           }}

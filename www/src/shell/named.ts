@@ -3,7 +3,7 @@ import { type CallOptions, type DeckleFile, type Table, toList } from "deckle";
 import { labelsOf, nameColumns, readAliases } from "../state/genes";
 import type { Store } from "../state/store";
 import { borrow } from "../state/tables";
-import { literal, quoteName } from "../text/names";
+import { filterLiteral, quoteName } from "../text/names";
 
 const MOST_ROWS = 20;
 
@@ -47,7 +47,7 @@ export async function rowTargets(
   call: CallOptions,
 ) {
   const { runTask, positionOf, cursor, revealColumn } = store;
-  const spellings = [...new Set([query, query.toUpperCase()])].map(literal);
+  const spellings = [...new Set([query, query.toUpperCase()])].map(filterLiteral);
   const targets: Target[] = [];
   for (const column of query ? nameColumns(file, table) : []) {
     const name = quoteName(column);

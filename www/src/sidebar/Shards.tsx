@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { Shown } from "../state/chain";
 import { useStore } from "../state/store";
 import { formatCount, plural } from "../text/format";
-import { literal } from "../text/names";
+import { filterLiteral } from "../text/names";
 import { Paged } from "./Paged";
 
 /** There is little room, so a label leaves out what all the names have. */
@@ -27,7 +27,7 @@ function withSteps({ shards, columns }: Table) {
     end += length;
     const step: Step = isHidden
       ? { op: "select", rows: `${end - length}:${end}` }
-      : { op: "filter", expression: `file == ${literal(name)}` };
+      : { op: "filter", expression: `file == ${filterLiteral(name)}` };
     return {
       name,
       label: name.slice(shared).replace(ENDING, ""),

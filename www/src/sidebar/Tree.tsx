@@ -10,14 +10,14 @@ import { useAsync } from "../ui/useAsync";
 
 const PAGE = 200;
 
-interface Place {
+interface Level {
   file: DeckleFile;
   level: number;
 }
 
 const indent = (level: number) => ({ paddingLeft: `${level * 12 - 4}px` });
 
-function Node({ file, level, entry, isFirst }: Place & { entry: Entry; isFirst: boolean }) {
+function Node({ file, level, entry, isFirst }: Level & { entry: Entry; isFirst: boolean }) {
   const store = useStore();
   const { chosenNode } = store;
   const [expanded, setExpanded] = useState(false);
@@ -72,7 +72,7 @@ function Node({ file, level, entry, isFirst }: Place & { entry: Entry; isFirst: 
   );
 }
 
-function Children({ file, level, path }: Place & { path: Path }) {
+function Children({ file, level, path }: Level & { path: Path }) {
   const { chosenNode } = useStore();
   const [limit, setLimit] = useState(PAGE);
   const {

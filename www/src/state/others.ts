@@ -11,7 +11,7 @@ import type { View } from "./view";
 export type Others = ReturnType<typeof createOthers>;
 
 /** A view of a file that is read in one way. */
-export interface Destination {
+export interface ViewOfFile {
   source: Source;
   text: TextOptions;
   view: View;
@@ -20,9 +20,9 @@ export interface Destination {
 /** A step names a file that is not in the list. Opening it while this is on show resumes the view. */
 export class FileNeeded extends Error {
   readonly title: string;
-  readonly destination: Destination;
+  readonly destination: ViewOfFile;
 
-  constructor(title: string, destination: Destination) {
+  constructor(title: string, destination: ViewOfFile) {
     super(
       `A step compares rows with ${title}, which is not open, so the steps were not applied. Open ${title} to apply them.`,
     );
@@ -45,7 +45,7 @@ export function createOthers({ sources, leftAs, openOrigin }: Files & Access) {
   }
 
   /** Gives `apply` the files that each step of a view names. */
-  function withOthers(destination: Destination, apply: Apply = applyStep): Apply {
+  function withOthers(destination: ViewOfFile, apply: Apply = applyStep): Apply {
     const { source, view } = destination;
     return async (table, step, call) => {
       const files = new Map<string, DeckleFile>();

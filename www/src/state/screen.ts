@@ -1,4 +1,4 @@
-/** What is on show: the open file, its table, how that is laid out, and the rows picked. */
+/** What is on show: the open file, its table, how that is laid out, and the marked rows. */
 import { batch, computed, signal } from "@preact/signals";
 import type { CallOptions, DeckleFile, Entry, TextOptions } from "deckle";
 import type { Shown } from "./chain";
@@ -28,7 +28,7 @@ export function createScreen() {
   const shown = signal<Shown | null>(null);
   const display = signal(plainDisplay());
   const cursor = signal<Cursor>({ row: 0, lane: 0 });
-  /** The rows picked in the grid, by position. */
+  /** The rows that the user has selected in the grid, by position. */
   const marked = signal<readonly Run[]>([]);
   /** The row whose items are open below the grid. */
   const openRow = signal<number | null>(null);
@@ -51,7 +51,7 @@ export function createScreen() {
     setDisplay({ planes: [...others, { ...plane, allowsMedia: !earlier || earlier.allowsMedia }] });
   }
 
-  /** The step that keeps the picked rows, or none when no row is picked. */
+  /** The step that keeps the marked rows, or none when no row is marked. */
   const markedSteps = (): Step[] =>
     marked.value.length ? [{ op: "pick", rows: formatRuns(marked.value) }] : [];
 
@@ -74,7 +74,7 @@ export function createScreen() {
     return (await table.indices(call)).indexOf(row);
   }
 
-  function pickRow(row: number): void {
+  function markRow(row: number): void {
     batch(() => {
       marked.value = [[row, row + 1]];
       cursor.value = { ...cursor.value, row };
@@ -95,6 +95,6 @@ export function createScreen() {
     markedSteps,
     revealColumn,
     positionOf,
-    pickRow,
+    markRow,
   };
 }

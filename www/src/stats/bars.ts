@@ -3,7 +3,7 @@ import type { Form, Histogram, Scalar, Stats, Summary } from "deckle";
 import type { Lane } from "../state/lanes";
 import { innermost, isInteger, isNumber, isTime } from "../text/dtypes";
 import { digitsToTellApart, formatRough, plural } from "../text/format";
-import { literal } from "../text/names";
+import { filterLiteral } from "../text/names";
 import { ticksPerSecond } from "../text/times";
 import { formatElement, formatScalar } from "../text/values";
 
@@ -24,10 +24,10 @@ const byValue = (a: { value: Scalar }, b: { value: Scalar }) => Number(a.value) 
 
 /** A value as a filter reads it. Years and months have no one length, and so are counted. */
 function spell(value: Scalar, { dtype, zone }: Form): string {
-  if (!isTime(dtype) || /^timedelta64\[[YM]\]/.test(dtype)) return literal(value);
+  if (!isTime(dtype) || /^timedelta64\[[YM]\]/.test(dtype)) return filterLiteral(value);
   const text = formatScalar(value, dtype, zone);
   const toFirstDay = { "datetime64[Y]": "-01-01", "datetime64[M]": "-01" }[dtype as string];
-  return literal(text + (toFirstDay ?? ""));
+  return filterLiteral(text + (toFirstDay ?? ""));
 }
 
 function valueBars(stats: Stats, form: Form, name: string, most: number): Bars {

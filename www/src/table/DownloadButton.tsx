@@ -3,14 +3,14 @@ import { ChevronDown, Download } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { FolderDialog } from "../dialogs/FolderDialog";
 import { download, type Order, withoutHidden } from "../download/download";
-import { suffixOf } from "../download/names";
+import { downloadSuffix } from "../download/names";
 import { countRuns } from "../state/rows";
 import { useStore } from "../state/store";
 import { formatCount } from "../text/format";
 import { Button, Checkbox } from "../ui/controls";
 import { Popover } from "../ui/Popover";
 
-/** Saves the picked rows, or all those shown, in the file's own format or one from the menu. */
+/** Saves the marked rows, or all those shown, in the file's own format or one from the menu. */
 export function DownloadButton({ table }: { table: Table }) {
   const store = useStore();
   const { display, marked, markedSteps, openDialog } = store;
@@ -32,7 +32,7 @@ export function DownloadButton({ table }: { table: Table }) {
         look="primary"
         aria-label={`Download ${picked}`.trim()}
         disabled={!usual}
-        title={usual && `Save as ${suffixOf(store, usual)}`}
+        title={usual && `Save as ${downloadSuffix(store, usual)}`}
         onClick={() => usual && save({ target: usual })}
       >
         {picked || "Download"}
@@ -50,7 +50,7 @@ export function DownloadButton({ table }: { table: Table }) {
                 }}
               >
                 {formats[target.format].title}{" "}
-                <span class="muted mono">{suffixOf(store, target)}</span>
+                <span class="muted mono">{downloadSuffix(store, target)}</span>
               </button>
             ))}
             {usual && (

@@ -18,7 +18,7 @@ interface Props {
 
 /** The gallery, under the choice of its pictures and captions. */
 export function GalleryView({ table, lanes, pictures }: Props) {
-  const { display, setDisplay, marked, cursor, pickRow, openDialog } = useStore();
+  const { display, setDisplay, marked, cursor, markRow, openDialog } = useStore();
   const isEdited = useEdited();
   const chosen = display.value.gallery;
   // A hidden column can be a caption too.
@@ -36,7 +36,7 @@ export function GalleryView({ table, lanes, pictures }: Props) {
   if (!media) return null;
 
   function relabel(): void {
-    if (!marked.value.length) pickRow(cursor.value.row);
+    if (!marked.value.length) markRow(cursor.value.row);
     openDialog(<RelabelDialog table={table} />);
   }
 

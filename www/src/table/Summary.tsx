@@ -18,7 +18,7 @@ import { Notes } from "./Notes";
 const MOST_COLUMNS = 40;
 const MOST_LABELS = 5;
 
-function labelsOf({ axes, shape }: Column): string {
+function firstLabels({ axes, shape }: Column): string {
   const labels = (shape.length > 1 && axes?.at(-1)?.labels) || [];
   return [...labels.slice(0, MOST_LABELS), ...(labels.length > MOST_LABELS ? ["…"] : [])].join(
     ", ",
@@ -36,7 +36,7 @@ export function ColumnList({ columns, onPick }: ColumnListProps) {
       {columns.slice(0, MOST_COLUMNS).map((column) => (
         <li key={column.name}>
           <button type="button" disabled={!onPick} onClick={() => onPick?.(column.name)}>
-            {column.name} <span class="muted">{formatType(column)}</span> {labelsOf(column)}
+            {column.name} <span class="muted">{formatType(column)}</span> {firstLabels(column)}
           </button>
         </li>
       ))}

@@ -38,17 +38,17 @@ function NoTable({ file }: { file: DeckleFile }) {
 
 export function Workspace({ file }: { file: DeckleFile }) {
   const store = useStore();
-  const { shown, display, cursor, marked, openRow, lanes, setDisplay, changeSteps } = store;
+  const { shown, display, cursor, marked, openRow, setDisplay, changeSteps } = store;
   const isEdited = useEdited();
   const current = shown.value;
-  const layout = lanes.value;
-  if (!current || !layout) return <NoTable file={file} />;
+  const lanes = store.lanes.value;
+  if (!current || !lanes) return <NoTable file={file} />;
   if (display.value.tab) return <Inspection shown={current} />;
   const { table, view } = current;
   const pictures = display.value.gallery ? pictureColumns(table) : [];
 
   function open(row: number): void {
-    const { media, column } = layout?.at(cursor.value.lane)?.band ?? {};
+    const { media, column } = lanes?.at(cursor.value.lane)?.band ?? {};
     const isSeenWhole = (media && !media.isList) || column?.meaning?.kind === "chat";
     if (table.columns.some(hasItems) && !isSeenWhole)
       openRow.value = openRow.value === row ? null : row;
@@ -57,7 +57,7 @@ export function Workspace({ file }: { file: DeckleFile }) {
 
   /** Enter opens a row that has items, and a double click a cell that has several values. */
   function edit(by: "F2" | "Enter" | "click"): boolean {
-    const lane = layout?.at(cursor.value.lane);
+    const lane = lanes?.at(cursor.value.lane);
     if (!lane) return false;
     const opens = isNested(lane) || (by === "Enter" && table.columns.some(hasItems));
     if (by !== "F2" && (opens || !canEdit(table, lane))) return false;
@@ -72,18 +72,18 @@ export function Workspace({ file }: { file: DeckleFile }) {
       </Pane>
       <Toolbar table={table} steps={view.steps} />
       <StepBar {...current} />
-      {!pictures.length && <PlaneBar lanes={layout} />}
+      {!pictures.length && <PlaneBar lanes={lanes} />}
       <div class="stage">
         <div class="grids">
           <Pane>
             {pictures.length ? (
-              <GalleryView table={table} lanes={layout} pictures={pictures} />
+              <GalleryView table={table} lanes={lanes} pictures={pictures} />
             ) : (
               <Grid
                 key={`${table.path} ${table.layout}`}
                 label="Rows"
                 table={table}
-                lanes={layout}
+                lanes={lanes}
                 cursor={cursor}
                 marked={marked}
                 sort={currentSort(view.steps)}
@@ -98,9 +98,9 @@ export function Workspace({ file }: { file: DeckleFile }) {
           {!table.length && <p class="no-rows muted">No rows</p>}
           {openRow.value !== null && <ItemsDrawer table={table} row={openRow.value} />}
         </div>
-        {display.value.panel && <Panel file={file} table={table} lanes={layout} />}
+        {display.value.panel && <Panel file={file} table={table} lanes={lanes} />}
       </div>
-      <StatusBar table={table} lanes={layout} />
+      <StatusBar table={table} lanes={lanes} />
     </>
   );
 }

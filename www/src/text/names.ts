@@ -24,7 +24,7 @@ export const quoteName = (name: string) =>
   /^[A-Za-z_]\w*$/.test(name) && !KEYWORDS.test(name) ? name : `\`${name.replaceAll("`", "``")}\``;
 
 /** A value as Python, and so a filter, spells it. */
-export function literal(value: Scalar): string {
+export function filterLiteral(value: Scalar): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "boolean") return value ? "True" : "False";
   return value === null ? "None" : `${value}`;

@@ -29,7 +29,7 @@ const canBeLine = ([only, ...more]: Column[]) =>
 
 /** One figure of an aggregate: a line along a key that has an order, and otherwise bars. */
 export function Picture({ table, settings, onSettings }: PictureProps) {
-  const { pickRow } = useStore();
+  const { markRow } = useStore();
   const { keys, figures } = partsOf(table);
   const figure = figures.find(({ name }) => name === settings.figure) ?? figures.at(-1);
   const result = useAsync(
@@ -70,7 +70,7 @@ export function Picture({ table, settings, onSettings }: PictureProps) {
             <Drawing
               groups={groups}
               isLine={!settings.asBars && canBeLine(groups.keys.map(({ column }) => column))}
-              onPick={result.pending ? undefined : pickRow}
+              onPick={result.pending ? undefined : markRow}
             />
           )
         }

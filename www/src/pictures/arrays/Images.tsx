@@ -42,7 +42,7 @@ function Gallery({
   row: number;
   shared: Shared;
 }) {
-  const { pickRow } = useStore();
+  const { markRow } = useStore();
   const first = row - (row % GALLERY);
   const count = Math.min(GALLERY, table.length - first);
   const { latest } = useAsync(
@@ -62,7 +62,7 @@ function Gallery({
   return (
     <div class={`gallery ${table.length > GALLERY / 2 ? "tall" : ""}`}>
       {latest?.map(({ at, number, image }) => (
-        <button key={at} type="button" aria-pressed={at === row} onClick={() => pickRow(at)}>
+        <button key={at} type="button" aria-pressed={at === row} onClick={() => markRow(at)}>
           <Bitmap image={image} role="img" aria-label={`Image ${number}`} />
         </button>
       ))}

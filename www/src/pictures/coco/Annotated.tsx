@@ -7,7 +7,7 @@ import { useAsync } from "../../ui/useAsync";
 import { CursorRow, type RowProps } from "../CursorRow";
 import type { PictureProps } from "../choices";
 import { toCss } from "../colours";
-import { Figure, type Hit, hitAt } from "../figures/Figure";
+import { Figure, hitAt, type PersonHit } from "../figures/Figure";
 import { boundsOf } from "../figures/people";
 import { Bitmap } from "../plot/Bitmap";
 import { Legend } from "../plot/Legend";
@@ -20,7 +20,7 @@ import {
   type Categories,
   readAnnotations,
   readCategories,
-  readCell,
+  readField,
 } from "./annotations";
 import { type Backdrop, readBackdrop } from "./backdrop";
 
@@ -30,7 +30,7 @@ const MOST_NAMED = 30;
 async function readScene(one: Table, number: number, categories: Categories, call: CallOptions) {
   const { annotations, captions } = await readAnnotations(one, categories, call);
   const backdrop = await readBackdrop(one, call);
-  const name = await readCell(one, "file_name", call);
+  const name = await readField(one, "file_name", call);
   const count = plural(annotations.length + captions.length, "annotation");
   const undrawn = annotations.filter(({ box, joints }) => !box && !joints.some(Boolean)).length;
   const notes = [undrawn > 0 && `Without a box or a keypoint: ${undrawn}.`, backdrop.note];
@@ -40,7 +40,7 @@ async function readScene(one: Table, number: number, categories: Categories, cal
 
 type Scene = Awaited<ReturnType<typeof readScene>>;
 
-function describe({ id, category, isCrowd }: Annotation, { joint, values }: Hit): Reading {
+function describe({ id, category, isCrowd }: Annotation, { joint, values }: PersonHit): Reading {
   const part = joint === undefined ? "bbox" : (category.jointNames[joint] ?? `keypoint ${joint}`);
   return [
     ["id", id],

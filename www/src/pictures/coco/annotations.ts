@@ -50,7 +50,7 @@ export async function readCategories(
 }
 
 /** One cell of a row, or `undefined` if the table has no such column. */
-export async function readCell(one: Table, name: string | null, call: CallOptions) {
+export async function readField(one: Table, name: string | null, call: CallOptions) {
   const column = columnOf(one, name);
   return column && listOf(toList(await one.read(column.name, call)))[0];
 }
@@ -79,7 +79,7 @@ function unknownCategory(id: unknown): Category {
 
 export async function readAnnotations(one: Table, categories: Categories, call: CallOptions) {
   // A panoptic annotation is a whole image's, with a list of its segments.
-  const records = recordsOf(await readCell(one, one.mainColumn, call)).flatMap((own) =>
+  const records = recordsOf(await readField(one, one.mainColumn, call)).flatMap((own) =>
     own.segments_info ? recordsOf(own.segments_info) : [own],
   );
   const annotations = records

@@ -3,7 +3,7 @@ import { type CallOptions, DeckleError, type Table, toList } from "deckle";
 import { decodePicture } from "../../media/picture";
 import { messageOf } from "../../state/tasks";
 import { FULL_SIDE } from "../arrays/image";
-import { readCell } from "./annotations";
+import { readField } from "./annotations";
 
 export interface Backdrop {
   /** It may have been scaled down from `size`. */
@@ -16,8 +16,8 @@ export interface Backdrop {
 const PICTURES = "image";
 
 async function readSize(one: Table, call: CallOptions): Promise<Backdrop["size"]> {
-  const width = Number(await readCell(one, "width", call));
-  const height = Number(await readCell(one, "height", call));
+  const width = Number(await readField(one, "width", call));
+  const height = Number(await readField(one, "height", call));
   return width > 0 && height > 0 && Number.isFinite(width + height) ? { width, height } : undefined;
 }
 

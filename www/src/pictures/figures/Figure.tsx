@@ -31,7 +31,7 @@ export function Figure({
 }
 
 /** A joint, or else a box, of one of some people. */
-export interface Hit {
+export interface PersonHit {
   instance: number;
   values: readonly number[];
   /** A joint's number, and its pixel. */
@@ -40,7 +40,11 @@ export interface Hit {
 }
 
 /** The joint near a pixel, or else the smallest box around it. */
-export function hitAt(people: readonly Person[], frame: Frame, pixel: Point): Hit | undefined {
+export function hitAt(
+  people: readonly Person[],
+  frame: Frame,
+  pixel: Point,
+): PersonHit | undefined {
   const joints = people.flatMap((person, instance) =>
     person.joints.flatMap((values, joint) =>
       values

@@ -14,7 +14,7 @@ import type { Reading } from "../plot/Readout";
 import { padded } from "../plot/range";
 import { usePlot } from "../plot/usePlot";
 import { useWhole } from "../whole";
-import { Figure, type Hit, hitAt } from "./Figure";
+import { Figure, hitAt, type PersonHit } from "./Figure";
 import {
   type Bounds,
   boundsOf,
@@ -40,7 +40,7 @@ const valuesOf = ({ name, dtype, items }: Column, values: readonly number[]) =>
     `[${values.map((value) => formatScalar(value, items?.dtype ?? dtype)).join(", ")}]`,
   ] as const;
 
-function describe({ keypoints, boxes }: Parts, { instance, joint, values }: Hit): Reading {
+function describe({ keypoints, boxes }: Parts, { instance, joint, values }: PersonHit): Reading {
   const column = joint === undefined ? boxes : keypoints;
   return [
     ["instance", `${instance}`],

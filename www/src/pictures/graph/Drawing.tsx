@@ -9,7 +9,7 @@ import { Plot, Ring } from "../plot/Plot";
 import type { Reading } from "../plot/Readout";
 import { clamp, distance, extent, type Point, padded, REACH_PIXELS } from "../plot/range";
 import { usePlot } from "../plot/usePlot";
-import { type Edge, type Graph, typeOf } from "./graph";
+import { type Edge, type Graph, nodeTypeOf } from "./graph";
 import type { Placed } from "./placing";
 import type { Tint } from "./tints";
 
@@ -50,7 +50,7 @@ function describe(graph: Graph, tint: Tint | undefined, node: number): Reading {
   const degree = (end: 0 | 1) =>
     formatCount(graph.edges.filter((edge) => edge[end] === node).length);
   return [
-    ["node", `${node - typeOf(graph, node).first}`],
+    ["node", `${node - nodeTypeOf(graph, node).first}`],
     ...(tint ? [[tint.title, tint.spell(node)] as const] : []),
     ["edges out", degree(0)],
     ["edges in", degree(1)],

@@ -99,5 +99,5 @@ export async function readGraph(
   return { count, types, edges, strays: stored - edges.length, nodeColumns };
 }
 
-export const typeOf = ({ types }: Graph, node: number) =>
+export const nodeTypeOf = ({ types }: Graph, node: number) =>
   types.findLast(({ first }) => first <= node) as NodeType;

@@ -6,7 +6,7 @@ import { type Colour, distinctColour, MISSING } from "../colours";
 import { type Elements, listed, readElements, spell } from "../elements";
 import type { Swatch } from "../plot/Legend";
 import { type Ramp, rampOver } from "../ramp";
-import { type Graph, typeOf } from "./graph";
+import { type Graph, nodeTypeOf } from "./graph";
 
 /** Of a wider column, only this many components are offered, and not its largest. */
 const MOST_COMPONENTS = 128;
@@ -22,7 +22,7 @@ export interface Tint {
 }
 
 /** A column, one of its components, or else the position of its largest. */
-export interface Source {
+export interface TintSource {
   title: string;
   column: Column;
   component?: number | "largest";
@@ -30,8 +30,8 @@ export interface Source {
 
 const widthOf = ({ items }: Column) => items?.shape[1] ?? 1;
 
-export function sourcesOf({ nodeColumns }: Graph): Source[] {
-  return nodeColumns.flatMap((column): Source[] => {
+export function sourcesOf({ nodeColumns }: Graph): TintSource[] {
+  return nodeColumns.flatMap((column): TintSource[] => {
     const [{ name }, width] = [column, widthOf(column)];
     if (width === 1) return [{ title: name, column }];
     const components = Array.from({ length: Math.min(width, MOST_COMPONENTS) }, (_, component) => ({
@@ -48,7 +48,7 @@ export const isPositions = (column: Column) =>
   /(^|\/)pos$/.test(column.name) && [2, 3].includes(widthOf(column));
 
 /** Labels tell most. */
-export const usualSource = (sources: readonly Source[]) =>
+export const usualSource = (sources: readonly TintSource[]) =>
   sources.find(({ column }) => widthOf(column) === 1 && column.items?.dtype.includes("int")) ??
   sources.find(({ column }) => !isPositions(column));
 
@@ -71,12 +71,12 @@ function byLabel(title: string, labels: readonly number[], spell: Tint["spell"])
 }
 
 export function byType(graph: Graph): Tint {
-  const types = Array.from({ length: graph.count }, (_, node) => typeOf(graph, node));
+  const types = Array.from({ length: graph.count }, (_, node) => nodeTypeOf(graph, node));
   const labels = types.map((type) => graph.types.indexOf(type));
   return byLabel("type", labels, (node) => types[node]?.name ?? "");
 }
 
-async function readValues(one: Table, source: Source, call: CallOptions): Promise<Elements> {
+async function readValues(one: Table, source: TintSource, call: CallOptions): Promise<Elements> {
   const { column, component } = source;
   const axes = typeof component === "number" ? [{}, component] : [];
   const elements = await readElements(one, column.name, axes, call);
@@ -88,7 +88,7 @@ async function readValues(one: Table, source: Source, call: CallOptions): Promis
   });
 }
 
-export async function readTint(one: Table, source: Source, call: CallOptions): Promise<Tint> {
+export async function readTint(one: Table, source: TintSource, call: CallOptions): Promise<Tint> {
   const { title, column, component } = source;
   const elements = await readValues(one, source, call);
   const { dtype, numbers, at } = elements;

@@ -10,7 +10,7 @@ import { Chart } from "./Chart";
 import { readAcross, readDown } from "./lines";
 
 export function Picture({ table, lane, column, settings, onSettings }: PictureProps) {
-  const { cursor, pickRow } = useStore();
+  const { cursor, markRow } = useStore();
   const { along = "rows" } = settings;
   const canTurn = (lane?.band.count ?? 0) > 1;
   const row = column.items || (canTurn && along === "row") ? cursor.value.row : undefined;
@@ -44,7 +44,7 @@ export function Picture({ table, lane, column, settings, onSettings }: PicturePr
               drawn={drawn}
               isCurrent={!result.pending}
               tools={row !== undefined && <RowButtons rows={table.length} />}
-              onPick={row === undefined ? pickRow : undefined}
+              onPick={row === undefined ? markRow : undefined}
             />
           )
         }

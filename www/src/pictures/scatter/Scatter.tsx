@@ -33,7 +33,7 @@ function legendOf({ colouring, paint: { ramp, missing, labels } }: Layer) {
   return labels ? <Legend swatches={[...labels.values()]} /> : null;
 }
 
-/** The points of the rows picked, or of all those shown, in the likeness of the context. */
+/** The points of the marked rows, or of all those shown, in the likeness of the context. */
 async function readFocus(
   picture: PictureProps,
   runs: readonly Run[],

@@ -14,7 +14,7 @@ export async function selectOwner(
   { table, kind }: PictureProps,
   owner: number | undefined,
 ) {
-  const { shown, marked, changeSteps, pickRow, positionOf, runTask, show } = store;
+  const { shown, marked, changeSteps, markRow, positionOf, runTask, show } = store;
   const view = shown.value?.view;
   if (owner === undefined || !view) {
     marked.value = [];
@@ -22,18 +22,18 @@ export async function selectOwner(
   }
   if (table.layout === "groups") {
     // Groups have no number in the file, only their place before any later step.
-    if (await changeSteps((steps) => steps.slice(0, stageStart(steps)))) pickRow(owner);
+    if (await changeSteps((steps) => steps.slice(0, stageStart(steps)))) markRow(owner);
     return;
   }
   const path = kind === "scene" ? groupLevel(table) : table.path;
   const here = samePath(path, table.path);
   const row = here ? await runTask("Finding the row", (call) => positionOf(owner, call)) : -1;
   if (row === undefined) return;
-  if (row >= 0) pickRow(row);
+  if (row >= 0) markRow(row);
   else if (
     await (samePath(path, view.path)
       ? changeSteps(firstChanges)
       : show({ ...view, path, steps: [] }))
   )
-    pickRow(owner);
+    markRow(owner);
 }

@@ -24,12 +24,13 @@ export interface Series extends Lane, Option {
 /** By column, the other names that the file has for each label. */
 type Aliases = ReadonlyMap<string, readonly string[][]>;
 
-const labelsOf = ({ column, plane }: Band) => (plane && column.axes?.[plane.across]?.labels) ?? [];
+const labelsAcross = ({ column, plane }: Band) =>
+  (plane && column.axes?.[plane.across]?.labels) ?? [];
 
 /** By its label where that tells it apart, so that a key outlives the removal of other labels. */
 function keyOf(band: Band, offset: number): string {
   if (!band.plane) return band.column.name;
-  const labels = labelsOf(band);
+  const labels = labelsAcross(band);
   const label = labels[offset];
   const isNamed = typeof label === "string" && labels.indexOf(label) === offset;
   return `${band.column.name}[${isNamed ? JSON.stringify(label) : offset}]`;
@@ -42,7 +43,7 @@ function offsetOf(band: Band, key: string): number | undefined {
   const subscript = key.slice(name.length + 1, -1);
   const offset = /^\d+$/.test(subscript)
     ? Number(subscript)
-    : labelsOf(band).findIndex((label) => JSON.stringify(label) === subscript);
+    : labelsAcross(band).findIndex((label) => JSON.stringify(label) === subscript);
   return offset >= 0 && offset < band.count ? offset : undefined;
 }
 
@@ -98,7 +99,7 @@ export class SeriesList {
     const [, owner, position] = /^(.+?)[\s[]+(\d+)\]?$/.exec(text) ?? [];
     const whole = owner && band.plane && column.includes(owner) ? [Number(position)] : [];
     const partial: number[] = [];
-    for (const [offset, label] of text ? labelsOf(band).entries() : []) {
+    for (const [offset, label] of text ? labelsAcross(band).entries() : []) {
       const names = [label, ...this.#aliasesOf(band, offset)].map(lower);
       if (names.includes(text)) whole.push(offset);
       else if (names.some((name) => name.includes(text))) partial.push(offset);
@@ -124,13 +125,13 @@ export class SeriesList {
     // A gene's symbol is shorter than its id.
     const shortest = least(names, ({ length }) => length);
     // A label that another column has too comes with its column's name.
-    const isShared = labelsOf(band).length > 0 && lane.name !== lane.title;
+    const isShared = labelsAcross(band).length > 0 && lane.name !== lane.title;
     const title = isShared ? `${band.column.name}[${lane.title}]` : lane.title;
     return {
       ...lane,
       key: keyOf(band, offset),
       caption: shortest === lane.title ? title : `${shortest} · ${title}`,
-      detail: labelsOf(band).length
+      detail: labelsAcross(band).length
         ? (names.slice(1).find((name) => name !== shortest) ?? band.column.dtype)
         : lane.detail,
       spellings: names.map(lower),

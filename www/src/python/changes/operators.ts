@@ -4,6 +4,7 @@ import { packed } from "../spelling";
 import type { Scope } from "./scope";
 import { Unspelled } from "./syntax";
 import {
+  type ColumnSource,
   calling,
   cast,
   constant,
@@ -14,7 +15,6 @@ import {
   numpyType,
   operand,
   RANKS,
-  type Source,
   type Term,
   type Type,
   withCode,
@@ -22,7 +22,7 @@ import {
 
 const LARGEST_FLOAT32 = 3.4e38;
 
-function requireAlike(scope: Scope, own: Source, other: Source): void {
+function requireAlike(scope: Scope, own: ColumnSource, other: ColumnSource): void {
   const kinds = [own, other].map(({ form }) => `${form.kind} ${form.shape}`);
   if (kinds[0] !== kinds[1] || own.form.kind === "sparse") throw new Unspelled();
   if (own.form.items) scope.forbid(`isnull(${own.text}) != isnull(${other.text})`);

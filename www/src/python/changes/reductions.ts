@@ -2,7 +2,7 @@
 import { inRange } from "./operators";
 import type { Scope } from "./scope";
 import { Unspelled } from "./syntax";
-import { cast, isTensor, operand, RANKS, type Source, type Term, type Type } from "./terms";
+import { type ColumnSource, cast, isTensor, operand, RANKS, type Term, type Type } from "./terms";
 
 export const REDUCTIONS = ["min", "max", "mean", "sum", "any", "all", "argmax", "norm"];
 
@@ -11,7 +11,13 @@ export function requireZerosKept(scope: Scope, { source, text }: Term): void {
   if (source?.form.kind === "sparse") scope.forbid(`any(${source.text} == 0 and (${text}) != 0)`);
 }
 
-function ofTensor(scope: Scope, name: string, items: Term, { form }: Source, type: Type): string {
+function ofTensor(
+  scope: Scope,
+  name: string,
+  items: Term,
+  { form }: ColumnSource,
+  type: Type,
+): string {
   const axes = [...form.shape.keys()].slice(1);
   if (name === "argmax") {
     if (axes.length > 1) throw new Unspelled();
@@ -24,7 +30,7 @@ function ofTensor(scope: Scope, name: string, items: Term, { form }: Source, typ
 
 const OF_NO_ITEMS: Record<string, string> = { sum: ", 0", any: ", False", all: ", True" };
 
-function ofItems(scope: Scope, name: string, items: Term, { form, cells }: Source): string {
+function ofItems(scope: Scope, name: string, items: Term, { form, cells }: ColumnSource): string {
   const call = (figure: string) =>
     `per_row(${cells}, ${items.code}, "${figure}"${OF_NO_ITEMS[figure] ?? ""})`;
   if (form.kind === "ragged" && name !== "argmax") return call(name);

@@ -11,7 +11,7 @@ import {
   toList,
 } from "deckle";
 import { borrow } from "../../state/tables";
-import { evaluate, evaluated, readNumbers } from "../numbers";
+import { evaluate, evaluated, toNumbers } from "../numbers";
 import { NoScript, type Script } from "../script";
 import { dictionaryOf } from "../spelling";
 import type { Subset } from "../subset";
@@ -89,7 +89,7 @@ export class Scope {
   }
 
   async rowNumbers(): Promise<string> {
-    return this.script.array("row", readNumbers(await evaluate(this.table, "row()", this.call)));
+    return this.script.array("row", toNumbers(await evaluate(this.table, "row()", this.call)));
   }
 
   /** Makes some Python an entry of `data`, and gives the entry's name. */

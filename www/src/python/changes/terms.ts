@@ -11,7 +11,7 @@ export type Type = "boolean" | "Int64" | "float32" | "float64" | "string";
 export const RANKS = { test: 0, or: 1, and: 2, sum: 3, product: 4, sign: 5, power: 6, atom: 7 };
 
 /** A column with several values in each row, which are a term's items. */
-export interface Source {
+export interface ColumnSource {
   text: string;
   form: Form;
   /** The Python for its cells, and for its items. */
@@ -30,7 +30,7 @@ export interface Term {
   /** The same as an expression of deckle's. */
   text: string;
   value?: Scalar;
-  source?: Source;
+  source?: ColumnSource;
   /** Whether it is a test that is never missing. */
   isDecided?: boolean;
   /** The names of the classes that its numbers stand for. */

@@ -12,7 +12,7 @@ export interface Folder {
 }
 
 /** A file, and how it was opened. */
-export interface Reading {
+export interface FileToLoad {
   file: DeckleFile;
   name: string;
   /** The file's first bytes, which show whether it is compressed. Without them, its name does. */
@@ -25,7 +25,7 @@ export interface Reading {
 }
 
 /** What a loader is to do: make `subset` from `path` and `rows`, which the script has defined. */
-export interface Load extends Reading {
+export interface Load extends FileToLoad {
   script: Script;
   /** The table with all its columns, and some or all of its rows. */
   table: Table;

@@ -1,5 +1,4 @@
 /** The table of a folder's shards. The script reads only the shards that hold the wanted rows. */
-
 import { bisectLeft } from "d3-array";
 import {
   type Column,
