@@ -10,7 +10,7 @@ export const WIDEST = 80;
 const NARROWEST = 16;
 const GAP = "  ";
 
-export interface GridColumn {
+interface GridColumn {
   heading: string[];
   cells: string[];
   /** Numbers and times are set to the right, and never cut. */

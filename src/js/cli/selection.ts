@@ -14,7 +14,7 @@ export const SELECTION_USAGE = `      --steps FILE     first take the steps in a
       --filter EXPR    then keep the rows for which this holds, as in "size > 100"
       --columns A,B    then keep these columns; also --columns A B, after the files`;
 
-export interface Selection {
+interface Selection {
   saved?: SavedSteps;
   filters: string[];
   columns?: string[];

@@ -61,7 +61,7 @@ export function Comparison({ here, there, isRemote, onKeep }: Props) {
         </Popover>
         <span class="muted">{advice}</span>
         <span class="spacer" />
-        <span class="direction">
+        <span>
           From <strong>{from.name}</strong> to <strong>{to.name}</strong>
         </span>
         <Button

@@ -6,7 +6,7 @@ import { dimensionsOf } from "./pixels";
 import { describeSound } from "./sound";
 import { fileOf, pathAlone, type Stored } from "./stored";
 
-export const formatSize = ({ width, height }: Size) => `${width} × ${height}`;
+const formatSize = ({ width, height }: Size) => `${width} × ${height}`;
 
 /** Such as `PNG, 640 × 480, 31 kB`. A decoded picture has a `size`, as it is turned for showing. */
 export function describeStored(value: Stored, meaning: Meaning, size?: Size): string {

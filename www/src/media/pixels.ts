@@ -2,7 +2,7 @@
 import type { Meaning } from "deckle";
 import { formatCount } from "../text/format";
 
-export type ImageMeaning = Extract<Meaning, { kind: "image" }>;
+type ImageMeaning = Extract<Meaning, { kind: "image" }>;
 
 export function dimensionsOf({ shape = [], order }: ImageMeaning) {
   const isPlanar = order === "chw" && shape.length === 3;

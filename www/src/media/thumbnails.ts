@@ -9,7 +9,7 @@ import { pathAlone, readStored } from "./stored";
 /** Each of these may be a whole photograph in memory for a moment. */
 const DECODED_AT_ONCE = 3;
 
-export interface Thumb {
+interface Thumb {
   /** A missing cell has none. Whoever asked for it closes it. */
   picture?: Picture;
   text: string;

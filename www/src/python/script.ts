@@ -6,7 +6,7 @@ import { arrayOf, literal } from "./spelling";
 export class NoScript extends Error {}
 
 /** Row numbers or values that are too many to paste, which the script reads from a file beside it. */
-export interface Companion {
+interface Companion {
   name: string;
   text: string;
 }

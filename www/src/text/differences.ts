@@ -2,7 +2,7 @@
 import type { Plain } from "deckle";
 import { isRecord } from "./values.js";
 
-export interface Difference {
+interface Difference {
   /** Such as `[3].content`, or empty if the values differ as a whole. */
   place: string;
   before: Plain;

@@ -7,7 +7,7 @@ import type { Box, Joint, Person } from "../figures/people";
 
 type Fields = Record<string, unknown>;
 
-export interface Category {
+interface Category {
   name: string;
   colour: Colour;
   jointNames: string[];

@@ -12,7 +12,7 @@ const MOST_EDGES = 200_000;
 export type Edge = readonly [from: number, to: number];
 
 /** The nodes of one type. A homogeneous graph has one, without a name. */
-export interface NodeType {
+interface NodeType {
   name: string;
   /** Where its nodes start among the graph's. */
   first: number;

@@ -6,7 +6,7 @@ import type { Axis, Scale } from "./axis";
 import { type Point, type Range, resized, span } from "./range";
 import { moved, WHOLE, type Zoom } from "./zoom";
 
-export interface PlotOptions {
+interface PlotOptions {
   x: Axis;
   y: Axis;
   /** Makes a unit as long on one axis as on the other. */

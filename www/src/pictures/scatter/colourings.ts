@@ -26,7 +26,7 @@ export interface Paint {
   channels?: Range;
 }
 
-export interface Painting {
+interface Painting {
   points: Points;
   /** A legend counts only the points that are drawn. */
   isDrawn(point: number): boolean;
