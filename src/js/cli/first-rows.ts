@@ -1,11 +1,10 @@
 // The start of a large text, which spares `head` the scan that opening it takes.
 import { stat } from "node:fs/promises";
 import { DeckleError, formats, type Table } from "deckle";
-import { isTextSuffix, plural } from "./from-page.js";
+import { isTextSuffix, plural, suffixOf } from "./from-page.js";
 import { columnNames } from "./selection.js";
 import type { Session } from "./session.js";
 import { isRoot } from "./tables.js";
-import { suffixOf } from "./target.js";
 
 /** A smaller file is scanned in a moment, which gives its length and its true types. */
 const LARGE_BYTES = 4e6;

@@ -1,8 +1,7 @@
 // The format in which a table is written, and the name that goes with it.
-import { extname } from "node:path";
 import { type Format, formats, type Table } from "deckle";
 import { UsageError } from "./failure.js";
-import { unpackedName } from "./from-page.js";
+import { suffixOf } from "./from-page.js";
 
 /** A format, and the suffix that asked for it, if one did. */
 export interface Choice {
@@ -16,12 +15,6 @@ const WRITABLE = NAMES.filter((format) => format !== "folder");
 
 export const FORMAT_USAGE =
   "      --format NAME    a format or its suffix, such as parquet, csv, jsonl, h5, npz or zarr";
-
-/** In lower case, without the dot, and without that of an archive or a compression around it. */
-export function suffixOf(name: string): string {
-  const bare = unpackedName(name.replace(/[/\\]+$/, ""));
-  return extname(bare).slice(1).toLowerCase();
-}
 
 /** The format that alone has this suffix, such as `parquet` or `hdf5`. */
 export function choiceBySuffix(suffix: string): Choice | undefined {

@@ -5,9 +5,9 @@ import { dirname, join, resolve } from "node:path";
 import type { DeckleFile, Format, Table } from "deckle";
 import { replaceable } from "../export/path.js";
 import { UsageError } from "./failure.js";
-import { plural, segmentsOf } from "./from-page.js";
+import { plural, segmentsOf, suffixOf } from "./from-page.js";
 import type { Session } from "./session.js";
-import { type Choice, suffixOf } from "./target.js";
+import type { Choice } from "./target.js";
 import { aligned } from "./terminal.js";
 
 export interface Output extends Choice {

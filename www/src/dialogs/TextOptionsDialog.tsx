@@ -2,14 +2,12 @@ import { formats } from "deckle";
 import { reread } from "../state/reread";
 import { type Source, usualText } from "../state/sources";
 import { useStore } from "../state/store";
-import { isJsonSuffix, isTextSuffix, unpackedName } from "../text/suffixes";
+import { isJsonSuffix, isTextSuffix, suffixOf } from "../text/suffixes";
 import { Button, onSubmit } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useAsync } from "../ui/useAsync";
 import { useFields } from "../ui/useFields";
 import { DialectFields, DtypeFields, JsonFields, ValueFields } from "./TextFields";
-
-const suffixOf = ({ name }: Source) => /\.(\w+)$/.exec(unpackedName(name).toLowerCase())?.[1] ?? "";
 
 export function TextOptionsDialog({ source }: { source: Source }) {
   const store = useStore();
@@ -22,7 +20,7 @@ export function TextOptionsDialog({ source }: { source: Source }) {
   );
   const isJson = current
     ? !formats[current.file.format].isDelimited
-    : isJsonSuffix(suffixOf(source));
+    : isJsonSuffix(suffixOf(source.name));
   const apply = async () =>
     (await (current ? reread(store, text) : openSource(source, { text }))) && closeDialog();
 
@@ -50,7 +48,7 @@ export function TextOptionsDialog({ source }: { source: Source }) {
 export function TextRemedy() {
   const { openDialog, refused } = useStore();
   const source = refused.value;
-  if (!source || !isTextSuffix(suffixOf(source))) return null;
+  if (!source || !isTextSuffix(suffixOf(source.name))) return null;
   const offer = () => openDialog(<TextOptionsDialog source={source} />, { keepsError: true });
   return <Button onClick={offer}>Text options</Button>;
 }

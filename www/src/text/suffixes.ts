@@ -8,7 +8,12 @@ export const isPackedName = (name: string) => PACKED.test(name);
 /** The name without the suffix of an archive or a compression around the file. */
 export const unpackedName = (name: string) => name.replace(PACKED, "");
 
-/** A suffix is in lower case, without the dot. */
+/** In lower case, without the dot, and without that of an archive or a compression around it. */
+export function suffixOf(name: string): string {
+  const bare = unpackedName(name.replace(/[/\\]+$/, ""));
+  return /[^/\\]\.([^./\\]*)$/.exec(bare)?.[1]?.toLowerCase() ?? "";
+}
+
 export const isTextSuffix = (suffix: string) =>
   Object.values(formats).some(
     ({ isText, keptSuffixes }) => isText && keptSuffixes.includes(suffix),

@@ -4,7 +4,7 @@ import { DeckleError, type DeckleFile, formats, type Path, type Table } from "de
 import { wholeNumber } from "../arguments.js";
 import type { Command } from "../command.js";
 import { InputError, UsageError } from "../failure.js";
-import { segmentsOf } from "../from-page.js";
+import { segmentsOf, suffixOf } from "../from-page.js";
 import { readSelection, SELECTION_FLAGS, SELECTION_USAGE, select } from "../selection.js";
 import type { Session } from "../session.js";
 import { suitOneTable } from "../steps-file.js";
@@ -16,7 +16,6 @@ import {
   FORMAT_USAGE,
   fileName,
   sourceChoice,
-  suffixOf,
 } from "../target.js";
 import {
   checkTarget,
