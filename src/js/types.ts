@@ -92,7 +92,10 @@ export interface OpenOptions extends CallOptions, TextOptions {
   name?: string;
   /** The bytes that the open file may add, beyond results and row indices. 256 MiB by default, and at least 64 MB. */
   memory?: number;
-  /** How many other workers may inflate and compress for it. The default is one for each further core. */
+  /**
+   * How many other workers may inflate and compress for it. The default is one for each core but
+   * the file's own, and at most 7.
+   */
   workers?: number;
   /** Sent with each request for a URL. */
   headers?: Record<string, string>;
