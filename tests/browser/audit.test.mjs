@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { answerRange, listen, python, pythonJson, tempDir } from "../support/index.mjs";
-import { becomes, cellsOf, coloursOf, OPEN_TO_ALL, useApp } from "./driver.mjs";
+import { becomes, cellsOf, coloursOf, LOOKS, OPEN_TO_ALL, useApp } from "./driver.mjs";
 
 const folder = tempDir();
 python(join(import.meta.dirname, "inputs/faults.py"), [folder]);
@@ -198,12 +198,8 @@ test("the duplicates of the rows on show are shown and removed, by all columns o
 });
 
 test("the example has a leak, and axe finds no serious fault in its audit", async () => {
-  for (const [colorScheme, width] of [
-    ["dark", 390],
-    ["light", 1440],
-  ]) {
-    await app.page.emulateMedia({ colorScheme });
-    await app.page.setViewportSize({ width, height: 900 });
+  for (const look of LOOKS) {
+    await app.takeLook(look);
     await app.start();
     await app.page.getByRole("button", { name: /A leak to find/ }).click();
     await app.click("Audit");

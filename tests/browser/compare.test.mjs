@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { python, tempDir } from "../support/index.mjs";
-import { becomes, cellsOf, coloursOf, fileOf, useApp } from "./driver.mjs";
+import { becomes, cellsOf, coloursOf, fileOf, LOOKS, useApp } from "./driver.mjs";
 
 const folder = tempDir();
 python(join(import.meta.dirname, "inputs/versions.py"), [folder]);
@@ -174,12 +174,8 @@ test("a link reads the other file as it was read, and never takes a file for its
 });
 
 test("axe finds no serious fault in a comparison", async () => {
-  for (const [colorScheme, width] of [
-    ["dark", 390],
-    ["light", 1440],
-  ]) {
-    await app.page.emulateMedia({ colorScheme });
-    await app.page.setViewportSize({ width, height: 900 });
+  for (const look of LOOKS) {
+    await app.takeLook(look);
     await compare(OLD, NEW);
     await changes().waitFor();
     await app.isAccessible("comparison");

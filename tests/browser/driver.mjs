@@ -182,6 +182,11 @@ class Driver {
     return becomes(() => this.page.locator("progress, [aria-busy=true]").count(), 0);
   }
 
+  async takeLook({ colorScheme, width }) {
+    await this.page.emulateMedia({ colorScheme });
+    await this.page.setViewportSize({ width, height: 900 });
+  }
+
   /** Checks that axe finds no serious fault in what is on show, and that it fits the window. */
   async isAccessible(view) {
     const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
@@ -195,6 +200,12 @@ class Driver {
     assert.equal(overflow, 0, `${view} fits the window`);
   }
 }
+
+/** Both themes, on a phone and on a desktop. */
+export const LOOKS = [
+  { colorScheme: "dark", width: 390 },
+  { colorScheme: "light", width: 1440 },
+];
 
 /** One browser tab for a test file. An uncaught error or a policy violation fails its test. */
 export function useApp(launchOptions) {

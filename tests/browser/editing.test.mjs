@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { python } from "../support/index.mjs";
-import { becomes, example, fileOf, useApp, written } from "./driver.mjs";
+import { becomes, example, fileOf, LOOKS, useApp, written } from "./driver.mjs";
 import { Plot } from "./plot.mjs";
 
 const app = useApp();
@@ -296,12 +296,8 @@ test("edits that are too many for an address say so, at both ends of the link", 
 });
 
 test("the editors are accessible, in either theme and at either width", async () => {
-  for (const [colorScheme, width] of [
-    ["dark", 390],
-    ["light", 1440],
-  ]) {
-    await app.page.emulateMedia({ colorScheme });
-    await app.page.setViewportSize({ width, height: 900 });
+  for (const look of LOOKS) {
+    await app.takeLook(look);
     await app.start(pets);
     await app.hasRows(4);
     await openEditor("0 kind");

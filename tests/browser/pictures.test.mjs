@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { corpus, needsCorpus } from "../support/index.mjs";
-import { becomes, eventually, example, useApp, written } from "./driver.mjs";
+import { becomes, eventually, example, LOOKS, useApp, written } from "./driver.mjs";
 
 const app = useApp();
 
@@ -131,12 +131,8 @@ test("without WebGL the picture says so, and the grid still works", async () => 
 });
 
 test("axe finds no serious fault in any view, in either theme or at either width", async () => {
-  for (const [colorScheme, width] of [
-    ["dark", 390],
-    ["light", 1440],
-  ]) {
-    await app.page.emulateMedia({ colorScheme });
-    await app.page.setViewportSize({ width, height: 900 });
+  for (const look of LOOKS) {
+    await app.takeLook(look);
     await app.start();
     await app.isAccessible("landing");
     await app.drop(example("groups.h5"));
