@@ -13,7 +13,7 @@ const MOST_COLUMNS = 20;
 /** A larger value is not searched for the place of its change. */
 const MOST_ELEMENTS = 250_000;
 
-export interface CellChange {
+interface CellChange {
   before: string;
   after: string;
   /** In a list, an array or a record: the first place that differs, and how many others do. */

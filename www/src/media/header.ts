@@ -7,7 +7,7 @@ export interface Size {
 }
 
 /** An SVG has no pixels to count, and the browsers that decode TIFF are too few to measure it. */
-export interface PictureHeader {
+interface PictureHeader {
   format: string;
   size?: Size;
 }

@@ -11,7 +11,7 @@ import type { View } from "./view";
 export type Others = ReturnType<typeof createOthers>;
 
 /** A view of a file that is read in one way. */
-export interface ViewOfFile {
+interface ViewOfFile {
   source: Source;
   text: TextOptions;
   view: View;

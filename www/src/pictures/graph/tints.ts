@@ -22,7 +22,7 @@ export interface Tint {
 }
 
 /** A column, one of its components, or else the position of its largest. */
-export interface TintSource {
+interface TintSource {
   title: string;
   column: Column;
   component?: number | "largest";
