@@ -66,7 +66,7 @@ test("keeps three genes found by their symbols, and downloads them with obs", as
   assert.equal(await steps.count(), 1);
 });
 
-test("a 10x file stays one with all its genes, and is named as an h5ad with fewer", async () => {
+test("a 10x file stays one with all its genes, and is named as an h5ad with fewer or a new column", async () => {
   const code = `with h5py.File(path, "w") as file:
     matrix = file.create_group("matrix")
     matrix["data"], matrix["indices"], matrix["indptr"] = [4, 5], [0, 1], [0, 1, 2]
@@ -84,6 +84,13 @@ test("a 10x file stays one with all its genes, and is named as an h5ad with fewe
   await labelList().getByRole("checkbox", { name: /^NKG7/ }).check();
   await app.click("Keep 1 label");
   await app.sees("NKG7 of X");
+  assert.deepEqual(await saved(), { name: "counts-subset.h5ad", isAnnData: true });
+  await app.click("Undo");
+  await app.click("Edit");
+  await app.click("New column…");
+  await app.page.getByLabel("Expression").fill("NKG7 + 1");
+  await app.click("Add the column");
+  await app.shows("new", [1, 6]);
   assert.deepEqual(await saved(), { name: "counts-subset.h5ad", isAnnData: true });
   await app.click("Undo");
   await app.page.getByRole("treeitem", { name: /^matrix/ }).click();

@@ -5,13 +5,13 @@ import { unpackedName } from "../text/suffixes";
 
 export type ExportFormat = Table["formats"][number];
 
-/** Cell Ranger's layout is written only with all its genes. Any choice of them gives an h5ad. */
+/** Cell Ranger's layout holds all its genes and no other column. Anything else gives an h5ad. */
 function outgrowsSource({ opened, shown }: Store, { suffix }: ExportFormat): boolean {
   const isTenX = opened.value?.file.tables.some(({ layout }) => layout === "10x");
   if (!isTenX || !shown.value || suffix !== "h5ad") return false;
   const { table, view } = shown.value;
   const hasMatrix = table.layout === "10x" && table.columns.some(({ name }) => name === "X");
-  return !hasMatrix || view.steps.some(({ op }) => op === "keepLabels");
+  return !hasMatrix || view.steps.some(({ op }) => op === "keepLabels" || op === "withColumns");
 }
 
 /** The files of a folder may each have a format of their own, which is their tables' first. */
