@@ -72,6 +72,11 @@ impl Runs {
         self.ranges.iter().map(|range| range.end).max().unwrap_or(0)
     }
 
+    /// The [`end`](Runs::end) of ascending positions, without a look at each run.
+    pub(crate) fn last_end(&self) -> u64 {
+        self.ranges.last().map_or(0, |last| last.end)
+    }
+
     /// The places of these positions when each takes up `width`, counted from `base`.
     pub(crate) fn scaled(&self, width: u64, base: u64) -> Runs {
         let place = |position: u64| product(position, width).saturating_add(base);

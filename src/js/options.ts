@@ -25,7 +25,8 @@ export function splitOptions<T extends CallOptions>(
 export function snapshot<T>(value: T): T {
   if (typeof value !== "object" || value === null) return value;
   // A list of row numbers may have millions, which are far quicker to copy than to map.
-  if (Array.isArray(value)) return (value.some(isObject) ? value.map(snapshot) : value.slice()) as T;
+  if (Array.isArray(value))
+    return (value.some(isObject) ? value.map(snapshot) : value.slice()) as T;
   if (ArrayBuffer.isView(value) && "length" in value) {
     return Uint8Array.prototype.slice.call(value) as T;
   }

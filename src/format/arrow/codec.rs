@@ -52,6 +52,11 @@ pub const COMPRESS: Chore = Chore {
 };
 
 impl Codec {
+    /// Whether its work takes longer than sending a page to another worker and back.
+    pub fn is_slow(self) -> bool {
+        matches!(self, Codec::Gzip | Codec::Zstd | Codec::Brotli)
+    }
+
     /// [`compress`](Codec::compress) as an errand.
     pub fn compressing(self) -> Order {
         Order { chore: &COMPRESS, settings: vec![self as u32] }

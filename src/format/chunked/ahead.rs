@@ -32,7 +32,7 @@ impl Chunked {
             return Ok(false);
         }
         let goes_on = self.last_rows.get().is_some_and(|(start, end)| {
-            let (first, last) = (chosen[0].ranges()[0].start, chosen[0].end());
+            let (first, last) = (chosen[0].ranges()[0].start, chosen[0].last_end());
             start < first && first <= end + (last - first).max(self.chunk_shape[0])
         });
         let mut chunks: Vec<Chunk> = Vec::new();
@@ -59,7 +59,7 @@ impl Chunked {
         let mut axes: Vec<_> = chosen[1..].iter().zip(&self.chunk_shape[1..]).map(cut).collect();
         let bands = count / axes.iter().fold(1, |all: usize, axis| all.saturating_mul(axis.len()));
         let (height, rows) = (self.chunk_shape[0], self.shape[0]);
-        let start = chosen[0].end().next_multiple_of(height);
+        let start = chosen[0].last_end().next_multiple_of(height);
         let next = Runs::from(start.min(rows)..rows.min(start + bands as u64 * height));
         if next.count() == 0 {
             return Ok(Vec::new());

@@ -2,7 +2,7 @@
 import { cores, startWorker } from "#workers";
 
 /** A worker of the pool, as either platform starts one. */
-export interface PoolWorker {
+interface PoolWorker {
   post(message: WebAssembly.Module | Uint8Array): void;
   /** Whether it keeps a Node process alive. */
   setBusy(isBusy: boolean): void;

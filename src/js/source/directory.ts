@@ -6,7 +6,7 @@ import { changed } from "./source.js";
 import { checkListing, isHidden, type Store } from "./store.js";
 
 /** A file, and its path below the folder that was dropped. */
-export interface DroppedFile {
+interface DroppedFile {
   blob: Blob;
   name: string;
 }

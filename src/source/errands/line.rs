@@ -38,7 +38,7 @@ impl Line {
         self.places.push_back(Place::Posted(errand, bytes));
     }
 
-    /// Keeps the place of something that needs no work.
+    /// Keeps the place of a result that was not worth an errand.
     pub fn push_done(&mut self, result: Vec<u8>) {
         self.places.push_back(Place::Done(Ok(result)));
     }

@@ -32,15 +32,18 @@ export function actionOf({ code, rows, fix }: AuditFinding): string {
 export function checksOf(tables: readonly Table[], label: string | undefined) {
   const checked = ["repeated rows"];
   const unchecked: string[] = [];
-  const splitColumn = tables
-    .flatMap(({ columns }) => columns)
-    .find(({ name, dtype }) => /^split$/i.test(name) && dtype === "str" && name !== label);
+  const hasSplitColumn = tables.some(({ columns }) =>
+    columns.some(({ name }) => /(^|\/)\s*split\s*$/i.test(name) && name !== label),
+  );
   if (tables.length > 1) {
     const areSiblings = new Set(tables.map(({ path }) => formatPath(parentOf(path)))).size === 1;
     checked.push(`rows that leak into a later split${areSiblings ? "" : " of the same subset"}`);
-  } else if (splitColumn)
-    checked.push(`leaks between the splits in the column ${splitColumn.name}`);
-  else unchecked.push("Leaks were not looked for, since that takes several splits.");
+  } else if (hasSplitColumn) {
+    // Only the audit knows whether the column's values make splits, so this gives the condition.
+    checked.push(
+      "leaks between the values of the column split (if it has up to 16 texts or integers)",
+    );
+  } else unchecked.push("Leaks were not looked for, since that takes several splits.");
   if (label !== undefined) checked.push(`equal rows that differ in ${label}`, "rare classes");
   else
     unchecked.push(

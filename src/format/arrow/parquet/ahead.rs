@@ -18,7 +18,7 @@ const SPARSEST_SCAN: u64 = 32;
 /// Notes a read for which pages of `bytes` have to be decoded. If it goes on from the last one,
 /// posts the pages that follow. Each is posted once in a scan, so no step waits for it twice.
 pub fn follow_scan(file: &ParquetFile, leaf: usize, rows: &Runs, bytes: u64) -> Result<()> {
-    let (last, start, end) = (file.scanned[leaf].get(), rows.ranges()[0].start, rows.end());
+    let (last, start, end) = (file.scanned[leaf].get(), rows.ranges()[0].start, rows.last_end());
     let goes_on = last.start < start && start <= last.end + (end - start);
     let mut sent = if start < last.start { 0 } else { last.sent };
     if goes_on && rows.count() * SPARSEST_SCAN >= end - start {
@@ -54,7 +54,7 @@ fn forget(file: &ParquetFile, leaf: usize, passed: &Runs) -> Result<()> {
 fn post(file: &ParquetFile, leaf: usize, rows: &Runs, first_unread: u64) -> Result<()> {
     for (group, rows) in by_segment(rows, &file.starts) {
         let chunk = Chunk::new(file, group, leaf)?;
-        if chunk.is_compressed() {
+        if chunk.has_slow_codec() {
             file.source.announce(&Vec::from_iter(chunk.ahead(rows.end())))?;
             chunk.find(rows.end())?;
             let mut places = chunk.places(&rows);

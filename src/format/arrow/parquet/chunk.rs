@@ -178,10 +178,11 @@ impl<'a> Chunk<'a> {
         places.filter(is_unread).map(|place| place.span()).collect()
     }
 
-    /// What those of some pages come to that are compressed, and not decoded yet.
+    /// What those of some pages come to that have a slow codec, and are not decoded yet.
     pub fn undecoded_bytes(&self, places: &[Place]) -> u64 {
-        let is_due =
-            |place: &&Place| self.is_compressed() && self.file.pages.get(self.key(place)).is_none();
+        let is_due = |place: &&Place| {
+            self.has_slow_codec() && self.file.pages.get(self.key(place)).is_none()
+        };
         places.iter().filter(is_due).fold(0, |sum, place| sum.saturating_add(place.header.size))
     }
 
@@ -203,17 +204,14 @@ impl<'a> Chunk<'a> {
 
     /// Takes the pages of some rows out of the cache, but for one that goes on past them.
     pub fn forget(&self, rows: &Runs) {
-        for place in self
-            .places(rows)
-            .iter()
-            .filter(|place| place.rows.end < rows.end() + u64::from(!self.is_list()))
-        {
+        let end = rows.end();
+        for place in self.places(rows).iter().filter(|place| place.rows.end <= end) {
             self.file.pages.remove(self.key(place));
         }
     }
 
-    pub fn is_compressed(&self) -> bool {
-        self.codec.is_some()
+    pub fn has_slow_codec(&self) -> bool {
+        self.codec.is_some_and(Codec::is_slow)
     }
 
     /// Makes an errand of decompressing a page, if it is compressed and there is room.

@@ -33,14 +33,14 @@ fn find<'a>(file: &'a ParquetFile, leaves: Range<usize>, rows: &Runs) -> Result<
     }
     // Each stage tells a slow source of all that it needs, before any of them fails.
     let (mut asked, most) = (0, Share::Output.bytes());
-    let ahead = wanted.iter().filter_map(|Wanted { chunk, rows, .. }| chunk.ahead(rows.end()));
+    let ahead = wanted.iter().filter_map(|Wanted { chunk, rows, .. }| chunk.ahead(rows.last_end()));
     let ahead = ahead.take_while(|span| {
         asked += span.end - span.start;
         asked <= most
     });
     file.source.announce(&ahead.collect::<Vec<_>>())?;
     let found: Vec<_> =
-        wanted.iter().map(|Wanted { chunk, rows, .. }| chunk.find(rows.end())).collect();
+        wanted.iter().map(|Wanted { chunk, rows, .. }| chunk.find(rows.last_end())).collect();
     found.into_iter().collect::<Result<()>>()?;
     Ok(wanted)
 }

@@ -119,7 +119,8 @@ impl<'a> Chunk<'a> {
     async fn compress(&mut self, draft: Draft, rows: usize, body: Vec<u8>) -> Result<()> {
         self.drafts.push_back((draft, rows));
         match self.compression.0 {
-            Some(codec) => self.line.push(codec.compressing(), body),
+            Some(codec) if codec.is_slow() => self.line.push(codec.compressing(), body),
+            Some(codec) => self.line.push_done(codec.compressing().run(&body)?),
             None => self.line.push_done(body),
         }
         self.take_compressed()?;
