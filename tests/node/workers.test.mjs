@@ -79,17 +79,17 @@ test("a file behind a URL is helped with too", async (t) => {
 
 test("an export has the same bytes, and its own library opens it", async () => {
   const paths = [];
-  for (const name of ["table.h5", "table.npz"]) {
+  for (const name of ["table.h5", "table.npz", "table.parquet"]) {
     const bytes = await helped(name, bytesOf);
     assert.ok(bytes.equals(await alone(name, bytesOf)), name);
     paths.push(await saved(new Blob([bytes]), name), join(folder, name));
   }
   const script = `
-import sys, h5py, numpy as np
-h5, h5_source, npz, npz_source = sys.argv[1:]
-pairs = [(h5py.File(h5), h5py.File(h5_source)), (np.load(npz), np.load(npz_source))]
+import sys, h5py, numpy as np, pandas as pd
+loaders = [h5py.File, np.load, pd.read_parquet]
+pairs = [(load(own), load(source)) for load, own, source in zip(loaders, sys.argv[1::2], sys.argv[2::2])]
 print([bool((own[name][:] == source[name][:]).all()) for own, source in pairs for name in "ab"])`;
-  assert.equal(python(script, paths).trim(), "[True, True, True, True]");
+  assert.equal(python(script, paths).trim(), "[True, True, True, True, True, True]");
 });
 
 test("a damaged chunk gives the same error, and only to a read that needs it", async () => {
