@@ -1,6 +1,6 @@
 //! Numbers distinct values in order of first appearance, for grouping and counting.
 
-use deckle_kernels::text::Codes;
+use deckle_kernels::text::StringCodes;
 use foldhash::HashMap;
 
 use super::{DType, Dense, Number, Runs, Values};
@@ -10,7 +10,7 @@ use crate::{Result, limits};
 #[derive(Default)]
 pub struct Dictionary {
     numbers: HashMap<u64, i32>,
-    strings: Codes,
+    strings: StringCodes,
     distinct: Option<Dense>,
 }
 

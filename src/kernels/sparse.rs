@@ -8,7 +8,7 @@ pub enum Indices {
 
 /// The entries of some rows that lie in the wanted columns.
 #[derive(Default)]
-pub struct Found {
+pub struct FoundEntries {
     /// How many each row has.
     pub sizes: Vec<u64>,
     /// The position of each one's column among the wanted.
@@ -33,7 +33,7 @@ impl Indices {
     }
 
     /// Searches the rows between some pointers, each of which ascends, for ascending columns.
-    pub fn find(&self, pointers: &[u64], wanted: &[u32], found: &mut Found) {
+    pub fn find(&self, pointers: &[u64], wanted: &[u32], found: &mut FoundEntries) {
         match self {
             Indices::Short(indices) => find(indices, pointers, wanted, found),
             Indices::Long(indices) => find(indices, pointers, wanted, found),
@@ -41,7 +41,12 @@ impl Indices {
     }
 }
 
-fn find<T: Copy + Into<u32>>(indices: &[T], pointers: &[u64], wanted: &[u32], found: &mut Found) {
+fn find<T: Copy + Into<u32>>(
+    indices: &[T],
+    pointers: &[u64],
+    wanted: &[u32],
+    found: &mut FoundEntries,
+) {
     for pair in pointers.windows(2) {
         let (mut at, end, before) = (pair[0] as usize, pair[1] as usize, found.columns.len());
         for (position, &column) in (0..).zip(wanted) {

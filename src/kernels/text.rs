@@ -59,9 +59,9 @@ pub fn equal(bytes: &[u8], pointers: &[u64], other: &[u8]) -> Vec<bool> {
 
 /// A code for each different string.
 #[derive(Default)]
-pub struct Codes(HashMap<Box<[u8]>, i32>);
+pub struct StringCodes(HashMap<Box<[u8]>, i32>);
 
-impl Codes {
+impl StringCodes {
     /// The code of a string. A new one is given `next`.
     #[inline(never)]
     pub fn of(&mut self, string: &[u8], next: i32) -> i32 {

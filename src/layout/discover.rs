@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::foreign::Foreign;
 use super::nodes::{is_new, set_aside};
-use super::records::Survey;
+use super::records::NodeSurvey;
 use super::{Found, convention, guess};
 use crate::format::Note;
 use crate::source::task::step;
@@ -54,11 +54,11 @@ impl Discovery {
             }
             let look = async {
                 if node.is_group() && step(|| node.names()).await?.len() > budget {
-                    return Ok(Survey::default());
+                    return Ok(NodeSurvey::default());
                 }
-                Survey::of(root, &node).await
+                NodeSurvey::of(root, &node).await
             };
-            let Survey { layout, splits, rest, opened } =
+            let NodeSurvey { layout, splits, rest, opened } =
                 set_aside(look.await, &mut faults)?.unwrap_or_default();
             budget = budget.saturating_sub(opened);
             queue.extend(rest);

@@ -197,6 +197,6 @@ pub async fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>
     if let Some(known) = step(known).await? {
         return Ok(Some(known));
     }
-    let Some(stored) = records::Survey::of(root, node).await?.layout else { return Ok(None) };
+    let Some(stored) = records::NodeSurvey::of(root, node).await?.layout else { return Ok(None) };
     step(|| anndata::as_annotations(root, node, stored.clone())).await.map(Some)
 }

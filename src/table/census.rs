@@ -18,7 +18,7 @@ const COUNT_BYTES: u64 = 8;
 
 /// One of the different values.
 #[derive(Clone, Copy)]
-pub struct Seen {
+pub struct Counted {
     /// The number of the element at which it first stands.
     pub first: u64,
     pub count: u64,
@@ -26,7 +26,7 @@ pub struct Seen {
 
 /// What a pass can tell of one element.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Found {
+pub enum Equality {
     Missing,
     /// It equals the element of this number, and none before it.
     Like(u64),
@@ -78,18 +78,18 @@ impl Census {
     }
 
     /// The values that this pass has counted in full.
-    pub fn seen(&self) -> impl Iterator<Item = Seen> {
+    pub fn seen(&self) -> impl Iterator<Item = Counted> {
         let counts = self.counts.iter().flatten();
-        self.firsts.iter().zip(counts).map(|(&first, &count)| Seen { first, count })
+        self.firsts.iter().zip(counts).map(|(&first, &count)| Counted { first, count })
     }
 
     /// Takes each element of numbers, text or categories.
-    pub fn add(&mut self, values: &Values) -> Result<Vec<Found>> {
+    pub fn add(&mut self, values: &Values) -> Result<Vec<Equality>> {
         Ok(self.add_atoms(&values.element_atoms()?, Some(MISSING)))
     }
 
     /// The `missing` atom is not counted.
-    pub fn add_atoms(&mut self, atoms: &[Atom], missing: Option<Atom>) -> Vec<Found> {
+    pub fn add_atoms(&mut self, atoms: &[Atom], missing: Option<Atom>) -> Vec<Equality> {
         let (start, shards) = (self.elements, self.shards.clone());
         let is_own = |atom: Atom| Some(atom) != missing && shards.contains(&shard_of(atom));
         let are_all_own = shards == (0..SHARDS) && missing.is_none_or(|own| !atoms.contains(&own));
@@ -110,11 +110,11 @@ impl Census {
             found.push(match (are_all_own || is_own(atom)).then(|| numbers.next()).flatten() {
                 Some(number) if number as usize == self.firsts.len() => {
                     self.firsts.push(element);
-                    Found::Like(element)
+                    Equality::Like(element)
                 }
-                Some(number) => Found::Like(self.firsts[number as usize]),
-                None if Some(atom) == missing => Found::Missing,
-                None => Found::Elsewhere,
+                Some(number) => Equality::Like(self.firsts[number as usize]),
+                None if Some(atom) == missing => Equality::Missing,
+                None => Equality::Elsewhere,
             });
         }
         self.elements += atoms.len() as u64;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Table;
-use super::census::{Census, Found};
+use super::census::{Census, Equality};
 use crate::array::FileOrder;
 use crate::source::pace::Pace;
 use crate::tree::Array;
@@ -74,7 +74,7 @@ async fn first_equals(keys: &Array) -> Result<(Vec<u32>, u64)> {
             let found = census.add(&part)?;
             note_firsts(&found, &mut firsts[start as usize..]);
             if census.met > met {
-                let new = (0..).zip(&found).filter(|(at, own)| **own == Found::Like(start + at));
+                let new = (0..).zip(&found).filter(|(at, own)| **own == Equality::Like(start + at));
                 bytes += part.weigh(&new.map(|(at, _)| at).collect());
             }
         }
@@ -84,9 +84,9 @@ async fn first_equals(keys: &Array) -> Result<(Vec<u32>, u64)> {
 }
 
 /// Leaves the rows alone that another pass tells of.
-pub fn note_firsts(found: &[Found], firsts: &mut [u32]) {
+pub fn note_firsts(found: &[Equality], firsts: &mut [u32]) {
     for (first, found) in firsts.iter_mut().zip(found) {
-        if let Found::Like(row) = found {
+        if let Equality::Like(row) = found {
             *first = *row as u32;
         }
     }

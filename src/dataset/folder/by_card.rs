@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::card::{self, Subset};
 use super::files::{data, in_order};
-use super::plan::{Evidence, Level, Plan, PlannedPart, Role};
+use super::plan::{Evidence, FolderLevel, Plan, PlannedPart, Role};
 use crate::array::sort_by_key;
 use crate::format::file_names::{base_name, is_skipped, suffix};
 use crate::format::store_format;
@@ -31,7 +31,7 @@ fn of_subset(files: &Subfolder, subset: &Subset) -> Option<Plan> {
     let folder =
         subset.folder.strip_suffix('/').map_or_else(|| files.clone(), |name| files.below(name));
     if subset.splits.is_empty() {
-        return (!data(&folder).is_empty()).then_some(Plan::Folder(folder, Level::Subset));
+        return (!data(&folder).is_empty()).then_some(Plan::Folder(folder, FolderLevel::Subset));
     }
     let (mut parts, mut has_files) = (Vec::new(), false);
     for (name, patterns) in &subset.splits {
@@ -74,6 +74,6 @@ fn of_split(folder: &Subfolder, mut positions: Vec<usize>, evidence: Evidence) -
     let suffixes: HashSet<String> = files.keys().into_iter().map(suffix).collect();
     match suffixes.len() == 1 && store_format(&files).is_none() {
         true => Plan::Shards(files, evidence),
-        false => Plan::Folder(files, Level::Split),
+        false => Plan::Folder(files, FolderLevel::Split),
     }
 }

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::files::{data, may_be_sidecar, may_hold_table};
-use super::plan::{Level, Plan, PlannedPart, Role};
+use super::plan::{FolderLevel, Plan, PlannedPart, Role};
 use super::series::CountedName;
 use super::splits::{self, Mention};
 use super::{partitions, tree};
@@ -82,7 +82,7 @@ pub fn plan(files: &Subfolder, depth: usize) -> Option<Plan> {
     let rest: Vec<usize> =
         files.listed().map(|own| own.0).filter(|own| !in_split.contains(own)).collect();
     let is_free = |part: &PlannedPart| members.iter().all(|(name, _)| *name != part.name);
-    let others = tree::entries(&files.narrowed("", &rest), Level::Split).into_iter();
+    let others = tree::entries(&files.narrowed("", &rest), FolderLevel::Split).into_iter();
     parts.extend(others.map(|part| match is_free(&part) {
         true => part,
         false => PlannedPart { name: format!("{} (rest)", part.name), ..part },
@@ -91,13 +91,13 @@ pub fn plan(files: &Subfolder, depth: usize) -> Option<Plan> {
 }
 
 fn split(name: &str, files: Subfolder) -> PlannedPart {
-    let plan = Plan::Folder(files, Level::Split);
+    let plan = Plan::Folder(files, FolderLevel::Split);
     PlannedPart { name: name.to_owned(), plan, role: Role::Split }
 }
 
 /// Folders that each have splits of their own. The first, or the one called `default`, is the main one.
 fn as_subsets(files: &Subfolder) -> Plan {
-    let mut parts = tree::entries(files, Level::Dataset);
+    let mut parts = tree::entries(files, FolderLevel::Dataset);
     sort_by_key(&mut parts, |part| {
         (!matches!(part.plan, Plan::Folder(..)), part.name != "default")
     });

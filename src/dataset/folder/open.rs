@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::parts::Cost;
-use super::plan::{Evidence, Level, Plan};
+use super::plan::{Evidence, FolderLevel, Plan};
 use super::planner::Planner;
 use super::{Surroundings, saved};
 use crate::dataset::contents::Contents;
@@ -132,7 +132,7 @@ impl Opening {
             bail!(Limit, "\"{key}\" lies deeper than the limit of {depth} folders.");
         }
         let mut contents = Opening { folder: Some(files.clone()), ..self.clone() }
-            .plan(Plan::Folder(files, Level::Dataset))
+            .plan(Plan::Folder(files, FolderLevel::Dataset))
             .await?;
         contents.notes.extend(self.unused_dtypes(&contents));
         Ok(contents)
@@ -164,7 +164,7 @@ impl Opening {
         })
     }
 
-    async fn planned(&self, files: Subfolder, level: Level) -> Result<Contents> {
+    async fn planned(&self, files: Subfolder, level: FolderLevel) -> Result<Contents> {
         let mut notes = Vec::new();
         let mut plan =
             Planner { options: &self.options, notes: &mut notes }.plan(files, level).await?;

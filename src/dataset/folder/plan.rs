@@ -9,7 +9,7 @@ use crate::source::Subfolder;
 #[derive(Clone)]
 pub enum Plan {
     /// Still to be planned.
-    Folder(Subfolder, Level),
+    Folder(Subfolder, FolderLevel),
     /// They are together of one format.
     Whole(Subfolder),
     /// The one file, whatever it holds.
@@ -26,7 +26,7 @@ pub enum Plan {
 
 /// What a folder is known to be, and so what may still lie within it.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Level {
+pub enum FolderLevel {
     /// Its card may declare subsets.
     Dataset,
     /// Its names may tell of splits.

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::card::Subset;
 use super::files::{data, in_order, is_marker, may_be_sidecar, may_hold_table};
-use super::plan::{Evidence, Level, Plan, PlannedPart, Role};
+use super::plan::{Evidence, FolderLevel, Plan, PlannedPart, Role};
 use super::series::is_series;
 use super::{by_card, by_names, card, checkpoint, partitions, saved, splits, tree};
 use crate::Result;
@@ -20,10 +20,10 @@ pub struct Planner<'a> {
 
 impl Planner<'_> {
     /// Plans one level of a folder. Its parts are planned when they are opened.
-    pub async fn plan(&mut self, mut files: Subfolder, level: Level) -> Result<Plan> {
+    pub async fn plan(&mut self, mut files: Subfolder, level: FolderLevel) -> Result<Plan> {
         let may_join = self.options.shards != Some(false);
-        let level = if may_join { level } else { Level::Split };
-        let may_have_splits = level != Level::Split;
+        let level = if may_join { level } else { FolderLevel::Split };
+        let may_have_splits = level != FolderLevel::Split;
         loop {
             Pace::default().after(8 * files.listed().count()).await;
             if let Some(plan) = self.declared(&files, level).await? {
@@ -51,7 +51,7 @@ impl Planner<'_> {
     }
 
     /// The plan of a folder that says itself what it is.
-    async fn declared(&mut self, files: &Subfolder, level: Level) -> Result<Option<Plan>> {
+    async fn declared(&mut self, files: &Subfolder, level: FolderLevel) -> Result<Option<Plan>> {
         if files.has(saved::SPLITS) {
             let part = |name: String| {
                 let plan = Plan::Saved(files.below(&name));
@@ -70,9 +70,9 @@ impl Planner<'_> {
         }
         let format = format::store_format(files);
         let may_have_splits =
-            level != Level::Split && format.is_none_or(|own| own == Format::Classes);
+            level != FolderLevel::Split && format.is_none_or(|own| own == Format::Classes);
         if may_have_splits
-            && level == Level::Dataset
+            && level == FolderLevel::Dataset
             && let Some(plan) = self.by_card(files).await?
         {
             return Ok(Some(plan));

@@ -2,7 +2,7 @@
 
 use super::join::join;
 use super::likeness::{Unlike, unlike};
-use super::plan::{Evidence, Level};
+use super::plan::{Evidence, FolderLevel};
 use super::shard::{Shard, ShardReader, Sharding};
 use super::{Opening, partitions, series, tree};
 use crate::dataset::contents::Contents;
@@ -53,7 +53,7 @@ impl Opening {
                 }
             }
             if let Some(reason) = unlike(&shards, is_certain)? {
-                let mut contents = self.plan(tree::of(files, Level::Split)).await?;
+                let mut contents = self.plan(tree::of(files, FolderLevel::Split)).await?;
                 contents.notes.extend(matches!(reason, Unlike::Columns).then(|| self.tree_note()));
                 return Ok(contents);
             }

@@ -3,17 +3,17 @@
 use foldhash::HashMap;
 
 use super::files::{is_data, may_hold_table};
-use super::plan::{Level, Plan, PlannedPart, Role};
+use super::plan::{FolderLevel, Plan, PlannedPart, Role};
 use crate::array::{sort_by, sort_by_key};
 use crate::format::file_names::{is_skipped, natural};
 use crate::source::{Store, StoreKind, Subfolder};
 
 /// Each file and each folder as a dataset of its own.
-pub fn of(files: &Subfolder, level: Level) -> Plan {
+pub fn of(files: &Subfolder, level: FolderLevel) -> Plan {
     Plan::Parts(entries(files, level).into())
 }
 
-pub fn entries(files: &Subfolder, level: Level) -> Vec<PlannedPart> {
+pub fn entries(files: &Subfolder, level: FolderLevel) -> Vec<PlannedPart> {
     let (mut folders, mut names) = (HashMap::<&str, Vec<usize>>::default(), Vec::new());
     for (position, key) in files.listed() {
         match key.split_once('/') {

@@ -10,7 +10,7 @@ pub struct Fields {
 }
 
 /// What a field may hold.
-pub trait Field: Sized {
+pub trait StepField: Sized {
     /// Completes "must be".
     const EXPECTED: &'static str;
 
@@ -25,12 +25,12 @@ impl Fields {
         Ok(Fields { left, known: Vec::new() })
     }
 
-    pub fn required<T: Field>(&mut self, name: &'static str) -> Result<T> {
+    pub fn required<T: StepField>(&mut self, name: &'static str) -> Result<T> {
         let missing = || error!(Argument, "It needs the field \"{name}\": {}.", T::EXPECTED);
         self.optional(name)?.ok_or_else(missing)
     }
 
-    pub fn optional<T: Field>(&mut self, name: &'static str) -> Result<Option<T>> {
+    pub fn optional<T: StepField>(&mut self, name: &'static str) -> Result<Option<T>> {
         let wrong = || error!(Argument, "The field \"{name}\" must be {}.", T::EXPECTED);
         self.take(name).map(|value| T::from_object(value).ok_or_else(wrong)).transpose()
     }
@@ -51,7 +51,7 @@ impl Fields {
     }
 }
 
-impl Field for String {
+impl StepField for String {
     const EXPECTED: &'static str = "a string";
 
     fn from_object(value: Object) -> Option<String> {
@@ -59,7 +59,7 @@ impl Field for String {
     }
 }
 
-impl Field for bool {
+impl StepField for bool {
     const EXPECTED: &'static str = "true or false";
 
     fn from_object(value: Object) -> Option<bool> {
@@ -67,7 +67,7 @@ impl Field for bool {
     }
 }
 
-impl Field for f64 {
+impl StepField for f64 {
     const EXPECTED: &'static str = "a number";
 
     fn from_object(value: Object) -> Option<f64> {
@@ -79,7 +79,7 @@ impl Field for f64 {
     }
 }
 
-impl Field for u64 {
+impl StepField for u64 {
     const EXPECTED: &'static str = "a whole number from 0";
 
     fn from_object(value: Object) -> Option<u64> {
@@ -92,7 +92,7 @@ impl Field for u64 {
     }
 }
 
-impl Field for Vec<String> {
+impl StepField for Vec<String> {
     const EXPECTED: &'static str = "an array of strings";
 
     fn from_object(value: Object) -> Option<Vec<String>> {
@@ -101,7 +101,7 @@ impl Field for Vec<String> {
     }
 }
 
-impl Field for Vec<Label> {
+impl StepField for Vec<Label> {
     const EXPECTED: &'static str = "an array of strings or integers";
 
     fn from_object(value: Object) -> Option<Vec<Label>> {
@@ -115,7 +115,7 @@ impl Field for Vec<Label> {
     }
 }
 
-impl Field for Object {
+impl StepField for Object {
     const EXPECTED: &'static str = "an object";
 
     fn from_object(value: Object) -> Option<Object> {
@@ -123,7 +123,7 @@ impl Field for Object {
     }
 }
 
-impl Field for Vec<(String, Object)> {
+impl StepField for Vec<(String, Object)> {
     const EXPECTED: &'static str = "an object, by column name";
 
     fn from_object(value: Object) -> Option<Vec<(String, Object)>> {
@@ -131,16 +131,16 @@ impl Field for Vec<(String, Object)> {
     }
 }
 
-impl Field for Vec<Object> {
+impl StepField for Vec<Object> {
     const EXPECTED: &'static str = "an array of objects";
 
     fn from_object(value: Object) -> Option<Vec<Object>> {
         let Object::List(items) = value else { return None };
-        items.into_iter().map(<Object as Field>::from_object).collect()
+        items.into_iter().map(<Object as StepField>::from_object).collect()
     }
 }
 
-impl Field for Vec<(String, String)> {
+impl StepField for Vec<(String, String)> {
     const EXPECTED: &'static str = "an object of strings";
 
     fn from_object(value: Object) -> Option<Vec<(String, String)>> {

@@ -1,6 +1,6 @@
 //! The tables that a step compares rows with.
 
-use super::fields::{Field, Fields};
+use super::fields::{Fields, StepField};
 use crate::Result;
 use crate::array::Object;
 use crate::dataset::View;
@@ -63,7 +63,7 @@ impl Other {
     }
 }
 
-impl Field for Path {
+impl StepField for Path {
     const EXPECTED: &'static str = "a path";
 
     fn from_object(value: Object) -> Option<Path> {

@@ -12,7 +12,7 @@ pub const KEY: &str = "pandas";
 const UNNAMED_INDEX: &str = "__index_level_0__";
 
 #[derive(Serialize, Deserialize)]
-pub struct Frame {
+pub struct FrameMetadata {
     /// The name of each column that is a level of the index, or else a [`Span`].
     index_columns: Vec<Value>,
     /// The dtypes of the columns' names, which are stored as text.
@@ -45,7 +45,7 @@ impl RangeIndex {
     /// `None` for pandas' default index, which only counts the rows, and for one of another
     /// length than the file's, which pandas ignores.
     pub fn of(metadata: &Metadata, rows: u64, columns: &[String]) -> Option<RangeIndex> {
-        let frame = Frame::parse(metadata.get(KEY)?)?;
+        let frame = FrameMetadata::parse(metadata.get(KEY)?)?;
         let [level] = &frame.index_columns[..] else { return None };
         let span = Span::deserialize(level).ok().filter(|span| span.count() == Some(rows))?;
         if span.name.is_null() && (span.start, span.step) == (0, 1) {
@@ -74,7 +74,8 @@ impl RangeIndex {
 
 /// The columns that are levels of the index, by the text of the metadata.
 pub fn index_columns(metadata: &str) -> Vec<String> {
-    let levels = Frame::parse(metadata).map(|frame| frame.index_columns).unwrap_or_default();
+    let levels =
+        FrameMetadata::parse(metadata).map(|frame| frame.index_columns).unwrap_or_default();
     let name = |level: &Value| level.as_str().or(level["name"].as_str()).map(str::to_owned);
     levels.iter().filter_map(name).collect()
 }
@@ -87,8 +88,8 @@ impl Span {
     }
 }
 
-impl Frame {
-    pub fn parse(text: &str) -> Option<Frame> {
+impl FrameMetadata {
+    pub fn parse(text: &str) -> Option<FrameMetadata> {
         serde_json::from_str(text).ok()
     }
 

@@ -2,7 +2,7 @@
 
 use super::reader::Chunked;
 use super::share::by_chunk;
-use super::store::{Chunk, Part, Wanted};
+use super::store::{Chunk, ChunkPart, Wanted};
 use crate::Result;
 use crate::array::{Runs, volume};
 use crate::source::errands::{self, Errand};
@@ -23,7 +23,7 @@ impl Chunked {
     pub(super) fn send_ahead(
         &self,
         chosen: &[Runs],
-        needed: &[Part],
+        needed: &[ChunkPart],
         later: &[Wanted],
     ) -> Result<bool> {
         let each = volume(&self.chunk_shape).saturating_mul(self.packed.size());
@@ -71,8 +71,8 @@ impl Chunked {
     fn post(&self, chunks: Vec<Chunk>, each: u64) -> Result<()> {
         let is_new = |chunk: &Chunk| !self.errand(*chunk).is_posted() && !self.cache.has(*chunk);
         let new = chunks.into_iter().filter(is_new).take((errands::room() / each) as usize);
-        let (parts, orders): (Vec<Part>, Vec<_>) = new
-            .filter_map(|chunk| Some((Part { chunk, within: None }, self.store.order(chunk)?)))
+        let (parts, orders): (Vec<ChunkPart>, Vec<_>) = new
+            .filter_map(|chunk| Some((ChunkPart { chunk, within: None }, self.store.order(chunk)?)))
             .unzip();
         let fetched = self.store.fetch(&parts)?;
         for ((part, order), stored) in parts.iter().zip(orders).zip(fetched.pieces()) {

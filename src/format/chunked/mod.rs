@@ -15,4 +15,4 @@ pub use cut::{chunk_start, chunks_along, cut};
 pub use reader::{ChunkCache, Chunked, batch_len, counts, whole_axes};
 pub use recut::Recut;
 pub use share::{ChunkShare, CutAxis, by_chunk, strides};
-pub use store::{Chunk, ChunkStore, Fetched, Found, Part, Wanted};
+pub use store::{Chunk, ChunkPart, ChunkStore, Fetched, FoundChunks, Wanted};

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 
 use super::band::{Band, Slab};
 use super::share::{ChunkShare, by_chunk, span, strides};
-use super::store::{Chunk, ChunkStore, Part, Wanted};
+use super::store::{Chunk, ChunkPart, ChunkStore, Wanted};
 use crate::array::{Runs, Values, volume};
 use crate::budget::{Cache, Share, Shelf};
 use crate::format::packed::{Packed, check_shape};
@@ -124,7 +124,7 @@ impl Chunked {
         // In a damaged file two chunks may have one address, and only the first gets its errand.
         let mut errands = HashSet::default();
         let is_own =
-            |part: &Part| self.errand(part.chunk).is_posted() && errands.insert(part.chunk.id);
+            |part: &ChunkPart| self.errand(part.chunk).is_posted() && errands.insert(part.chunk.id);
         let mut are_errands = parts.iter().map(is_own).collect::<Vec<_>>().into_iter();
         let mut others = are_errands.clone();
         parts.retain(|_| others.next() == Some(false));
@@ -167,7 +167,7 @@ impl Chunked {
 
     /// For as many chunks as one step can inflate, what is known of each, and what to read of the
     /// others: all of an encoded one, and otherwise just the rows' span.
-    fn next_batch(&self, wanted: &[Wanted]) -> (Vec<Option<Slab>>, Vec<Part>) {
+    fn next_batch(&self, wanted: &[Wanted]) -> (Vec<Option<Slab>>, Vec<ChunkPart>) {
         let (is_encoded, row_bytes) = (self.store.is_encoded(), self.chunk_row_bytes());
         let most_unknown = match is_encoded {
             true => batch_len(row_bytes * self.chunk_shape[0]),
@@ -183,7 +183,7 @@ impl Chunked {
                     break;
                 }
                 let within = rows.start as u64 * row_bytes..rows.end as u64 * row_bytes;
-                parts.push(Part { chunk, within: (!is_encoded).then_some(within) });
+                parts.push(ChunkPart { chunk, within: (!is_encoded).then_some(within) });
             }
             batch.push(known);
         }

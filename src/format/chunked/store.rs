@@ -12,10 +12,10 @@ pub trait ChunkStore {
     fn is_encoded(&self) -> bool;
 
     /// The chunks that may hold any of the positions, in C order and without the first `skipped`.
-    fn find<'a>(&self, axes: &'a [CutAxis], skipped: usize) -> Result<Found<'a>>;
+    fn find<'a>(&self, axes: &'a [CutAxis], skipped: usize) -> Result<FoundChunks<'a>>;
 
     /// A piece for each part. All are asked for before any fails.
-    fn fetch(&self, parts: &[Part]) -> Result<Fetched>;
+    fn fetch(&self, parts: &[ChunkPart]) -> Result<Fetched>;
 
     /// All of an encoded chunk's elements, in C order.
     fn decode(&self, chunk: Chunk, stored: &[u8]) -> Result<Vec<u8>>;
@@ -47,7 +47,7 @@ pub struct Wanted<'a> {
 }
 
 #[derive(Default)]
-pub struct Found<'a> {
+pub struct FoundChunks<'a> {
     /// The next ones, which need not be all that are left.
     pub wanted: Vec<Wanted<'a>>,
     /// How many the whole read needs, and how many of those are in its last band.
@@ -56,7 +56,7 @@ pub struct Found<'a> {
 }
 
 /// What to read of a chunk.
-pub struct Part {
+pub struct ChunkPart {
     pub chunk: Chunk,
     /// Some of its bytes, if it is not encoded.
     pub within: Option<Range<u64>>,

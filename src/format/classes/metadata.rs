@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::survey::{Survey, folder_of};
+use super::survey::{ClassSurvey, folder_of};
 use crate::Result;
 use crate::array::DType;
 use crate::format::{self, Inflater, Note, OpenOptions, Unwrapped};
@@ -19,7 +19,7 @@ type Described = (Vec<String>, Vec<(String, Array)>);
 /// they leave out joins the survey's strays.
 pub async fn read(
     store: &dyn Store,
-    survey: &mut Survey<'_>,
+    survey: &mut ClassSurvey<'_>,
     options: &OpenOptions,
     notes: &mut Vec<Note>,
 ) -> Result<Option<Described>> {

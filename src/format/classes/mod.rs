@@ -18,7 +18,7 @@ pub const CLASSES: FormatSpec = FormatSpec {
     title: "Class folders",
     suffixes: &[],
     opener: Opener::Store {
-        recognise: |store| survey::Survey::of(store).is_some(),
+        recognise: |store| survey::ClassSurvey::of(store).is_some(),
         open: |store, options| Box::pin(open::open(store, options)),
     },
     write: |_, root, sink| Box::pin(async move { write::write(&root.array()?, sink).await }),

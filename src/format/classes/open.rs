@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::survey::Survey;
+use super::survey::ClassSurvey;
 use super::{LABEL, metadata};
 use crate::array::{Categorical, DType, Dense, Runs, Strings, Values, sort_by};
 use crate::format::file_names::{listed, natural};
@@ -28,7 +28,9 @@ pub struct Original {
 }
 
 pub async fn open(store: Rc<dyn Store>, options: &OpenOptions) -> Result<Opened> {
-    let Some(mut survey) = Survey::of(&*store) else { bail!(Format, "These are no pictures.") };
+    let Some(mut survey) = ClassSurvey::of(&*store) else {
+        bail!(Format, "These are no pictures.")
+    };
     let (mut pace, mut notes) = (Pace::default(), Vec::new());
     pace.after(8 * survey.media.len()).await;
     let described = metadata::read(&*store, &mut survey, options, &mut notes).await?;
@@ -60,7 +62,7 @@ pub async fn open(store: Rc<dyn Store>, options: &OpenOptions) -> Result<Opened>
 }
 
 /// Each file's class, unless all lie in one folder. The classes are sorted as Python sorts them.
-fn labels(survey: &Survey, notes: &mut Vec<Note>) -> Result<Option<Array>> {
+fn labels(survey: &ClassSurvey, notes: &mut Vec<Note>) -> Result<Option<Array>> {
     let (classed, loose): (Vec<&str>, Vec<&str>) =
         survey.media.iter().partition(|key| survey.class_of(key).is_some());
     let Some(first) = classed.first() else { return Ok(None) };

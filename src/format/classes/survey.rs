@@ -12,7 +12,7 @@ const METADATA: &[&str] = &["metadata.csv", "metadata.jsonl", "metadata.parquet"
 const DOCUMENTS: &[&str] =
     &["", "txt", "md", "pdf", "html", "py", "ipynb", "sh", "yaml", "yml", "log", "db", "ini"];
 
-pub struct Survey<'a> {
+pub struct ClassSurvey<'a> {
     /// The name of the files' column.
     pub column: &'static str,
     /// The pictures, or the sounds.
@@ -23,8 +23,8 @@ pub struct Survey<'a> {
     wrapping: &'a str,
 }
 
-impl<'a> Survey<'a> {
-    pub fn of(store: &'a dyn Store) -> Option<Survey<'a>> {
+impl<'a> ClassSurvey<'a> {
+    pub fn of(store: &'a dyn Store) -> Option<ClassSurvey<'a>> {
         // A file that the caller gave may well lie in a hidden folder, such as a cache.
         let is_given = store.kind() == StoreKind::List;
         let mut files = store.keys();
@@ -39,7 +39,7 @@ impl<'a> Survey<'a> {
             files.into_iter().partition(|key| column_for(key) == Some(column));
         let (metadata, strays) = others.iter().partition(|key| METADATA.contains(&base_name(key)));
         let wrapping = media.iter().map(|key| folder_of(key)).reduce(shared_folder)?;
-        let survey = Survey { column, media, metadata, strays, wrapping };
+        let survey = ClassSurvey { column, media, metadata, strays, wrapping };
         survey.has_only_strays_beside().then_some(survey)
     }
 

@@ -7,7 +7,7 @@ use hdf5_reader::messages::{self, MSG_ATTRIBUTE, MSG_ATTRIBUTE_INFO, MSG_DATASPA
 
 use super::dataset;
 use super::datatype::Datatype;
-use super::elements::Decoder;
+use super::elements::ElementDecoder;
 use super::file::contained;
 use super::header::{HeaderEntry, ObjectHeader, dense_entries, resolve};
 use super::storage::Inline;
@@ -27,7 +27,7 @@ pub struct Attribute {
 }
 
 /// In the order of their creation if that was tracked, and else in the header's or by name.
-pub fn read(decoder: &Rc<Decoder>, header: &ObjectHeader) -> Result<Vec<Attribute>> {
+pub fn read(decoder: &Rc<ElementDecoder>, header: &ObjectHeader) -> Result<Vec<Attribute>> {
     let file = &decoder.file;
     let mut entries = header.entries(file, MSG_ATTRIBUTE)?;
     let (mut is_dense, mut is_ordered) = (false, false);
@@ -48,7 +48,7 @@ pub fn read(decoder: &Rc<Decoder>, header: &ObjectHeader) -> Result<Vec<Attribut
     Ok(attributes)
 }
 
-fn attribute(decoder: &Rc<Decoder>, number: usize, entry: HeaderEntry) -> Result<Attribute> {
+fn attribute(decoder: &Rc<ElementDecoder>, number: usize, entry: HeaderEntry) -> Result<Attribute> {
     let body = entry.body.as_deref().map_err(Error::clone);
     let (name, read) = match body.and_then(Message::parse) {
         Ok(message) => (message.name.clone(), contained(message.read(decoder))?),
@@ -94,7 +94,7 @@ impl Message<'_> {
         })
     }
 
-    fn read(&self, decoder: &Rc<Decoder>) -> Result<(Object, Inline)> {
+    fn read(&self, decoder: &Rc<ElementDecoder>) -> Result<(Object, Inline)> {
         let part = |kind, flag, bytes| resolve(&decoder.file, kind, self.flags & flag != 0, bytes);
         let datatype = Datatype::parse(&part(MSG_DATATYPE, SHARED_DATATYPE, self.datatype)?)?;
         let space = part(MSG_DATASPACE, SHARED_DATASPACE, self.dataspace)?;

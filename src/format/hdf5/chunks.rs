@@ -12,7 +12,7 @@ use super::filters;
 use crate::Result;
 use crate::budget::{Cache, Shelf};
 use crate::format::chunked::{
-    Chunk, ChunkCache, ChunkStore, Chunked, CutAxis, Fetched, Found, Part, Wanted,
+    Chunk, ChunkCache, ChunkPart, ChunkStore, Chunked, CutAxis, Fetched, FoundChunks, Wanted,
 };
 use crate::format::packed::Packed;
 use crate::source::errands::Order;
@@ -57,7 +57,7 @@ impl ChunkStore for Chunks {
         !self.pipeline.is_empty()
     }
 
-    fn find<'a>(&self, axes: &'a [CutAxis], skipped: usize) -> Result<Found<'a>> {
+    fn find<'a>(&self, axes: &'a [CutAxis], skipped: usize) -> Result<FoundChunks<'a>> {
         let (first_row, last_row) = (axes[0][0].0, axes[0][axes[0].len() - 1].0);
         let indexes = &self.caches.indexes;
         let index = indexes.get_or(self.grid.address, || Ok((RefCell::default(), INDEX_BYTES)))?;
@@ -84,11 +84,11 @@ impl ChunkStore for Chunks {
         let total = wanted.len();
         let in_last_band = wanted.iter().filter(|wanted| wanted.is_in_last_band).count();
         wanted.drain(..skipped.min(total));
-        Ok(Found { wanted, total, in_last_band })
+        Ok(FoundChunks { wanted, total, in_last_band })
     }
 
-    fn fetch(&self, parts: &[Part]) -> Result<Fetched> {
-        let range = |Part { chunk, within }: &Part| {
+    fn fetch(&self, parts: &[ChunkPart]) -> Result<Fetched> {
+        let range = |ChunkPart { chunk, within }: &ChunkPart| {
             let within = within.clone().unwrap_or(0..chunk.size);
             chunk.id.saturating_add(within.start).min(u64::MAX - 1)
                 ..chunk.id.saturating_add(within.end)

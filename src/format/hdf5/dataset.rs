@@ -14,7 +14,7 @@ use hdf5_reader::messages::{
 use super::chunk_index::Grid;
 use super::chunks::{Caches, Chunks};
 use super::datatype::Datatype;
-use super::elements::Decoder;
+use super::elements::ElementDecoder;
 use super::file::File;
 use super::filters;
 use super::header::ObjectHeader;
@@ -38,7 +38,7 @@ pub const FILL_UNDEFINED: u8 = 0x10;
 
 /// `None` for HDF5's null dataspace.
 pub fn open(
-    decoder: &Rc<Decoder>,
+    decoder: &Rc<ElementDecoder>,
     caches: &Rc<Caches>,
     header: &ObjectHeader,
 ) -> Result<Option<Array>> {

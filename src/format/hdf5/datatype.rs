@@ -65,7 +65,7 @@ pub enum Class {
         shape: Vec<u64>,
         element: Box<Datatype>,
     },
-    Compound(Vec<Member>),
+    Compound(Vec<CompoundMember>),
 }
 
 #[derive(Clone)]
@@ -91,7 +91,7 @@ pub struct Bits {
 }
 
 #[derive(Clone)]
-pub struct Member {
+pub struct CompoundMember {
     pub name: String,
     pub offset: u64,
     pub datatype: Datatype,
@@ -320,7 +320,7 @@ impl Parser<'_> {
                 shape.truncate(rank.into());
             }
             let datatype = self.datatype(head.depth + 1)?.repeated(&shape);
-            members.push(Member { name, offset, datatype });
+            members.push(CompoundMember { name, offset, datatype });
         }
         // h5py's spelling of complex numbers.
         if let [real, imaginary] = &members[..]

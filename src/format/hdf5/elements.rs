@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use hdf5_reader::io::Cursor;
 
-use super::datatype::{Atom, Bits, Class, Datatype, Member};
+use super::datatype::{Atom, Bits, Class, CompoundMember, Datatype};
 use super::file::File;
 use super::heap::Heap;
 use super::links::Directory;
@@ -15,16 +15,16 @@ use crate::tree::{Content, Form, LogicalType, Members};
 use crate::{Result, limits};
 
 /// All that an element can lead to: the heap for its values, or an object for a reference.
-pub struct Decoder {
+pub struct ElementDecoder {
     pub file: Rc<File>,
     pub directory: Directory,
     heap: Heap,
 }
 
-impl Decoder {
-    pub fn new(file: Rc<File>) -> Rc<Decoder> {
+impl ElementDecoder {
+    pub fn new(file: Rc<File>) -> Rc<ElementDecoder> {
         let (directory, heap) = (Directory::new(file.clone()), Heap::new(file.clone()));
-        Rc::new(Decoder { file, directory, heap })
+        Rc::new(ElementDecoder { file, directory, heap })
     }
 
     pub fn packed(self: &Rc<Self>, datatype: &Datatype) -> Result<Packed> {
@@ -53,7 +53,7 @@ impl Decoder {
                 Packed::Array { shape: shape.clone(), element: self.packed(element)?.into() }
             }
             Class::Compound(members) => {
-                let field = |Member { name, offset, datatype }: &Member| {
+                let field = |CompoundMember { name, offset, datatype }: &CompoundMember| {
                     Ok(Field {
                         name: name.clone(),
                         offset: *offset,
@@ -78,7 +78,7 @@ fn special(element: impl Special + 'static) -> Packed {
 
 /// Text, or a sequence of `items`.
 struct Variable {
-    decoder: Rc<Decoder>,
+    decoder: Rc<ElementDecoder>,
     items: Option<Packed>,
 }
 
@@ -174,7 +174,7 @@ impl Special for Variable {
 
 /// A reference, which reads as the path of its object. A region's bounds are left out.
 struct Reference {
-    decoder: Rc<Decoder>,
+    decoder: Rc<ElementDecoder>,
     is_region: bool,
 }
 

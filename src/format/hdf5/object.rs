@@ -10,7 +10,7 @@ use super::attributes::{self, Attribute};
 use super::chunks::Caches;
 use super::dataset;
 use super::datatype::Datatype;
-use super::elements::Decoder;
+use super::elements::ElementDecoder;
 use super::file::File;
 use super::header::ObjectHeader;
 use super::storage::Fill;
@@ -21,7 +21,8 @@ use crate::tree::{Array, Form, Group, Item, Node, Stored};
 /// The root group.
 pub fn open(source: &Source) -> Result<Node> {
     let file = File::open(source)?;
-    let root = Place { address: file.root, decoder: Decoder::new(file), chunks: Rc::default() };
+    let root =
+        Place { address: file.root, decoder: ElementDecoder::new(file), chunks: Rc::default() };
     let root = root.node(None)?;
     root.names()?;
     Ok(root)
@@ -31,7 +32,7 @@ pub fn open(source: &Source) -> Result<Node> {
 #[derive(Clone)]
 struct Place {
     address: u64,
-    decoder: Rc<Decoder>,
+    decoder: Rc<ElementDecoder>,
     chunks: Rc<Caches>,
 }
 

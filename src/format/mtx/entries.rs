@@ -14,13 +14,13 @@ use crate::tree::{Array, Form};
 
 /// One of the three things that an entry has.
 #[derive(Clone, Copy)]
-pub enum Part {
+pub enum EntryPart {
     Gene,
     Cell,
     Value,
 }
 
-/// The bytes of each [`Part`] of one block's entries. Whoever reads one part reads the others next.
+/// The bytes of each [`EntryPart`] of one block's entries. Whoever reads one part reads the others next.
 type Block = [Vec<u8>; 3];
 
 pub struct Entries {
@@ -34,13 +34,13 @@ impl Entries {
         Rc::new(Entries { text, scan, blocks: Cache::new(Shelf::Chunks) })
     }
 
-    pub fn array(self: &Rc<Self>, part: Part) -> Array {
-        let dtype = if let Part::Value = part { self.scan.dtype } else { DType::Int32 };
+    pub fn array(self: &Rc<Self>, part: EntryPart) -> Array {
+        let dtype = if let EntryPart::Value = part { self.scan.dtype } else { DType::Int32 };
         let (form, entries) = (Form::dense(dtype, vec![self.scan.header.entries]), self.clone());
         Array::new(form, move |rows: &Runs| entries.read(part, dtype, rows))
     }
 
-    fn read(&self, part: Part, dtype: DType, rows: &Runs) -> Result<Values> {
+    fn read(&self, part: EntryPart, dtype: DType, rows: &Runs) -> Result<Values> {
         let wanted = by_segment(rows, &self.scan.starts);
         let numbers = wanted.iter().map(|(number, _)| *number);
         let unparsed = numbers.filter(|&number| self.blocks.get(number as u64).is_none());

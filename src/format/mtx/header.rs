@@ -7,16 +7,16 @@ use crate::{Result, limits};
 
 /// What an entry's value is.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Field {
+pub enum ValueKind {
     Integer,
     Real,
     /// An entry has no value, and counts as 1.
     Pattern,
 }
 
-pub struct Header {
+pub struct MtxHeader {
     pub banner: String,
-    pub field: Field,
+    pub field: ValueKind,
     pub genes: u32,
     pub cells: u32,
     pub entries: u64,
@@ -33,9 +33,9 @@ pub struct Entry {
     pub value: [u8; 8],
 }
 
-impl Header {
+impl MtxHeader {
     /// `text` is the start of the file, up to the end of a line.
-    pub fn parse(text: &[u8]) -> Result<Header> {
+    pub fn parse(text: &[u8]) -> Result<MtxHeader> {
         let mut lines = text.split_inclusive(|&byte| byte == b'\n');
         let first = lines.next().unwrap_or_default();
         let banner =
@@ -56,7 +56,7 @@ impl Header {
             // Each cell and each gene needs a few words of memory.
             limits::allocation(genes.max(cells), 8)?;
             let (genes, cells) = (genes as u32, cells as u32);
-            return Ok(Header { banner, field, genes, cells, entries, len, lines: number });
+            return Ok(MtxHeader { banner, field, genes, cells, entries, len, lines: number });
         }
         bail!(Truncated, "The file is truncated: it ends within its header.")
     }
@@ -69,9 +69,9 @@ impl Header {
         };
         let (gene, cell) = (position(self.genes)?, position(self.cells)?);
         let value = match self.field {
-            Field::Integer => words.integer()?.to_le_bytes(),
-            Field::Real => parse_float(words.next()?)?.to_le_bytes(),
-            Field::Pattern => 1i64.to_le_bytes(),
+            ValueKind::Integer => words.integer()?.to_le_bytes(),
+            ValueKind::Real => parse_float(words.next()?)?.to_le_bytes(),
+            ValueKind::Pattern => 1i64.to_le_bytes(),
         };
         words.next().is_none().then_some(Entry { gene, cell, value })
     }
@@ -82,7 +82,7 @@ pub fn is_blank(line: &[u8]) -> bool {
     matches!(line.trim_ascii_start(), [] | [b'%', ..])
 }
 
-fn field_of(banner: &str) -> Result<Field> {
+fn field_of(banner: &str) -> Result<ValueKind> {
     let lower = banner.to_ascii_lowercase();
     let words: Vec<&str> = lower.split_ascii_whitespace().collect();
     ensure!(
@@ -91,9 +91,9 @@ fn field_of(banner: &str) -> Result<Field> {
         "This is no Matrix Market file: it does not start with `%%MatrixMarket`."
     );
     Ok(match words[1..] {
-        ["matrix", "coordinate", "integer" | "unsigned-integer", "general"] => Field::Integer,
-        ["matrix", "coordinate", "real" | "double", "general"] => Field::Real,
-        ["matrix", "coordinate", "pattern", "general"] => Field::Pattern,
+        ["matrix", "coordinate", "integer" | "unsigned-integer", "general"] => ValueKind::Integer,
+        ["matrix", "coordinate", "real" | "double", "general"] => ValueKind::Real,
+        ["matrix", "coordinate", "pattern", "general"] => ValueKind::Pattern,
         _ => bail!(
             Unsupported,
             "Only a general coordinate matrix of integers or reals is read, and this is `{}`.",

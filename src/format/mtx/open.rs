@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::entries::{Entries, Part};
+use super::entries::{Entries, EntryPart};
 use super::files::{FileNames, prefixes, text_of};
 use super::scan::{self, Scan};
 use super::{BANNER, lists};
@@ -74,13 +74,16 @@ impl Reader<'_> {
                 counts.resize(shape[1] as usize, 0);
                 let pointers = Dense::from_numbers(Offsets::from_sizes(counts).pointers());
                 [
-                    ("indices", entries.array(Part::Gene)),
+                    ("indices", entries.array(EntryPart::Gene)),
                     ("indptr", pointers.cast(DType::Int64)?.into()),
                 ]
             }
-            None => [("row", entries.array(Part::Cell)), ("col", entries.array(Part::Gene))],
+            None => {
+                [("row", entries.array(EntryPart::Cell)), ("col", entries.array(EntryPart::Gene))]
+            }
         };
-        let arrays = [("barcodes", barcodes.swap_remove(0)), ("data", entries.array(Part::Value))];
+        let arrays =
+            [("barcodes", barcodes.swap_remove(0)), ("data", entries.array(EntryPart::Value))];
         let shape = ("shape", Dense::from_numbers(&shape).cast(DType::Int32)?.into());
         let arrays = arrays.into_iter().chain(places).chain([shape]);
         let mut children: Vec<_> =

@@ -1,6 +1,6 @@
 //! The one pass over a matrix, which checks each entry and notes where blocks of them start.
 
-use super::header::{Field, Header, is_blank};
+use super::header::{MtxHeader, ValueKind, is_blank};
 use crate::Result;
 use crate::array::DType;
 use crate::budget::Share;
@@ -14,7 +14,7 @@ const BLOCK_BYTES: u64 = 32 << 10;
 const HEAD_BYTES: u64 = 256 << 10;
 
 pub struct Scan {
-    pub header: Header,
+    pub header: MtxHeader,
     /// Where each block starts in the text, and then where the last ends.
     pub offsets: Vec<u64>,
     /// The first entry of each block, and then the count of all.
@@ -26,21 +26,21 @@ pub struct Scan {
     lines: u64,
 }
 
-pub async fn header(text: &Source) -> Result<Header> {
+pub async fn header(text: &Source) -> Result<MtxHeader> {
     ensure!(text.size() > 0, Empty, "The file is empty. Copy or download it again.");
-    Header::parse(&whole_lines(text, 0, HEAD_BYTES).await?)
+    MtxHeader::parse(&whole_lines(text, 0, HEAD_BYTES).await?)
 }
 
 impl Scan {
     /// Reports progress.
-    pub async fn run(text: &Source, header: Header) -> Result<Scan> {
+    pub async fn run(text: &Source, header: MtxHeader) -> Result<Scan> {
         let (mut at, stage) = (header.len, Stage::begin());
         let mut scan = Scan {
             offsets: vec![at],
             starts: vec![0],
             counts: Some(Vec::new()),
             // As Cell Ranger stores them in HDF5.
-            dtype: if header.field == Field::Real { DType::Float64 } else { DType::Int32 },
+            dtype: if header.field == ValueKind::Real { DType::Float64 } else { DType::Int32 },
             entries: 0,
             lines: header.lines,
             header,
@@ -71,7 +71,7 @@ impl Scan {
             return Ok(());
         }
         let Some(entry) = self.header.entry(line) else {
-            let Header { genes, cells, .. } = self.header;
+            let MtxHeader { genes, cells, .. } = self.header;
             ensure!(
                 line.ends_with(b"\n") || self.entries + 1 >= self.header.entries,
                 Truncated,

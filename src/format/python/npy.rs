@@ -15,7 +15,7 @@ use crate::{Code, Error, Result, limits};
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// What follows a header.
-pub enum Body {
+pub enum NpyBody {
     /// With the number of bytes after it.
     Array(Node, u64),
     Pickle(Source),
@@ -53,13 +53,13 @@ pub async fn open(source: Source, notes: &mut Vec<Note>) -> Result<Node> {
 /// The array that a source starts with, and the number of bytes after it.
 async fn next(source: &Source) -> Result<(Node, u64)> {
     match step(|| body(source)).await? {
-        Body::Array(node, left) => Ok((node, left)),
-        Body::Pickle(source) => pickle::first(source, None).await,
+        NpyBody::Array(node, left) => Ok((node, left)),
+        NpyBody::Pickle(source) => pickle::first(source, None).await,
     }
 }
 
 /// Reads the header, and no more.
-pub fn body(source: &Source) -> Result<Body> {
+pub fn body(source: &Source) -> Result<NpyBody> {
     let (start, len, is_utf8) = match source.read(0, 12)?[MAGIC.len()..] {
         [1, 0, low, high, _, _] => (10, u16::from_le_bytes([low, high]).into(), false),
         [version @ (2 | 3), 0, a, b, c, d] => {
@@ -87,14 +87,14 @@ pub fn body(source: &Source) -> Result<Body> {
     };
     let data = source.slice(start + len, source.size() - start - len)?;
     if has_objects(descr) {
-        return Ok(Body::Pickle(data));
+        return Ok(NpyBody::Pickle(data));
     }
     let packed = element(descr)?;
     let left = data.size().saturating_sub(volume(&shape).saturating_mul(packed.size()));
     let origin = dtype::origin(&packed);
     let stored = Ndarray { is_fortran, has_titles: has_titles(descr), ..Ndarray::new(packed) };
     let array = stored.open(data, shape)?;
-    Ok(Body::Array(Node::from(array).with_origin(origin), left))
+    Ok(NpyBody::Array(Node::from(array).with_origin(origin), left))
 }
 
 fn damaged() -> Error {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::npy::{self, Body};
+use super::npy::{self, NpyBody};
 use super::pickle::{Machine, Pickle, Wrapping};
 use super::torch;
 use crate::Result;
@@ -69,12 +69,12 @@ impl Npz {
             ))))));
         }
         Ok(Some(match npy::body(&source)? {
-            Body::Array(node, 0) => Member::Open(node),
-            Body::Array(_, left) => bail!(
+            NpyBody::Array(node, 0) => Member::Open(node),
+            NpyBody::Array(_, left) => bail!(
                 Corrupt,
                 "This member is damaged: it has {left} more bytes than its header describes."
             ),
-            Body::Pickle(source) => Member::Scanning(Box::new(Machine::new(source))),
+            NpyBody::Pickle(source) => Member::Scanning(Box::new(Machine::new(source))),
         }))
     }
 }

@@ -1,7 +1,7 @@
 //! A file that is one JSON object of several lists, for a layout that joins those into one table.
 
 use super::json;
-use super::original::{Frame, Original};
+use super::original::{Framing, Original};
 use super::spec::OPEN;
 use crate::Result;
 use crate::array::{DType, Dense, Values};
@@ -27,7 +27,7 @@ impl JsonObject {
     /// Whether a node is the root of such a file, and so has the object as its one row.
     pub fn is_root(node: &Node) -> bool {
         let original = node.stored.get::<Original>();
-        original.is_some_and(|own| matches!(own.frame, Frame::Lines) && own.table.scan.rows == 1)
+        original.is_some_and(|own| matches!(own.frame, Framing::Lines) && own.table.scan.rows == 1)
     }
 
     pub async fn read(root: &Node) -> Result<JsonObject> {

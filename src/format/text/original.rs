@@ -23,7 +23,7 @@ pub struct Original {
     pub table: Rc<Scanned>,
     /// Each column's name, and its position in the scan.
     pub columns: Vec<(String, usize)>,
-    pub frame: Frame,
+    pub frame: Framing,
     /// All of it, as UTF-8 and without a byte order mark.
     pub text: Source,
     pub encoding: &'static Encoding,
@@ -32,7 +32,7 @@ pub struct Original {
 }
 
 /// What stands around the rows.
-pub enum Frame {
+pub enum Framing {
     /// The header is empty if there is none. Above it is the title.
     Delimited {
         header: Range<usize>,
@@ -73,7 +73,7 @@ impl Original {
         );
         add(any(&|shape| shape.reading(notation).dtype.is_time()), "its own way to write dates");
         match (&body.syntax, &self.frame) {
-            (Syntax::Delimited(syntax), Frame::Delimited { header, has_row_names }) => {
+            (Syntax::Delimited(syntax), Framing::Delimited { header, has_row_names }) => {
                 let separator = format!("the separator {:?}", char::from(syntax.separator));
                 add(!b",\t".contains(&syntax.separator), &separator);
                 add(syntax.quoting != Quoting::USUAL, "another way of quoting");
@@ -88,10 +88,10 @@ impl Original {
             }
             (Syntax::Json(json), frame) => {
                 add(
-                    matches!(frame, Frame::Array { is_wrapped: true, .. }),
+                    matches!(frame, Framing::Array { is_wrapped: true, .. }),
                     "an object around its rows",
                 );
-                if let Frame::Rearranged(arrangement) = frame {
+                if let Framing::Rearranged(arrangement) = frame {
                     add(true, &format!("the orientation \"{}\"", arrangement.name()));
                 }
                 add(

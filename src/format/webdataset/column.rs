@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::Result;
 use crate::array::{DType, Dense, Offsets, Runs, Strings, Values};
-use crate::format::python::npy::{self, Body};
+use crate::format::python::npy::{self, NpyBody};
 use crate::format::text::{Documents, changed};
 use crate::source::Source;
 use crate::tree::{Array, Form, Lazy};
@@ -89,7 +89,7 @@ impl Lazy for Files {
 }
 
 /// How a column's files are read, as far as those that have been inspected allow.
-pub enum Decoder {
+pub enum MemberDecoder {
     Integer,
     Text,
     Json(Box<Documents>),
@@ -102,33 +102,33 @@ pub enum Decoder {
     Bytes,
 }
 
-impl Decoder {
+impl MemberDecoder {
     /// The decoder that a suffix asks for, given its first file. It belongs within a step.
-    pub fn new(coding: Coding, first: &Source) -> Result<Decoder> {
+    pub fn new(coding: Coding, first: &Source) -> Result<MemberDecoder> {
         Ok(match coding {
-            Coding::Integer => Decoder::Integer,
-            Coding::Text => Decoder::Text,
-            Coding::Json => Decoder::Json(Documents::new()?.into()),
-            Coding::Npy => Decoder::for_npy(first)?,
-            Coding::Bytes => Decoder::Bytes,
+            Coding::Integer => MemberDecoder::Integer,
+            Coding::Text => MemberDecoder::Text,
+            Coding::Json => MemberDecoder::Json(Documents::new()?.into()),
+            Coding::Npy => MemberDecoder::for_npy(first)?,
+            Coding::Bytes => MemberDecoder::Bytes,
         })
     }
 
-    fn for_npy(first: &Source) -> Result<Decoder> {
+    fn for_npy(first: &Source) -> Result<MemberDecoder> {
         let mut header = first.read_up_to(0, NPY_HEADER_BYTES)?;
         // The length of the header comes before its text, and may itself be a line feed.
         let end = header.iter().skip(12).position(|&byte| byte == b'\n');
         let array = array_in(first).ok().filter(|array| array.form().dtype().is_some());
-        let Some((end, array)) = end.zip(array) else { return Ok(Decoder::Bytes) };
+        let Some((end, array)) = end.zip(array) else { return Ok(MemberDecoder::Bytes) };
         header.truncate(12 + end);
-        Ok(Decoder::Npy { header, size: first.size(), form: array.form().clone() })
+        Ok(MemberDecoder::Npy { header, size: first.size(), form: array.form().clone() })
     }
 
     /// How many of a file's first bytes [`fits`](Decoder::fits) has to see.
     pub fn inspected_bytes(&self) -> u64 {
         match self {
-            Decoder::Bytes => 0,
-            Decoder::Npy { header, .. } => header.len() as u64,
+            MemberDecoder::Bytes => 0,
+            MemberDecoder::Npy { header, .. } => header.len() as u64,
             _ => u64::MAX,
         }
     }
@@ -136,31 +136,33 @@ impl Decoder {
     /// Takes in one file, and tells whether it can be read in this way.
     pub fn fits(&mut self, head: &[u8], file_size: u64) -> bool {
         match self {
-            Decoder::Integer => integer(head).is_some(),
-            Decoder::Text => simdutf8::basic::from_utf8(head).is_ok(),
-            Decoder::Json(documents) => documents.note(head),
-            Decoder::Npy { header, size, .. } => head == header && file_size == *size,
-            Decoder::Bytes => true,
+            MemberDecoder::Integer => integer(head).is_some(),
+            MemberDecoder::Text => simdutf8::basic::from_utf8(head).is_ok(),
+            MemberDecoder::Json(documents) => documents.note(head),
+            MemberDecoder::Npy { header, size, .. } => head == header && file_size == *size,
+            MemberDecoder::Bytes => true,
         }
     }
 
     /// What is left after a file that does not fit. Integers and JSON were text too, so a name under
     /// `id` can still be read.
-    pub fn fallback(&self, misfit: &[u8]) -> Decoder {
+    pub fn fallback(&self, misfit: &[u8]) -> MemberDecoder {
         match self {
-            Decoder::Integer | Decoder::Json(_) if str::from_utf8(misfit).is_ok() => Decoder::Text,
-            _ => Decoder::Bytes,
+            MemberDecoder::Integer | MemberDecoder::Json(_) if str::from_utf8(misfit).is_ok() => {
+                MemberDecoder::Text
+            }
+            _ => MemberDecoder::Bytes,
         }
     }
 
     /// The values of a column of files, all of which fit.
     pub fn decode(self, files: &Array) -> Array {
         let (value, growth) = match &self {
-            Decoder::Bytes => return files.clone(),
-            Decoder::Integer => (Form::dense(DType::Int64, vec![]), 2),
-            Decoder::Text => (Form::dense(DType::Str, vec![]), 2),
-            Decoder::Json(documents) => (documents.form(), JSON_GROWTH),
-            Decoder::Npy { form, .. } => (form.clone(), 2),
+            MemberDecoder::Bytes => return files.clone(),
+            MemberDecoder::Integer => (Form::dense(DType::Int64, vec![]), 2),
+            MemberDecoder::Text => (Form::dense(DType::Str, vec![]), 2),
+            MemberDecoder::Json(documents) => (documents.form(), JSON_GROWTH),
+            MemberDecoder::Npy { form, .. } => (form.clone(), 2),
         };
         let form = value.repeated(&[files.len()]);
         let fixed_bytes = form.least_row_bytes();
@@ -172,13 +174,13 @@ impl Decoder {
         let present =
             || strings.iter().zip(0..).map(|(file, at)| files.is_valid(at).then_some(file));
         let dense = match self {
-            Decoder::Json(documents) => return documents.values(&mut strings.iter()),
-            Decoder::Text | Decoder::Bytes => Dense::from_strings(strings.clone()),
-            Decoder::Integer => {
+            MemberDecoder::Json(documents) => return documents.values(&mut strings.iter()),
+            MemberDecoder::Text | MemberDecoder::Bytes => Dense::from_strings(strings.clone()),
+            MemberDecoder::Integer => {
                 let numbers = present().map(|file| file.map_or(Some(0), integer));
                 Dense::from_numbers(&numbers.collect::<Option<Vec<_>>>().ok_or_else(changed)?)
             }
-            Decoder::Npy { form, .. } => {
+            MemberDecoder::Npy { form, .. } => {
                 let (dtype, shape) = (form.dtype(), form.repeated(&[1]).shape_of(1));
                 let read = |file: Option<&[u8]>| match file {
                     Some(file) => {
@@ -199,7 +201,7 @@ impl Decoder {
 
 struct Decoded {
     files: Array,
-    decoder: Decoder,
+    decoder: MemberDecoder,
     /// What a row costs even if it has no file.
     fixed_bytes: u64,
     /// The most that a byte of a file becomes.
@@ -231,7 +233,7 @@ fn integer(file: &[u8]) -> Option<i64> {
 fn array_in(file: &Source) -> Result<Array> {
     ensure!(file.read_up_to(0, 6)? == npy::MAGIC, Format, "This is not an npy file.");
     match npy::body(file)? {
-        Body::Array(node, 0) => node.array(),
+        NpyBody::Array(node, 0) => node.array(),
         _ => bail!(Unsupported, "This npy file holds more than one plain array."),
     }
 }

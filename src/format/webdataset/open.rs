@@ -6,7 +6,7 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use super::KEY;
-use super::column::{Coding, Decoder, Files};
+use super::column::{Coding, Files, MemberDecoder};
 use super::samples::{archive_of, divide};
 use crate::array::{Dense, Strings};
 use crate::format::file_names::{is_skipped, listed};
@@ -94,7 +94,7 @@ async fn decoders(
     source: &Source,
     samples: &Samples<'_>,
     notes: &mut Vec<Note>,
-) -> Result<Vec<Decoder>> {
+) -> Result<Vec<MemberDecoder>> {
     let mut given_up = HashSet::default();
     let mut give_up = |position: usize, name: &str| {
         let suffix = &samples.columns[position].suffix;
@@ -114,8 +114,9 @@ async fn decoders(
         let size = range.end - range.start;
         if *position == decoders.len() {
             let coding = Coding::of(&samples.columns[*position].suffix);
-            let decoder = step(|| Decoder::new(coding, &source.slice(range.start, size)?)).await?;
-            if coding != Coding::Bytes && matches!(decoder, Decoder::Bytes) {
+            let decoder =
+                step(|| MemberDecoder::new(coding, &source.slice(range.start, size)?)).await?;
+            if coding != Coding::Bytes && matches!(decoder, MemberDecoder::Bytes) {
                 give_up(*position, name);
             }
             decoders.push(decoder);

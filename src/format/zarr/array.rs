@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::element::Element;
 use super::files::ChunkFiles;
-use super::json::Field;
+use super::json::JsonField;
 use super::strings::StringChunks;
 use crate::Result;
 use crate::array::{Axis, Runs};
@@ -15,10 +15,10 @@ use crate::tree::{Array, Form, Stored};
 pub const DIMENSIONS: &str = "_ARRAY_DIMENSIONS";
 
 /// `names` are those of the axes, if it is a list with one for each.
-pub fn open(files: ChunkFiles, names: Field) -> Result<Array> {
+pub fn open(files: ChunkFiles, names: JsonField) -> Result<Array> {
     let files = Rc::new(files);
     let metadata = &files.metadata;
-    let axis = |name: Field| Axis { name: name.text().ok().map(str::to_owned), labels: None };
+    let axis = |name: JsonField| Axis { name: name.text().ok().map(str::to_owned), labels: None };
     let mut axes: Vec<_> = names.items().unwrap_or_default().into_iter().map(axis).collect();
     if axes.len() != metadata.shape.len() || axes.iter().all(|axis| axis.name.is_none()) {
         axes.clear();

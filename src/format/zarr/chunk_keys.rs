@@ -1,7 +1,7 @@
 //! The names of an array's files.
 
 use super::element::unsupported;
-use super::json::Field;
+use super::json::JsonField;
 use crate::Result;
 
 pub struct ChunkKeys {
@@ -12,12 +12,12 @@ pub struct ChunkKeys {
 
 impl ChunkKeys {
     /// Version 2's `dimension_separator`.
-    pub fn of_separator(separator: Field) -> Result<ChunkKeys> {
+    pub fn of_separator(separator: JsonField) -> Result<ChunkKeys> {
         ChunkKeys::new(false, separator)
     }
 
     /// Version 3's `chunk_key_encoding`.
-    pub fn of_encoding(encoding: Field) -> Result<ChunkKeys> {
+    pub fn of_encoding(encoding: JsonField) -> Result<ChunkKeys> {
         match encoding.named()? {
             ("default", settings) => ChunkKeys::new(true, settings.get("separator")),
             ("v2", settings) => ChunkKeys::new(false, settings.get("separator")),
@@ -25,7 +25,7 @@ impl ChunkKeys {
         }
     }
 
-    fn new(has_prefix: bool, separator: Field) -> Result<ChunkKeys> {
+    fn new(has_prefix: bool, separator: JsonField) -> Result<ChunkKeys> {
         let usual = (separator.is_null()).then_some(if has_prefix { "/" } else { "." });
         let known = ["/", "."].into_iter().find(|known| separator.is(known)).or(usual);
         Ok(ChunkKeys { has_prefix, separator: known.ok_or_else(|| separator.invalid())? })

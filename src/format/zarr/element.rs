@@ -1,6 +1,6 @@
 //! The types of elements, as each version spells them.
 
-use super::json::Field;
+use super::json::JsonField;
 use crate::array::{DType, Object};
 use crate::format::packed::Packed;
 use crate::format::python::dtype;
@@ -32,7 +32,7 @@ impl Element {
     }
 
     /// Version 3's `data_type`, whose byte order a codec tells.
-    pub fn of_data_type(data_type: Field, big_endian: bool) -> Result<Element> {
+    pub fn of_data_type(data_type: JsonField, big_endian: bool) -> Result<Element> {
         Ok(match data_type.named()?.0 {
             "string" => Element::Strings(DType::Str),
             "bytes" | "variable_length_bytes" => Element::Strings(DType::Bytes),
@@ -42,11 +42,11 @@ impl Element {
 }
 
 /// Version 2's `dtype`: a NumPy type string, or a list of fields.
-pub fn numpy(spelling: Field) -> Result<Packed> {
+pub fn numpy(spelling: JsonField) -> Result<Packed> {
     if let Object::Text(text) = spelling.value {
         return dtype::parse(text);
     }
-    let field = |field: Field| match field.items()?[..] {
+    let field = |field: JsonField| match field.items()?[..] {
         [name, own] => Ok((name.text()?.to_owned(), numpy(own)?)),
         [name, own, shape] => {
             Ok((name.text()?.to_owned(), dtype::subarray(numpy(own)?, shape.counts()?)?))
@@ -56,7 +56,7 @@ pub fn numpy(spelling: Field) -> Result<Packed> {
     record(spelling.items()?.into_iter().map(field).collect::<Result<_>>()?)
 }
 
-fn fixed(data_type: Field, order: char) -> Result<Packed> {
+fn fixed(data_type: JsonField, order: char) -> Result<Packed> {
     let (name, settings) = data_type.named()?;
     let length = || settings.get("length_bytes").count();
     let raw_bits = name.strip_prefix('r').and_then(|bits| bits.parse::<u64>().ok());
@@ -73,7 +73,7 @@ fn fixed(data_type: Field, order: char) -> Result<Packed> {
             }
         }
         "structured" | "struct" => {
-            let field = |field: Field| {
+            let field = |field: JsonField| {
                 let (name, own) = match field.items().as_deref() {
                     Ok(&[name, own]) => (name, own),
                     _ => (field.get("name"), field.get("data_type")),

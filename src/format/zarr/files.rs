@@ -12,7 +12,7 @@ use super::shard::{Sharding, entry};
 use crate::array::{sort_by_key, volume};
 use crate::budget::{Cache, Shelf};
 use crate::format::chunked::{
-    Chunk, ChunkStore, CutAxis, Fetched, Found, Part, Wanted, chunk_start, chunks_along,
+    Chunk, ChunkPart, ChunkStore, CutAxis, Fetched, FoundChunks, Wanted, chunk_start, chunks_along,
 };
 use crate::source::errands::Order;
 use crate::source::task::is_interrupted;
@@ -65,7 +65,7 @@ impl ChunkFiles {
         error.in_named(&self.metadata.key(&self.path, &self.start(chunk)))
     }
 
-    fn requests(&self, parts: &[Part]) -> Vec<Request> {
+    fn requests(&self, parts: &[ChunkPart]) -> Vec<Request> {
         let (outer, inner) = (&self.metadata.pipeline.shape, &self.metadata.unit().shape);
         let (mut requests, mut by_number) = (Vec::<Request>::new(), HashMap::default());
         for (position, part) in parts.iter().enumerate() {
@@ -86,7 +86,7 @@ impl ChunkFiles {
     }
 
     /// How much of each file comes with the request that opens it.
-    fn first_bytes(&self, parts: &[Part]) -> u64 {
+    fn first_bytes(&self, parts: &[ChunkPart]) -> u64 {
         let ranges = parts.iter().filter_map(|part| part.within.as_ref());
         match self.metadata.pipeline.shards() {
             Some(sharding) if sharding.is_index_first => {
@@ -112,7 +112,7 @@ impl ChunkFiles {
     fn fetch_file(
         &self,
         request: &Request,
-        parts: &[Part],
+        parts: &[ChunkPart],
         fetched: &mut Fetched,
         total: &mut u64,
     ) -> Result<()> {
@@ -158,7 +158,7 @@ impl ChunkStore for Rc<ChunkFiles> {
         !self.metadata.unit().is_plain()
     }
 
-    fn find<'a>(&self, axes: &'a [CutAxis], skipped: usize) -> Result<Found<'a>> {
+    fn find<'a>(&self, axes: &'a [CutAxis], skipped: usize) -> Result<FoundChunks<'a>> {
         let touched: Vec<u64> = axes.iter().map(|axis| axis.len() as u64).collect();
         let total = volume(&touched);
         ensure!(
@@ -180,10 +180,14 @@ impl ChunkStore for Rc<ChunkFiles> {
             Wanted { chunk, is_in_last_band: places[0] + 1 == touched[0], stretches }
         };
         let wanted = (skipped..total as usize).take(STEP_CHUNKS).map(wanted).collect();
-        Ok(Found { wanted, total: total as usize, in_last_band: volume(&touched[1..]) as usize })
+        Ok(FoundChunks {
+            wanted,
+            total: total as usize,
+            in_last_band: volume(&touched[1..]) as usize,
+        })
     }
 
-    fn fetch(&self, parts: &[Part]) -> Result<Fetched> {
+    fn fetch(&self, parts: &[ChunkPart]) -> Result<Fetched> {
         let requests = self.requests(parts);
         // A shard whose index is known is open already, and its first bytes are of no use.
         let unopened = requests.iter().filter(|own| self.indexes.get(own.number).is_none());

@@ -5,13 +5,13 @@ use base64::engine::general_purpose::STANDARD;
 use deckle_kernels::text::parse_float;
 
 use super::element::Element;
-use super::json::Field;
+use super::json::JsonField;
 use crate::Result;
 use crate::array::{DType, Number, Object};
 use crate::format::packed::Packed;
 
 /// One element as it is stored, or one string.
-pub fn parse(fill: Field, element: &Element) -> Result<Vec<u8>> {
+pub fn parse(fill: JsonField, element: &Element) -> Result<Vec<u8>> {
     let bytes = match (element, fill.value) {
         (Element::Fixed(packed), value) => fixed(value, packed),
         (_, Object::None) => Some(Vec::new()),
@@ -91,7 +91,7 @@ fn text(fill: &Object) -> Option<String> {
 }
 
 fn binary(fill: &Object) -> Option<Vec<u8>> {
-    let byte = |item| Field::new(item, "").integer()?.try_into().ok();
+    let byte = |item| JsonField::new(item, "").integer()?.try_into().ok();
     match fill {
         Object::Int(0) => Some(Vec::new()),
         Object::List(items) => items.iter().map(byte).collect(),

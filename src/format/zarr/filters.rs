@@ -1,7 +1,7 @@
 //! The filters of numcodecs that store each number as another.
 
 use super::element::{numpy, unsupported};
-use super::json::Field;
+use super::json::JsonField;
 use crate::array::{DType, Number};
 use crate::format::codecs::damaged;
 use crate::format::packed::Packed;
@@ -38,7 +38,7 @@ impl Real {
         }
     }
 
-    fn or_named(this: Option<Real>, spelling: Field) -> Result<Real> {
+    fn or_named(this: Option<Real>, spelling: JsonField) -> Result<Real> {
         let named = match spelling.value.as_text() {
             None => this,
             Some(name) => match name.parse() {
@@ -68,7 +68,7 @@ impl Real {
 
 impl Filter {
     /// `given` is the type of the numbers that it is given to encode, which its settings may omit.
-    pub fn parse(name: &str, settings: Field, given: Option<Real>) -> Result<Filter> {
+    pub fn parse(name: &str, settings: JsonField, given: Option<Real>) -> Result<Filter> {
         let rule = match name {
             "astype" | "quantize" => Rule::Cast,
             "delta" => Rule::Delta,

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::array::{self, DIMENSIONS};
 use super::files::ChunkFiles;
-use super::json::{self, ARRAY, ATTRIBUTES, CONSOLIDATED, Field, GROUP, NODE, Version, key_in};
+use super::json::{self, ARRAY, ATTRIBUTES, CONSOLIDATED, GROUP, JsonField, NODE, Version, key_in};
 use super::metadata::Metadata;
 use crate::array::{Object, sort_by};
 use crate::source::task::step;
@@ -116,7 +116,7 @@ impl Hierarchy {
             let is_implied = self.members.borrow().contains_key(path);
             return Ok(is_implied.then(|| Opened { array: None, attributes: Ok(Vec::new()) }));
         };
-        let root = Field::new(&document, "metadata");
+        let root = JsonField::new(&document, "metadata");
         if root.get("zarr_format").integer() != Some(version as i128) {
             return Err(root.get("zarr_format").invalid());
         }
@@ -132,7 +132,7 @@ impl Hierarchy {
         }
         let xarrays = attributes.iter().flatten().find(|(name, _)| name == DIMENSIONS);
         let names = match (root.get("dimension_names"), xarrays) {
-            (own, Some((_, names))) if own.is_null() => Field::new(names, DIMENSIONS),
+            (own, Some((_, names))) if own.is_null() => JsonField::new(names, DIMENSIONS),
             (own, _) => own,
         };
         let metadata = Metadata::parse(version, Object::clone(&document))?;
@@ -154,7 +154,7 @@ impl Hierarchy {
             Err(error) if error.code() == Code::Io => Err(error),
             read => Ok(read.and_then(|document| {
                 let document = document.unwrap_or_else(|| Object::None.into());
-                Field::new(&document, ATTRIBUTES).entries().map(<[_]>::to_vec)
+                JsonField::new(&document, ATTRIBUTES).entries().map(<[_]>::to_vec)
             })),
         }
     }
@@ -165,8 +165,8 @@ pub fn consolidated(store: &dyn Store, version: Version) -> Result<Option<Docume
     let key = if version == Version::Three { NODE } else { CONSOLIDATED };
     let Some(root) = json::read(store, key)? else { return Ok(None) };
     let holder = match version {
-        Version::Three => Field::new(&root, NODE).get("consolidated_metadata"),
-        Version::Two => Field::new(&root, CONSOLIDATED),
+        Version::Three => JsonField::new(&root, NODE).get("consolidated_metadata"),
+        Version::Two => JsonField::new(&root, CONSOLIDATED),
     };
     if holder.is_null() {
         return Ok(None);

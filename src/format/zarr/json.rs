@@ -70,7 +70,7 @@ fn parse(value: &[u8]) -> Object {
         b"true" | b"false" => Object::Bool(value == b"true"),
         _ => match text(value).parse() {
             Ok(int) => Object::Int(int),
-            Err(_) => Object::Float(parse_float(value.as_ref()).unwrap_or(f64::NAN)),
+            Err(_) => Object::Float(parse_float(value).unwrap_or(f64::NAN)),
         },
     }
 }
@@ -115,18 +115,18 @@ pub fn spell(object: &Object, out: &mut Vec<u8>) -> Result<()> {
 
 /// A place in a document, which may be absent, with the name that an error gives it.
 #[derive(Clone, Copy)]
-pub struct Field<'a> {
+pub struct JsonField<'a> {
     pub value: &'a Object,
     name: &'a str,
 }
 
-impl<'a> Field<'a> {
-    pub fn new(value: &'a Object, name: &'a str) -> Field<'a> {
-        Field { value, name }
+impl<'a> JsonField<'a> {
+    pub fn new(value: &'a Object, name: &'a str) -> JsonField<'a> {
+        JsonField { value, name }
     }
 
-    pub fn get(self, name: &'a str) -> Field<'a> {
-        Field { value: self.value.get(name).unwrap_or(&Object::None), name }
+    pub fn get(self, name: &'a str) -> JsonField<'a> {
+        JsonField { value: self.value.get(name).unwrap_or(&Object::None), name }
     }
 
     pub fn is_null(self) -> bool {
@@ -157,13 +157,13 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub fn items(self) -> Result<Vec<Field<'a>>> {
+    pub fn items(self) -> Result<Vec<JsonField<'a>>> {
         let Object::List(items) = self.value else { return Err(self.invalid()) };
-        Ok(items.iter().map(|value| Field { value, ..self }).collect())
+        Ok(items.iter().map(|value| JsonField { value, ..self }).collect())
     }
 
     /// As [`items`](Field::items), of a list that may be left out.
-    pub fn any_items(self) -> Result<Vec<Field<'a>>> {
+    pub fn any_items(self) -> Result<Vec<JsonField<'a>>> {
         if self.is_null() { Ok(Vec::new()) } else { self.items() }
     }
 
@@ -177,11 +177,11 @@ impl<'a> Field<'a> {
     }
 
     pub fn counts(self) -> Result<Vec<u64>> {
-        self.items()?.into_iter().map(Field::count).collect()
+        self.items()?.into_iter().map(JsonField::count).collect()
     }
 
     /// The name and the settings of a codec, a type or a grid, as either version spells them.
-    pub fn named(self) -> Result<(&'a str, Field<'a>)> {
+    pub fn named(self) -> Result<(&'a str, JsonField<'a>)> {
         let names = [self, self.get("name"), self.get("id")];
         let name = names.into_iter().find_map(|name| name.value.as_text());
         let settings = if self.get("name").is_null() { self } else { self.get("configuration") };

@@ -3,7 +3,7 @@
 use super::chunk_keys::ChunkKeys;
 use super::element::{self, Element, unsupported};
 use super::fill;
-use super::json::{Field, Version, key_in};
+use super::json::{JsonField, Version, key_in};
 use super::pipeline::{Pipeline, is_big_endian};
 use crate::array::{Object, volume};
 use crate::format::packed::check_shape;
@@ -24,7 +24,7 @@ pub struct Metadata {
 
 impl Metadata {
     pub fn parse(version: Version, document: Object) -> Result<Metadata> {
-        let root = Field::new(&document, "metadata");
+        let root = JsonField::new(&document, "metadata");
         let shape = root.get("shape").counts()?;
         check_shape(&shape)?;
         let (element, pipeline, keys) = match version {
@@ -64,7 +64,7 @@ impl Metadata {
     }
 }
 
-fn version_2(root: Field, shape: &[u64]) -> Result<(Element, Pipeline, ChunkKeys)> {
+fn version_2(root: JsonField, shape: &[u64]) -> Result<(Element, Pipeline, ChunkKeys)> {
     let mut codecs = root.get("filters").any_items()?;
     codecs.extend(Some(root.get("compressor")).filter(|compressor| !compressor.is_null()));
     let element = match root.get("dtype") {
@@ -79,7 +79,7 @@ fn version_2(root: Field, shape: &[u64]) -> Result<(Element, Pipeline, ChunkKeys
     Ok((element, pipeline.in_order(root.get("order"))?, keys))
 }
 
-fn version_3(root: Field, shape: &[u64]) -> Result<(Element, Pipeline, ChunkKeys)> {
+fn version_3(root: JsonField, shape: &[u64]) -> Result<(Element, Pipeline, ChunkKeys)> {
     if let Some(transformer) = root.get("storage_transformers").any_items()?.first() {
         return Err(unsupported("storage transformer", transformer.named()?.0));
     }
@@ -100,12 +100,12 @@ fn version_3(root: Field, shape: &[u64]) -> Result<(Element, Pipeline, ChunkKeys
 
 /// Whether a member is one of those that may also say that they must be understood.
 fn is_known(member: &Object) -> bool {
-    let name = Field::new(member, "").get("name");
+    let name = JsonField::new(member, "").get("name");
     ["regular", "default", "v2"].iter().any(|known| name.is(known))
 }
 
 /// An axis without positions may have chunks without any.
-fn chunk_shape(chunks: Field, shape: &[u64]) -> Result<Vec<u64>> {
+fn chunk_shape(chunks: JsonField, shape: &[u64]) -> Result<Vec<u64>> {
     let lens = chunks.counts()?;
     let suits = |(&chunk, &len): (&u64, &u64)| chunk <= limits::ROWS && (chunk > 0 || len == 0);
     if lens.len() != shape.len() || !lens.iter().zip(shape).all(suits) {

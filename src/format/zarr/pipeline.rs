@@ -6,9 +6,9 @@ use deckle_kernels::permute;
 
 use super::element::{Element, unsupported};
 use super::filters::Real;
-use super::json::Field;
+use super::json::JsonField;
 use super::shard::Sharding;
-use super::stage::{Room, Stage};
+use super::stage::{CodecStage, Room};
 use crate::array::{Strings, volume};
 use crate::format::codecs::damaged;
 use crate::source::errands::Order;
@@ -23,11 +23,11 @@ pub struct Pipeline {
     /// The axes in the order in which they are stored, unless that is their own.
     pub order: Option<Vec<usize>>,
     pub sharding: Option<Box<Sharding>>,
-    pub stages: Vec<Stage>,
+    pub stages: Vec<CodecStage>,
 }
 
 /// Whether version 3's codecs store numbers with their high bytes first.
-pub fn is_big_endian(codecs: Field) -> Result<bool> {
+pub fn is_big_endian(codecs: JsonField) -> Result<bool> {
     for codec in codecs.items()? {
         match codec.named()? {
             (SHARDING, settings) => return is_big_endian(settings.get("codecs")),
@@ -40,7 +40,7 @@ pub fn is_big_endian(codecs: Field) -> Result<bool> {
 
 impl Pipeline {
     /// From version 3's codecs, or from version 2's filters followed by its compressor.
-    pub fn parse(codecs: &[Field], shape: Vec<u64>, element: &Element) -> Result<Pipeline> {
+    pub fn parse(codecs: &[JsonField], shape: Vec<u64>, element: &Element) -> Result<Pipeline> {
         let mut pipeline = Pipeline { shape, order: None, sharding: None, stages: Vec::new() };
         let mut given = if let Element::Fixed(packed) = element { Real::of(packed) } else { None };
         let (mut has_strings, mut is_laid_out) = (false, false);
@@ -66,8 +66,8 @@ impl Pipeline {
                 }
                 _ => {
                     let size = if has_strings { 1 } else { element.size() };
-                    let stage = Stage::parse(codec, given, size)?;
-                    if let Stage::Filter(filter) = stage {
+                    let stage = CodecStage::parse(codec, given, size)?;
+                    if let CodecStage::Filter(filter) = stage {
                         given = Some(filter.encoded());
                     }
                     pipeline.stages.push(stage);
@@ -82,7 +82,7 @@ impl Pipeline {
         Ok(pipeline)
     }
 
-    fn transpose_as(&mut self, order: Field) -> Result<()> {
+    fn transpose_as(&mut self, order: JsonField) -> Result<()> {
         let rank = self.shape.len();
         let axes: Vec<usize> = match order.value.as_text() {
             Some("C") => return Ok(()),
@@ -103,7 +103,7 @@ impl Pipeline {
     }
 
     /// Version 2's `order`.
-    pub fn in_order(mut self, order: Field) -> Result<Pipeline> {
+    pub fn in_order(mut self, order: JsonField) -> Result<Pipeline> {
         order.text()?;
         self.transpose_as(order).map(|()| self)
     }
@@ -146,7 +146,12 @@ impl Pipeline {
         Ok((len, Room { likely: len + 16, limit }))
     }
 
-    fn decode_through(&self, stages: &[Stage], bytes: Cow<[u8]>, fill: &[u8]) -> Result<Vec<u8>> {
+    fn decode_through(
+        &self,
+        stages: &[CodecStage],
+        bytes: Cow<[u8]>,
+        fill: &[u8],
+    ) -> Result<Vec<u8>> {
         let (len, room) = self.room(fill)?;
         let bytes = undo(stages, bytes, room)?;
         let elements = match &self.sharding {
@@ -191,7 +196,7 @@ impl Pipeline {
     }
 }
 
-fn undo<'a>(stages: &[Stage], stored: Cow<'a, [u8]>, room: Room) -> Result<Cow<'a, [u8]>> {
+fn undo<'a>(stages: &[CodecStage], stored: Cow<'a, [u8]>, room: Room) -> Result<Cow<'a, [u8]>> {
     stages.iter().rev().try_fold(stored, |bytes, stage| stage.decode(&bytes, room).map(Cow::Owned))
 }
 

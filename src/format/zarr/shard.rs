@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::element::{Element, unsupported};
-use super::json::Field;
+use super::json::JsonField;
 use super::pipeline::{Pipeline, is_big_endian};
-use super::stage::Stage;
+use super::stage::CodecStage;
 use crate::array::{DType, Runs, volume};
 use crate::format::chunked::{ChunkShare, by_chunk, chunk_start, chunks_along, strides};
 use crate::format::packed::Packed;
@@ -24,7 +24,7 @@ pub struct Sharding {
 }
 
 impl Sharding {
-    pub fn parse(settings: Field, shape: &[u64], element: &Element) -> Result<Sharding> {
+    pub fn parse(settings: JsonField, shape: &[u64], element: &Element) -> Result<Sharding> {
         let mut inner_shape = settings.get("chunk_shape").counts()?;
         inner_shape.extend(inner_shape.is_empty().then_some(1));
         let divides = |(inner, outer): (&u64, &u64)| outer.is_multiple_of(*inner);
@@ -41,7 +41,7 @@ impl Sharding {
         let index_codecs = settings.get("index_codecs");
         let offset = Element::Fixed(Packed::Number { dtype: DType::UInt64, big_endian: false });
         let index = Pipeline::parse(&index_codecs.items()?, [&along[..], &[2]].concat(), &offset)?;
-        let is_checksum = |stage: &Stage| matches!(stage, Stage::Checksum { .. });
+        let is_checksum = |stage: &CodecStage| matches!(stage, CodecStage::Checksum { .. });
         if index.sharding.is_some() || !index.stages.iter().all(is_checksum) {
             return Err(unsupported("compression of", "index_codecs"));
         }

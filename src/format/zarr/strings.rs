@@ -7,7 +7,7 @@ use super::files::ChunkFiles;
 use crate::array::{DType, Dense, Runs, Strings, Values, volume};
 use crate::budget::{Cache, Shelf};
 use crate::format::chunked::{
-    Chunk, ChunkShare, ChunkStore, Part, batch_len, by_chunk, counts, strides, whole_axes,
+    Chunk, ChunkPart, ChunkShare, ChunkStore, batch_len, by_chunk, counts, strides, whole_axes,
 };
 use crate::source::task;
 use crate::tree::Lazy;
@@ -99,7 +99,7 @@ impl StringChunks {
         let known: Vec<_> = found.wanted.iter().map(|own| self.chunks.get(own.chunk.id)).collect();
         let unknown = found.wanted.iter().zip(&known).filter(|(_, known)| known.is_none());
         let parts: Vec<_> =
-            unknown.map(|(own, _)| Part { chunk: own.chunk, within: None }).collect();
+            unknown.map(|(own, _)| ChunkPart { chunk: own.chunk, within: None }).collect();
         let fetched = self.files.fetch(&parts)?;
         let mut pieces = fetched.pieces();
         for (wanted, mut strings) in found.wanted.iter().zip(known) {

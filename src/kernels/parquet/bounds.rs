@@ -5,7 +5,7 @@ use super::plain::{PREFIX, split};
 const SIGN: u64 = 1 << 63;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Order {
+pub enum SortOrder {
     Signed,
     Unsigned,
     /// A NaN lies beyond the infinity of its sign.
@@ -16,12 +16,12 @@ pub enum Order {
 }
 
 /// Strings are given without their lengths. `None` if there are no values.
-pub fn bounds(plain: &[u8], width: Option<usize>, order: Order) -> Option<[&[u8]; 2]> {
+pub fn bounds(plain: &[u8], width: Option<usize>, order: SortOrder) -> Option<[&[u8]; 2]> {
     let skipped = if width.is_some() { 0 } else { PREFIX };
     let values = split(plain, width).map(|value| &value[skipped..]);
     match (order, width) {
-        (Order::Bytes, _) => extremes(values, |bytes| bytes),
-        (Order::Decimal, _) => extremes(values, |bytes| (bytes[0] as i8, bytes)),
+        (SortOrder::Bytes, _) => extremes(values, |bytes| bytes),
+        (SortOrder::Decimal, _) => extremes(values, |bytes| (bytes[0] as i8, bytes)),
         (_, Some(1)) => numbers::<1>(plain, order),
         (_, Some(2)) => numbers::<2>(plain, order),
         (_, Some(4)) => numbers::<4>(plain, order),
@@ -29,9 +29,9 @@ pub fn bounds(plain: &[u8], width: Option<usize>, order: Order) -> Option<[&[u8]
     }
 }
 
-fn numbers<const WIDTH: usize>(plain: &[u8], order: Order) -> Option<[&[u8]; 2]> {
-    let flipped = if order == Order::Unsigned { 0 } else { SIGN };
-    let flipped_if_negative = if order == Order::Float { u64::MAX } else { flipped };
+fn numbers<const WIDTH: usize>(plain: &[u8], order: SortOrder) -> Option<[&[u8]; 2]> {
+    let flipped = if order == SortOrder::Unsigned { 0 } else { SIGN };
+    let flipped_if_negative = if order == SortOrder::Float { u64::MAX } else { flipped };
     extremes(plain.chunks_exact(WIDTH), |number| {
         let mut bytes = [0; 8];
         bytes[..WIDTH].copy_from_slice(number);

@@ -9,5 +9,5 @@ pub mod hybrid;
 pub mod plain;
 pub mod unpack;
 
-pub use bounds::{Order, bounds};
+pub use bounds::{SortOrder, bounds};
 pub use dictionary::Dictionary;

@@ -22,19 +22,19 @@ pub struct Alphabet {
     pub extra_bits: &'static [u8],
 }
 
-pub struct Table {
+pub struct FseTable {
     states: [State; STATES],
     /// The bits of a state's number, once the table is built.
     accuracy: Option<u8>,
 }
 
-impl Default for Table {
-    fn default() -> Table {
-        Table { states: [State::default(); STATES], accuracy: None }
+impl Default for FseTable {
+    fn default() -> FseTable {
+        FseTable { states: [State::default(); STATES], accuracy: None }
     }
 }
 
-impl Table {
+impl FseTable {
     #[inline(always)]
     pub fn first(&self, bits: &mut Bits) -> Option<&State> {
         Some(&self.states[bits.take(self.accuracy?) % STATES])

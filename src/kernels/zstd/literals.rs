@@ -1,7 +1,7 @@
 //! A block's literals, which are mostly in a Huffman code.
 
 use super::bits::Bits;
-use super::fse::{Alphabet, Table};
+use super::fse::{Alphabet, FseTable};
 use super::{BLOCK_BYTES, number};
 
 /// The bits of the longest code.
@@ -61,7 +61,7 @@ fn weights(input: &mut &[u8]) -> Option<Vec<u8>> {
         let pairs = input.split_off(..count.div_ceil(2))?;
         return Some(pairs.iter().flat_map(|pair| [pair >> 4, pair & 15]).take(count).collect());
     }
-    let (mut stored, mut table) = (input.split_off(..header)?, Table::default());
+    let (mut stored, mut table) = (input.split_off(..header)?, FseTable::default());
     table.read(&mut stored, &WEIGHTS)?;
     let mut bits = Bits::new(stored)?;
     bits.refill();

@@ -2,7 +2,7 @@
 
 use super::Failure::{self, Damaged, Overflow};
 use super::bits::Bits;
-use super::fse::{Alphabet, Table};
+use super::fse::{Alphabet, FseTable};
 use super::literals::SLACK;
 use super::number;
 
@@ -56,7 +56,7 @@ const MATCH_LENGTHS: Kind = Kind {
 
 /// What a frame's blocks hand on to each other.
 pub struct Sequences {
-    tables: [Table; 3],
+    tables: [FseTable; 3],
     /// The offsets of the last matches, the latest first.
     recent: [usize; 3],
 }

@@ -4,7 +4,7 @@
 
 use super::{Cells, Frame, Matrix};
 use crate::layout::encoding::has_missing;
-use crate::layout::encoding::matrix::{self, Order, stored_shape};
+use crate::layout::encoding::matrix::{self, EntryOrder, stored_shape};
 use crate::layout::nodes::{has_all, members, set_aside};
 use crate::layout::rewrite::{Rewrite, like, pointers_like};
 use crate::source::task::step;
@@ -28,8 +28,8 @@ const RENAMED: [(&str, &str); 4] = [
 
 pub fn open(root: &Node, node: &Node) -> Result<Option<Cells>> {
     let order = match has_all(node, &["barcodes", "data", "shape"]) {
-        true if has_all(node, &["indptr", "indices"]) => Order::Rows,
-        true if has_all(node, &["row", "col", "features"]) => Order::Any,
+        true if has_all(node, &["indptr", "indices"]) => EntryOrder::Rows,
+        true if has_all(node, &["row", "col", "features"]) => EntryOrder::Any,
         _ => return Ok(None),
     };
     let [genes, cells] = stored_shape(&node.child("shape")?.array()?)?;
@@ -64,7 +64,7 @@ pub fn open(root: &Node, node: &Node) -> Result<Option<Cells>> {
     let (obs, var) = (frame(obs)?, frame(var)?);
     let x = matrix::open(node, order, [cells, genes]).map_err(|error| error.at(&node.path));
     // A matrix's group is checked for its pointers, which entries in any order lack.
-    let holder = if order == Order::Rows { node.clone() } else { node.child("data")? };
+    let holder = if order == EntryOrder::Rows { node.clone() } else { node.child("data")? };
     let matrix = |array| Matrix { name: "X".into(), node: holder, array, var: Some(var.clone()) };
     let matrices = set_aside(x, &mut faults)?.map(matrix).into_iter().collect();
     let (root, node) = (root.clone(), node.clone());
@@ -91,7 +91,7 @@ pub async fn export(
     warnings: &mut Vec<Finding>,
 ) -> Result<Option<Node>> {
     let Some(x) = table.find("X").map(|x| table.chosen(x)) else { return Ok(None) };
-    let (offsets, indices, data) = matrix::parts(&x, Order::Rows).await?;
+    let (offsets, indices, data) = matrix::parts(&x, EntryOrder::Rows).await?;
     let part = async |name| step(|| cells.node.child(name)).await;
     let (indptr, shape) = (part("indptr").await?, part("shape").await?);
 

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::matrix::{self, Order, stored_shape};
+use super::matrix::{self, EntryOrder, stored_shape};
 use super::{
     COLUMN_ORDER, ENCODING, INDEX, array_attribute, column_order, encoding_of, is_ordered,
     text_attribute,
@@ -28,7 +28,7 @@ pub fn decode(root: &Node, node: &Node) -> Result<Option<Array>> {
         return Ok(None);
     };
     let part = |name| decoded(root, &node.child(name)?);
-    let array = match (encoding.as_str(), Order::named(&encoding)) {
+    let array = match (encoding.as_str(), EntryOrder::named(&encoding)) {
         (_, Some(order)) => {
             let shape = node
                 .attribute("shape")?

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::matrix::{self, Order};
+use super::matrix::{self, EntryOrder};
 use super::{
     COLUMN_ORDER, ENCODING, INDEX, ORDERED, OWN, VERSION, encoding_of, text_attribute, texts,
 };
@@ -117,10 +117,10 @@ async fn sparse(
     was: &str,
     mut kept: Attributes,
 ) -> Result<Node> {
-    let (order, encoding) = match Order::named(was) {
+    let (order, encoding) = match EntryOrder::named(was) {
         // A changed matrix could only be transposed in memory.
-        Some(Order::Columns) if !array.is_changed() => (Order::Columns, "csc_matrix"),
-        _ => (Order::Rows, "csr_matrix"),
+        Some(EntryOrder::Columns) if !array.is_changed() => (EntryOrder::Columns, "csc_matrix"),
+        _ => (EntryOrder::Rows, "csr_matrix"),
     };
     let (offsets, indices, data) = matrix::parts(array, order).await?;
     let parts = group([

@@ -6,16 +6,16 @@ use crate::tree::{Array, Node, Spans};
 
 /// How a matrix's entries are ordered.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Order {
+pub enum EntryOrder {
     Rows,
     Columns,
     Any,
 }
 
-impl Order {
+impl EntryOrder {
     /// From a name that starts with `csr`, `csc` or `coo`.
-    pub fn named(name: &str) -> Option<Order> {
-        [("csr", Order::Rows), ("csc", Order::Columns), ("coo", Order::Any)]
+    pub fn named(name: &str) -> Option<EntryOrder> {
+        [("csr", EntryOrder::Rows), ("csc", EntryOrder::Columns), ("coo", EntryOrder::Any)]
             .iter()
             .find(|row| name.starts_with(row.0))
             .map(|row| row.1)
@@ -30,7 +30,7 @@ pub fn stored_shape(array: &Array) -> Result<[u64; 2]> {
 }
 
 /// The matrix whose parts a group holds under SciPy's names.
-pub fn open(node: &Node, order: Order, [rows, columns]: [u64; 2]) -> Result<Array> {
+pub fn open(node: &Node, order: EntryOrder, [rows, columns]: [u64; 2]) -> Result<Array> {
     let part = |name| node.child(name)?.array();
     let compressed = |count: u64, width| {
         let spans = Spans::pointers(part("indptr")?)?;
@@ -43,12 +43,12 @@ pub fn open(node: &Node, order: Order, [rows, columns]: [u64; 2]) -> Result<Arra
         Array::by_rows(&spans, part("indices")?, part("data")?, width)
     };
     let matrix = match order {
-        Order::Rows => compressed(rows, columns),
-        Order::Columns => Array::by_columns(compressed(columns, rows)?),
-        Order::Any if node.find("row")?.is_some() => {
+        EntryOrder::Rows => compressed(rows, columns),
+        EntryOrder::Columns => Array::by_columns(compressed(columns, rows)?),
+        EntryOrder::Any if node.find("row")?.is_some() => {
             Array::by_entries([rows, columns], part("row")?, part("col")?, part("data")?)
         }
-        Order::Any => {
+        EntryOrder::Any => {
             bail!(Unsupported, "Sparse arrays that do not have two axes are not supported.")
         }
     };
@@ -56,9 +56,9 @@ pub fn open(node: &Node, order: Order, [rows, columns]: [u64; 2]) -> Result<Arra
 }
 
 /// A matrix's offsets, indices and data, by columns or else by rows.
-pub async fn parts(matrix: &Array, order: Order) -> Result<(Offsets, Array, Array)> {
+pub async fn parts(matrix: &Array, order: EntryOrder) -> Result<(Offsets, Array, Array)> {
     let matrix = match order {
-        Order::Columns => matrix.transposed().await?,
+        EntryOrder::Columns => matrix.transposed().await?,
         _ => matrix.clone(),
     };
     let (offsets, entries) = matrix.entries()?.flatten().await?;

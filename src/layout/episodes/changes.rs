@@ -1,6 +1,6 @@
 //! A changed column, dealt out to the episodes.
 
-use super::gather::{Gathered, Member};
+use super::gather::{EpisodeMember, Gathered};
 use crate::Result;
 use crate::array::{Object, Offsets, Runs, Values};
 use crate::layout::changes::as_dataset;
@@ -12,7 +12,7 @@ use crate::table::{Column, Table};
 use crate::tree::{Array, Content, Node};
 
 pub struct Dealt {
-    member: Member,
+    member: EpisodeMember,
     /// Its items, or else the rows that are not missing.
     values: Array,
     offsets: Offsets,
@@ -33,12 +33,12 @@ impl Dealt {
             let is_ragged = matches!(column.array.form().content, Content::Ragged(_));
             let stored = gathered.columns.iter().find(|(_, name)| **name == column.name);
             let member = match stored {
-                Some((Member::Attribute(_), _)) if is_ragged => return Ok(None),
+                Some((EpisodeMember::Attribute(_), _)) if is_ragged => return Ok(None),
                 Some((member, _)) => member.clone(),
                 // That is the episodes' names, by which lists elsewhere in the file refer to them.
                 None if gathered.table.find(&column.name).is_some() => return Ok(None),
-                None if is_ragged || !has_attributes => Member::Array(column.name.clone()),
-                None => Member::Attribute(column.name.clone()),
+                None if is_ragged || !has_attributes => EpisodeMember::Array(column.name.clone()),
+                None => EpisodeMember::Attribute(column.name.clone()),
             };
             let Some(dealt) = Dealt::of(table, column, member, is_ragged).await? else {
                 return Ok(None);
@@ -51,7 +51,7 @@ impl Dealt {
     async fn of(
         table: &Table,
         column: &Column,
-        member: Member,
+        member: EpisodeMember,
         is_ragged: bool,
     ) -> Result<Option<Dealt>> {
         let rows = table.chosen(column);
@@ -103,8 +103,10 @@ impl Dealt {
             own = Some(lone.into());
         }
         let path = match &self.member {
-            Member::Attribute(name) => return Ok(Some(with_attribute(&episode, name, value))),
-            Member::Array(path) => path,
+            EpisodeMember::Attribute(name) => {
+                return Ok(Some(with_attribute(&episode, name, value)));
+            }
+            EpisodeMember::Array(path) => path,
         };
         let (within, name) = path.rsplit_once('/').unwrap_or(("", path));
         let look = || {

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::changes::Dealt;
 use super::check::{numbers, stated_total};
 use super::contents::Contents;
-use super::gather::{Gathered, Member};
+use super::gather::{EpisodeMember, Gathered};
 use super::series::is_digit;
 use super::{Episodes, TOTAL};
 use crate::array::{Object, Runs};
@@ -81,11 +81,11 @@ pub async fn export(
 /// An episode with only the table's columns.
 fn cut(episode: &Node, gathered: &Gathered, table: &Table) -> Result<Node> {
     let is_kept = |member| gathered.columns.get(&member).map(|name| table.find(name).is_some());
-    let is_wanted = |name: &str| is_kept(Member::Array(name.into())) == Some(true);
+    let is_wanted = |name: &str| is_kept(EpisodeMember::Array(name.into())) == Some(true);
     let mut copy = Contents::of(episode, &is_wanted)?.copy;
     for (name, _) in episode.attributes()? {
         // robomimic's loader needs the count of steps, whichever arrays it is given.
-        if is_kept(Member::Attribute(name.clone())) == Some(false) && name != super::STEPS {
+        if is_kept(EpisodeMember::Attribute(name.clone())) == Some(false) && name != super::STEPS {
             copy = with_attribute(&copy, &name, None);
         }
     }

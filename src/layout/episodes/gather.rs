@@ -21,7 +21,7 @@ const KEPT_BYTES: usize = 256;
 
 /// What a column is in each episode.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Member {
+pub enum EpisodeMember {
     Attribute(String),
     /// With its path from the episode.
     Array(String),
@@ -30,7 +30,7 @@ pub enum Member {
 pub struct Gathered {
     pub table: Table,
     /// The name of each member's column.
-    pub columns: HashMap<Member, String>,
+    pub columns: HashMap<EpisodeMember, String>,
     pub faults: Vec<Error>,
 }
 
@@ -77,16 +77,16 @@ impl Gathered {
     fn joined(
         group: &Node,
         names: &[String],
-        members: Vec<(Member, Vec<Piece>)>,
+        members: Vec<(EpisodeMember, Vec<Piece>)>,
         mut faults: Vec<Error>,
     ) -> Result<Gathered> {
         // An array keeps its name, and an attribute or the episodes' names give way.
         let mut free = FreeNames::default();
         let (arrays, attributes): (Vec<_>, Vec<_>) =
-            members.into_iter().partition(|(member, _)| matches!(member, Member::Array(_)));
+            members.into_iter().partition(|(member, _)| matches!(member, EpisodeMember::Array(_)));
         let (mut joiner, mut columns) = (Joiner::new(names)?, HashMap::default());
-        let mut join = |(member, pieces): (Member, Vec<Piece>)| {
-            let (Member::Attribute(name) | Member::Array(name)) = &member;
+        let mut join = |(member, pieces): (EpisodeMember, Vec<Piece>)| {
+            let (EpisodeMember::Attribute(name) | EpisodeMember::Array(name)) = &member;
             let (name, path) = (free.take(name), group.path.join(name));
             let array = joiner.column(pieces).map_err(|error| error.at(&path))?;
             columns.insert(member, name.clone());
@@ -100,7 +100,11 @@ impl Gathered {
     }
 }
 
-fn pieces(node: &Node, episode: usize, faults: &mut Vec<Error>) -> Result<Vec<(Member, Piece)>> {
+fn pieces(
+    node: &Node,
+    episode: usize,
+    faults: &mut Vec<Error>,
+) -> Result<Vec<(EpisodeMember, Piece)>> {
     if !node.is_group() {
         return Err(error!(Corrupt, "This is named as an episode, but is no group.").at(&node.path));
     }
@@ -112,13 +116,14 @@ fn pieces(node: &Node, episode: usize, faults: &mut Vec<Error>) -> Result<Vec<(M
         // One that is damaged is a finding of `check`.
         if value != Object::None && value.fault().is_none() {
             let array = attribute(node, &name, value)?;
-            pieces.push((Member::Attribute(name), Piece { episode, array, is_ragged: false }));
+            pieces
+                .push((EpisodeMember::Attribute(name), Piece { episode, array, is_ragged: false }));
         }
     }
     for (name, array) in contents.arrays {
         let is_ragged = !array.form().shape.is_empty();
         let array = if is_ragged { array } else { as_row(array) };
-        pieces.push((Member::Array(name), Piece { episode, array, is_ragged }));
+        pieces.push((EpisodeMember::Array(name), Piece { episode, array, is_ragged }));
     }
     Ok(pieces)
 }

@@ -1,6 +1,6 @@
 //! Some frames of a record, as the tree of a file that the originals load.
 
-use super::record::{Field, StoredRecord};
+use super::record::{RecordField, StoredRecord};
 use crate::array::Rows;
 use crate::human::header::{Cut, FLAGS};
 use crate::human::rules::{self, FRAME_RANGE};
@@ -101,7 +101,7 @@ impl<'a> Selection<'a> {
         {
             (Some(field), _) => record.cut(field) != Cut::Copy,
             (None, Some(entry)) => {
-                let is_in_it = |field: &Field| field.key == key && field.entry.is_some();
+                let is_in_it = |field: &RecordField| field.key == key && field.entry.is_some();
                 !rules::is_never_cut(entry)
                     && entry != FRAME_RANGE
                     && record.fields.iter().any(is_in_it)
@@ -133,7 +133,7 @@ impl<'a> Selection<'a> {
     }
 
     /// `None` for a column that the table leaves out.
-    fn cut(&mut self, field: &Field) -> Result<Option<Node>> {
+    fn cut(&mut self, field: &RecordField) -> Result<Option<Node>> {
         if let Some(change) = self.changes.iter().find(|change| change.name == field.name()) {
             return Ok(Some(self.changed(change, Some(&field.node))));
         }

@@ -12,12 +12,12 @@ pub struct StoredRecord {
     pub header: Header,
     pub ranges: Option<FrameRanges>,
     /// In the file's order, without the flags.
-    pub fields: Vec<Field>,
+    pub fields: Vec<RecordField>,
     pub unreadable: Vec<Error>,
 }
 
 /// A value at top level, or one level into a dictionary.
-pub struct Field {
+pub struct RecordField {
     pub key: String,
     /// Its name in the dictionary, and that dictionary.
     pub entry: Option<(String, Node)>,
@@ -26,7 +26,7 @@ pub struct Field {
     pub len: Option<u64>,
 }
 
-impl Field {
+impl RecordField {
     /// The column's name.
     pub fn name(&self) -> String {
         self.entry
@@ -57,10 +57,10 @@ impl StoredRecord {
                 }
             }
         }
-        let keys: Vec<&str> = fields.iter().map(|field: &Field| field.key.as_str()).collect();
+        let keys: Vec<&str> = fields.iter().map(|field: &RecordField| field.key.as_str()).collect();
         for key in rules::missing_conventions(&keys) {
             let node = Node::from_object(&DEFAULT_CONVENTION.into())?;
-            fields.push(Field { key, entry: None, node, len: None });
+            fields.push(RecordField { key, entry: None, node, len: None });
         }
 
         let mut stored = None;
@@ -75,7 +75,7 @@ impl StoredRecord {
         Ok(StoredRecord { header, ranges: stored.map(|(ranges, _)| ranges), fields, unreadable })
     }
 
-    pub fn cut(&self, field: &Field) -> Cut {
+    pub fn cut(&self, field: &RecordField) -> Cut {
         let key = field.entry.as_ref().map_or(&field.key, |(name, _)| name);
         if field.is_ranges() { Cut::Copy } else { self.header.cut(key, field.len) }
     }
@@ -132,10 +132,11 @@ fn length(node: &Node) -> Result<Option<u64>> {
 }
 
 /// A key's value, or each entry of a dictionary that may be cut. A bad entry hides no other.
-fn open_key(root: &Node, key: &str) -> Result<Vec<Result<Field>>> {
+fn open_key(root: &Node, key: &str) -> Result<Vec<Result<RecordField>>> {
     let node = upgraded(key, root.child(key)?);
-    let field =
-        |entry, node: Node| Ok(Field { key: key.to_owned(), entry, len: length(&node)?, node });
+    let field = |entry, node: Node| {
+        Ok(RecordField { key: key.to_owned(), entry, len: length(&node)?, node })
+    };
     let is_dictionary = node.is_group() && !matches!(node.origin, Origin::Sequence(..));
     let names = if is_dictionary && !rules::is_never_cut(key) { node.names()? } else { Vec::new() };
     if names.is_empty() {

@@ -13,60 +13,60 @@ pub fn decoded(variable: &Variable, group: &Variables) -> Result<Array> {
     if stored.form().dtype().is_some_and(DType::is_string) && was_one_character(stored.form()) {
         return Ok(joined_characters(stored));
     }
-    let Some(decoder) = Decoder::of(variable)? else { return Ok(stored) };
+    let Some(decoder) = CfDecoder::of(variable)? else { return Ok(stored) };
     let form = match decoder {
-        Decoder::Flags => return Ok(stored.cast(DType::Bool)),
+        CfDecoder::Flags => return Ok(stored.cast(DType::Bool)),
         _ => Form::dense(decoder.dtype(), stored.form().shape.clone()),
     };
     Ok(stored.map(form, move |values| Ok(decoder.decode(values.into_dense()?)?.into())))
 }
 
 /// The way from a variable's stored numbers to its values, and back.
-pub enum Decoder {
+pub enum CfDecoder {
     Flags,
     Numbers(Unpacking),
     Times(Unpacking, Clock),
 }
 
-impl Decoder {
+impl CfDecoder {
     /// `None` if the values are what is stored.
-    pub fn of(variable: &Variable) -> Result<Option<Decoder>> {
+    pub fn of(variable: &Variable) -> Result<Option<CfDecoder>> {
         let dtype = match variable.array.form().content {
             Content::Dense(dtype) if dtype.is_real() => dtype,
             _ => return Ok(None),
         };
         if variable.text("dtype") == Some("bool") {
-            return Ok(Some(Decoder::Flags));
+            return Ok(Some(CfDecoder::Flags));
         }
         let unpacking = Unpacking::of(variable, dtype)?;
         Ok(match Clock::of(variable, unpacking.dtype).and_then(Result::ok) {
-            Some(clock) => Some(Decoder::Times(unpacking, clock)),
-            None => (!unpacking.changes_nothing(dtype)).then_some(Decoder::Numbers(unpacking)),
+            Some(clock) => Some(CfDecoder::Times(unpacking, clock)),
+            None => (!unpacking.changes_nothing(dtype)).then_some(CfDecoder::Numbers(unpacking)),
         })
     }
 
     pub fn dtype(&self) -> DType {
         match self {
-            Decoder::Flags => DType::Bool,
-            Decoder::Numbers(unpacking) => unpacking.dtype,
-            Decoder::Times(_, clock) => clock.dtype,
+            CfDecoder::Flags => DType::Bool,
+            CfDecoder::Numbers(unpacking) => unpacking.dtype,
+            CfDecoder::Times(_, clock) => clock.dtype,
         }
     }
 
     pub fn decode(&self, stored: Dense) -> Result<Dense> {
         match self {
-            Decoder::Flags => stored.cast(DType::Bool),
-            Decoder::Numbers(unpacking) => unpacking.apply(stored),
-            Decoder::Times(unpacking, clock) => clock.times(&unpacking.apply(stored)?),
+            CfDecoder::Flags => stored.cast(DType::Bool),
+            CfDecoder::Numbers(unpacking) => unpacking.apply(stored),
+            CfDecoder::Times(unpacking, clock) => clock.times(&unpacking.apply(stored)?),
         }
     }
 
     /// The nearest numbers that can be stored. They need not decode to the same values.
     pub fn encode(&self, values: &Dense) -> Result<Dense> {
         let (unpacking, clock) = match self {
-            Decoder::Flags => return values.clone().with_valid(None),
-            Decoder::Numbers(unpacking) => (unpacking, None),
-            Decoder::Times(unpacking, clock) => (unpacking, Some(clock)),
+            CfDecoder::Flags => return values.clone().with_valid(None),
+            CfDecoder::Numbers(unpacking) => (unpacking, None),
+            CfDecoder::Times(unpacking, clock) => (unpacking, Some(clock)),
         };
         let packed = |(number, present): (Number, u8)| {
             unpacking

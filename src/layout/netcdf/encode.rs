@@ -1,6 +1,6 @@
 //! A changed column as a variable: packed as it was if its values still fit that, and else plain.
 
-use super::decode::Decoder;
+use super::decode::CfDecoder;
 use super::variables::{FILL, SCALES, Variable};
 use crate::array::{Axis, DType, Dense, Number, Object, Offsets, Ragged};
 use crate::format::was_one_character;
@@ -91,7 +91,7 @@ fn named(values: Array, dimensions: &[String], naming: Naming) -> Array {
 /// The numbers that a variable stores for some values, if they all read back as those.
 async fn packed(values: &Array, variable: &Variable) -> Result<Option<Array>> {
     let stored = variable.array.form();
-    let (Some(dtype), Some(decoder)) = (stored.dtype(), Decoder::of(variable)?) else {
+    let (Some(dtype), Some(decoder)) = (stored.dtype(), CfDecoder::of(variable)?) else {
         return Ok(as_dataset(values).await?.filter(|own| own.form().content == stored.content));
     };
     if values.form().dtype() != Some(decoder.dtype()) {

@@ -28,7 +28,7 @@ const LONE: &str = "values";
 
 /// What a look at one node comes to.
 #[derive(Default)]
-pub struct Survey {
+pub struct NodeSurvey {
     pub layout: Option<Rc<dyn Layout>>,
     /// The tables of the splits that its arrays are named after, which say more than `layout` does.
     pub splits: Vec<Found>,
@@ -38,10 +38,10 @@ pub struct Survey {
     pub opened: usize,
 }
 
-impl Survey {
-    pub async fn of(root: &Node, node: &Node) -> Result<Survey> {
+impl NodeSurvey {
+    pub async fn of(root: &Node, node: &Node) -> Result<NodeSurvey> {
         let has_rows = |array: &Array| !array.form().shape.is_empty();
-        let mut survey = Survey::default();
+        let mut survey = NodeSurvey::default();
         let look = || match decode(root, node)? {
             None => Ok((None, node.names()?)),
             array => Ok((array, Vec::new())),

@@ -4,7 +4,7 @@ mod structured;
 
 use std::rc::Rc;
 
-use super::encoding::matrix::{self, Order, stored_shape};
+use super::encoding::matrix::{self, EntryOrder, stored_shape};
 use super::nodes::has_all;
 use super::rewrite::{Rewrite, like, pointers_like};
 use super::{Destination, Layout, LayoutSpec, checks, columns};
@@ -31,7 +31,8 @@ fn recognise(root: &Node, node: &Node) -> Result<Option<Rc<dyn Layout>>> {
     else {
         return Ok(None);
     };
-    let (order, shape) = (Order::named(&name), || stored_shape(&node.child("shape")?.array()?));
+    let (order, shape) =
+        (EntryOrder::named(&name), || stored_shape(&node.child("shape")?.array()?));
     let matrix = match (order, name.as_str()) {
         (Some(order), _) => matrix::open(node, order, shape()?)?,
         (_, "bsr") => structured::blocks(node, shape()?)?,
@@ -47,7 +48,7 @@ struct Scipy {
     root: Node,
     node: Node,
     /// Absent for blocks and diagonals.
-    order: Option<Order>,
+    order: Option<EntryOrder>,
     matrix: Array,
 }
 
@@ -67,7 +68,7 @@ impl Scipy {
     async fn export_as_csr(&self, matrix: &Array, warnings: &mut Vec<Finding>) -> Result<Node> {
         let message = "SciPy selects no rows of BSR and DIA matrices either, so this one is CSR.";
         warnings.push(Finding::new("layout", &self.node.path, message.into()));
-        let (offsets, indices, data) = matrix::parts(matrix, Order::Rows).await?;
+        let (offsets, indices, data) = matrix::parts(matrix, EntryOrder::Rows).await?;
         let part = async |name| step(|| self.node.child(name)).await;
         let (format, shape) = (part("format").await?, part("shape").await?);
         let mut rewrite = Rewrite::new(&self.root, &self.node);
@@ -103,7 +104,7 @@ impl Layout for Scipy {
         Box::pin(async move {
             match self.order {
                 None => return self.check_blocks(findings).await,
-                Some(Order::Any) => {}
+                Some(EntryOrder::Any) => {}
                 Some(_) => return checks::encoded(&self.node, &self.matrix, findings).await,
             }
             let data = step(|| self.node.child("data")?.array()).await?;
@@ -137,12 +138,12 @@ impl Layout for Scipy {
             };
             let (offsets, indices, data) = matrix::parts(&matrix, order).await?;
             let [major, minor] =
-                if order == Order::Any { ["row", "col"] } else { ["indptr", "indices"] };
+                if order == EntryOrder::Any { ["row", "col"] } else { ["indptr", "indices"] };
             let part = async |name| step(|| self.node.child(name)).await;
             let (major, minor) = (part(major).await?, part(minor).await?);
             let (values, shape) = (part("data").await?, part("shape").await?);
             let rows = match order {
-                Order::Any => owners_like(&major.array()?, offsets)?,
+                EntryOrder::Any => owners_like(&major.array()?, offsets)?,
                 _ => pointers_like(&major, &offsets)?.into(),
             };
             let mut rewrite = Rewrite::new(&self.root, &self.node);

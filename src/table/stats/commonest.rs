@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use crate::Result;
 use crate::array::{Dense, Object, Values};
 use crate::budget::Share;
-use crate::table::census::{Census, Found, Seen};
+use crate::table::census::{Census, Counted, Equality};
 use crate::tree::{Array, Content};
 
 /// How many of the commonest values are given.
@@ -48,14 +48,14 @@ impl Counter {
         Ok(())
     }
 
-    fn keep(&mut self, values: &Values, start: u64, found: &[Found]) {
+    fn keep(&mut self, values: &Values, start: u64, found: &[Equality]) {
         let (dense, positions): (_, Vec<_>) = match values {
             Values::Categorical(values) => (values.categories(), values.positions().collect()),
             Values::Dense(dense) => (dense, (0..found.len()).map(Some).collect()),
             _ => return,
         };
         for ((element, found), position) in (start..).zip(found).zip(positions) {
-            let Some(at) = position.filter(|_| *found == Found::Like(element)) else { continue };
+            let Some(at) = position.filter(|_| *found == Equality::Like(element)) else { continue };
             let bytes = KEPT_OVERHEAD + dense.strings().map_or(0, |all| all.get(at).len());
             self.kept_room = self.kept_room.saturating_sub(bytes);
             if self.kept_room == 0 {
@@ -87,7 +87,7 @@ impl Counter {
         if !absent.is_empty() {
             self.kept.extend(absent.iter().copied().zip(elements(array, &absent).await?));
         }
-        let valued = |seen: &Seen| Some((self.kept.remove(&seen.first)?, seen.count));
+        let valued = |seen: &Counted| Some((self.kept.remove(&seen.first)?, seen.count));
         Ok(Some((top.iter().filter_map(valued).collect(), distinct)))
     }
 }
@@ -95,7 +95,7 @@ impl Counter {
 /// The commonest of some different values, given each one's count.
 pub fn of_counts(values: &Dense, counts: &[u64]) -> Top {
     let mut ranking = Ranking::default();
-    (0..).zip(counts).for_each(|(first, &count)| ranking.add(Seen { first, count }));
+    (0..).zip(counts).for_each(|(first, &count)| ranking.add(Counted { first, count }));
     let (top, distinct) = ranking.finish();
     (top.iter().map(|seen| (values.element(seen.first as usize), seen.count)).collect(), distinct)
 }
@@ -135,7 +135,7 @@ struct Ranking {
 }
 
 impl Ranking {
-    fn add(&mut self, Seen { first, count }: Seen) {
+    fn add(&mut self, Counted { first, count }: Counted) {
         self.distinct += 1;
         let rank = (Reverse(count), first);
         if self.best.len() < TOP {
@@ -145,8 +145,8 @@ impl Ranking {
         }
     }
 
-    fn finish(self) -> (Vec<Seen>, u64) {
+    fn finish(self) -> (Vec<Counted>, u64) {
         let best = self.best.into_sorted_vec().into_iter();
-        (best.map(|(Reverse(count), first)| Seen { first, count }).collect(), self.distinct)
+        (best.map(|(Reverse(count), first)| Counted { first, count }).collect(), self.distinct)
     }
 }

@@ -3,7 +3,7 @@
 //! A count of a gene takes 3 bytes here, where it took 8. Each row is searched for the wanted
 //! column, so nothing has to be transposed.
 
-use deckle_kernels::sparse::{Found, Indices, as_bytes};
+use deckle_kernels::sparse::{FoundEntries, Indices, as_bytes};
 
 use crate::Result;
 use crate::array::{DType, Dense, Offsets, Runs, Sparse, Values};
@@ -38,7 +38,7 @@ impl PackedRows {
     /// The matrix of some ascending columns of some rows.
     pub fn columns(&self, rows: &Runs, columns: &Runs) -> Result<Values> {
         let wanted: Vec<u32> = columns.positions().map(|column| column as u32).collect();
-        let mut found = Found::default();
+        let mut found = FoundEntries::default();
         for run in rows.slices() {
             self.indices.find(&self.offsets.pointers()[run.start..=run.end], &wanted, &mut found);
         }

@@ -1,7 +1,7 @@
 //! Follows a scan: other workers decompress the pages ahead of it, and those behind it are dropped.
 
 use super::chunk::Chunk;
-use super::file::{ParquetFile, Scanned};
+use super::file::{ParquetFile, ScanPlace};
 use crate::Result;
 use crate::array::Runs;
 use crate::format::arrow::segments::{by_segment, segment_of};
@@ -37,7 +37,7 @@ pub fn follow_scan(file: &ParquetFile, leaf: usize, rows: &Runs, bytes: u64) -> 
         }
         sent = sent.max(next.end);
     }
-    file.scanned[leaf].set(Scanned { start, end, sent });
+    file.scanned[leaf].set(ScanPlace { start, end, sent });
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use parquet::schema::types::ColumnDescriptor;
 
 use super::directory::ChunkEntry;
-use super::file::{Found, ParquetFile, Place};
+use super::file::{FoundPages, ParquetFile, Place};
 use super::page::{Page, PageValues};
 use super::page_header::{PageHeader, PageKind};
 use super::picked::{PickedLeaf, Scale};
@@ -35,7 +35,7 @@ pub struct Chunk<'a> {
     entry: &'a ChunkEntry,
     descriptor: &'a ColumnDescriptor,
     is_categorical: bool,
-    found: &'a RefCell<Found>,
+    found: &'a RefCell<FoundPages>,
     span: Range<u64>,
     rows: u64,
     codec: Option<Codec>,
@@ -65,7 +65,7 @@ impl<'a> Chunk<'a> {
     }
 
     /// Whether all pages that hold the rows before `end` are known.
-    fn knows(&self, found: &Found, end: u64) -> bool {
+    fn knows(&self, found: &FoundPages, end: u64) -> bool {
         let may_go_on =
             self.is_list() && found.places.last().is_some_and(|page| page.header.rows.is_none());
         let is_whole =
@@ -144,7 +144,7 @@ impl<'a> Chunk<'a> {
     }
 
     /// Before version 1.2.9, parquet-mr left the dictionary's header out of a chunk's size.
-    fn furthest_end(&self, found: &Found) -> u64 {
+    fn furthest_end(&self, found: &FoundPages) -> u64 {
         let uncounted = found.dictionary.as_ref().map_or(0, |page| page.header.len);
         (self.span.end + uncounted).min(self.file.source.size())
     }

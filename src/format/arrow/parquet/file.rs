@@ -20,11 +20,11 @@ pub struct ParquetFile {
     /// For each leaf, whether its dictionaries list categories, even those that no row has.
     pub is_categorical: Vec<bool>,
     /// For each row group, one for each leaf.
-    pub found: Vec<RefCell<Found>>,
+    pub found: Vec<RefCell<FoundPages>>,
     /// For each leaf, the size of all its pages without compression.
     pub leaf_bytes: Vec<u64>,
     /// One for each leaf.
-    pub scanned: Vec<Cell<Scanned>>,
+    pub scanned: Vec<Cell<ScanPlace>>,
     /// By their chunk's number and their offset.
     pub pages: Cache<Page>,
 }
@@ -58,7 +58,7 @@ impl ParquetFile {
 
 /// How far the scan of one leaf has come.
 #[derive(Clone, Copy, Default)]
-pub struct Scanned {
+pub struct ScanPlace {
     /// The first row of its last read, and the one past its last.
     pub start: u64,
     pub end: u64,
@@ -68,7 +68,7 @@ pub struct Scanned {
 
 /// The pages of a chunk that have been found so far. Each header tells where the next is.
 #[derive(Default)]
-pub struct Found {
+pub struct FoundPages {
     pub dictionary: Option<Place>,
     pub places: Vec<Place>,
     /// How far into the chunk they reach.

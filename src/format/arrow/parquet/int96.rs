@@ -15,7 +15,7 @@ const STEP_ROWS: u64 = 1 << 18;
 
 /// What it takes to hold a column's times.
 #[derive(Default)]
-pub struct Survey {
+pub struct Int96Survey {
     /// Whether any is outside the years 1678 to 2261, which 64 bits of nanoseconds span.
     pub has_far_times: bool,
     /// Whether any is not a whole microsecond.
@@ -23,8 +23,8 @@ pub struct Survey {
 }
 
 /// Reads the whole leaf, since writers keep no statistics of this type.
-pub async fn survey(file: &ParquetFile, leaf: usize) -> Result<Survey> {
-    let (mut survey, stage) = (Survey::default(), Stage::begin());
+pub async fn survey(file: &ParquetFile, leaf: usize) -> Result<Int96Survey> {
+    let (mut survey, stage) = (Int96Survey::default(), Stage::begin());
     for start in (0..file.rows()).step_by(STEP_ROWS as usize) {
         let rows = (start..file.rows().min(start + STEP_ROWS)).into();
         let leaves =

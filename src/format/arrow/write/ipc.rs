@@ -6,7 +6,7 @@ use arrow_ipc::Block;
 use arrow_schema::Schema;
 
 use super::encoder::Encoder;
-use super::message::{self, ALIGNMENT, Body, CONTINUATION, Message};
+use super::message::{self, ALIGNMENT, CONTINUATION, Message, MessageBody};
 use super::refusal::refused;
 use super::segment::Segments;
 use crate::array::Values;
@@ -64,7 +64,7 @@ impl<'a> IpcWriter<'a> {
         self.put_message(&Message::of_schema(schema))?;
         let mut segments = Segments::batches(records);
         while let Some((rows, columns)) = segments.next().await? {
-            let (mut body, mut pace) = (Body::new(self.is_compressed), Pace::default());
+            let (mut body, mut pace) = (MessageBody::new(self.is_compressed), Pace::default());
             for (values, encoder) in columns.into_iter().zip(&mut *encoders) {
                 push_column(&mut body, values, encoder)
                     .map_err(|error| error.at(&Path::default().join(encoder.field.name())))?;
@@ -82,7 +82,7 @@ impl<'a> IpcWriter<'a> {
         let (mut added, is_delta) = (Vec::new(), !self.batches.is_empty());
         encoders.iter_mut().try_for_each(|encoder| encoder.give_new_categories(&mut added))?;
         for (id, categories) in (0..).zip(added).filter(|(_, own)| !is_delta || !own.is_empty()) {
-            let mut body = Body::new(self.is_compressed);
+            let mut body = MessageBody::new(self.is_compressed);
             body.push(&categories)?;
             let block = self.put_message(&body.into_dictionary(id, categories.len(), is_delta))?;
             self.dictionaries.push(block);
@@ -112,7 +112,7 @@ impl<'a> IpcWriter<'a> {
     }
 }
 
-fn push_column(body: &mut Body, values: Values, encoder: &mut Encoder) -> Result<()> {
+fn push_column(body: &mut MessageBody, values: Values, encoder: &mut Encoder) -> Result<()> {
     let array = encoder.encode(values)?;
     if array.null_count() > 0 && !encoder.field.is_nullable() {
         return Err(refused("a value is missing where its column allows none to be"));

@@ -27,7 +27,7 @@ pub struct Message {
 
 /// The arrays of one message, depth first.
 #[derive(Default)]
-pub struct Body {
+pub struct MessageBody {
     is_compressed: bool,
     nodes: Vec<FieldNode>,
     buffers: Vec<ipc::Buffer>,
@@ -67,9 +67,9 @@ impl Message {
     }
 }
 
-impl Body {
-    pub fn new(is_compressed: bool) -> Body {
-        Body { is_compressed, ..Body::default() }
+impl MessageBody {
+    pub fn new(is_compressed: bool) -> MessageBody {
+        MessageBody { is_compressed, ..MessageBody::default() }
     }
 
     /// The array must start at the start of its buffers. A dictionary's categories are left out.

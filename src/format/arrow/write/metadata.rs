@@ -9,7 +9,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use super::refusal::refused;
 use super::subset::Subset;
 use crate::format::MEANINGS_KEY;
-use crate::format::arrow::pandas::{self, Frame};
+use crate::format::arrow::pandas::{self, FrameMetadata};
 use crate::tree::{Array, Node};
 use crate::{Finding, Result};
 
@@ -40,7 +40,7 @@ pub fn carried(
     let has_same_columns = !has_others && subset.is_some_and(has_all);
 
     if let Some(text) = metadata.remove(pandas::KEY) {
-        if let Some(mut frame) = Frame::parse(&text) {
+        if let Some(mut frame) = FrameMetadata::parse(&text) {
             frame.keep(&|name| kept.contains(name), has_others);
             records = with_index(records, &mut frame, subset, &kept);
             metadata.insert(pandas::KEY, serde_json::to_string(&frame).map_err(refused)?);
@@ -67,7 +67,7 @@ pub fn carried(
 /// A range can stay in the metadata only while all its rows do. Otherwise it needs a column.
 fn with_index(
     records: Array,
-    frame: &mut Frame,
+    frame: &mut FrameMetadata,
     subset: Option<&Subset>,
     kept: &HashSet<&str>,
 ) -> Array {

@@ -5,9 +5,9 @@ use std::fmt::Display;
 use foldhash::HashMap;
 
 use super::datatype::{compound, fixed_text, number, opaque, reference, text, variable, widened};
-use super::strings::{Survey, Traits};
+use super::strings::{StringSurvey, Traits};
 use crate::array::DType;
-use crate::format::hdf5::datatype::{Atom, Class, Datatype, Member};
+use crate::format::hdf5::datatype::{Atom, Class, CompoundMember, Datatype};
 use crate::format::hdf5::storage::Storage;
 use crate::tree::{Content, Form, LogicalType};
 use crate::{Error, Result};
@@ -51,7 +51,7 @@ pub struct Chooser<'a> {
 }
 
 impl Chooser<'_> {
-    pub fn new(survey: &Survey, keeps_references: bool) -> Chooser<'_> {
+    pub fn new(survey: &StringSurvey, keeps_references: bool) -> Chooser<'_> {
         Chooser { traits: survey.0.iter(), keeps_references, changes: Vec::new() }
     }
 
@@ -195,15 +195,18 @@ impl Chooser<'_> {
         }
         let outline = stored.iter().map(|member| (&member.name, member.datatype.size));
         let is_inside =
-            |member: &Member| member.offset.saturating_add(member.datatype.size) <= size;
+            |member: &CompoundMember| member.offset.saturating_add(member.datatype.size) <= size;
         if !outline.eq(members.iter().map(|(name, datatype)| (name, datatype.size)))
             || !stored.iter().all(is_inside)
         {
             return Ok(compound(members));
         }
         let placed = members.into_iter().zip(stored);
-        let placed =
-            placed.map(|((name, datatype), old)| Member { name, offset: old.offset, datatype });
+        let placed = placed.map(|((name, datatype), old)| CompoundMember {
+            name,
+            offset: old.offset,
+            datatype,
+        });
         Ok(Datatype { size, class: Class::Compound(placed.collect()) })
     }
 
@@ -226,8 +229,9 @@ pub fn resized(stored: &Datatype) -> Datatype {
         }
         Class::Array { shape, element } => resized(element).repeated(shape),
         Class::Compound(members) => {
-            let is_same = |member: &Member| resized(&member.datatype).size == member.datatype.size;
-            let member = |member: &Member| (member.name.clone(), resized(&member.datatype));
+            let is_same =
+                |member: &CompoundMember| resized(&member.datatype).size == member.datatype.size;
+            let member = |member: &CompoundMember| (member.name.clone(), resized(&member.datatype));
             match members.iter().all(is_same) {
                 true => stored.clone(),
                 false => compound(members.iter().map(member).collect()),

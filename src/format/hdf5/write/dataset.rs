@@ -7,7 +7,7 @@ use super::encoding::{Encoding, Purpose};
 use super::heap::Position;
 use super::output::{Measured, Output};
 use super::pack::{Packer, Targets};
-use super::strings::Survey;
+use super::strings::StringSurvey;
 use crate::format::filled::check_filled;
 use crate::format::hdf5::datatype::Atom;
 use crate::format::hdf5::storage::{Backing, Storage};
@@ -40,14 +40,14 @@ pub struct PlannedDataset {
 
 impl PlannedDataset {
     pub fn new(array: &Array, descent: Descent) -> Result<PlannedDataset> {
-        PlannedDataset::choose(array, descent, Wish::of(array.form()), &Survey::default())
+        PlannedDataset::choose(array, descent, Wish::of(array.form()), &StringSurvey::default())
     }
 
     fn choose(
         array: &Array,
         descent: Descent,
         wish: Option<Wish>,
-        survey: &Survey,
+        survey: &StringSurvey,
     ) -> Result<PlannedDataset> {
         let choice = Chooser::new(survey, descent != Descent::New).choose(array.form(), wish)?;
         let mut warnings = Vec::new();

@@ -3,7 +3,9 @@
 use super::block::ByteBlock;
 use super::heap;
 use crate::array::DType;
-use crate::format::hdf5::datatype::{Atom, Class, Datatype, FLOATS, Member, bytes_to_hold, class};
+use crate::format::hdf5::datatype::{
+    Atom, Class, CompoundMember, Datatype, FLOATS, bytes_to_hold, class,
+};
 use crate::format::packed::Padding;
 
 const BIG_ENDIAN: u32 = 1;
@@ -114,7 +116,7 @@ pub fn compound(members: Vec<(String, Datatype)>) -> Datatype {
     let place = |(name, datatype): (String, Datatype)| {
         let offset = size;
         size = size.saturating_add(datatype.size);
-        Member { name, offset, datatype }
+        CompoundMember { name, offset, datatype }
     };
     let class = Class::Compound(members.into_iter().map(place).collect());
     Datatype { size, class }
@@ -151,7 +153,7 @@ pub fn message(datatype: &Datatype) -> ByteBlock {
         }
         Class::Compound(members) => {
             let (mut body, mut latest) = (ByteBlock::default(), PACKED);
-            for Member { name, offset, datatype } in members {
+            for CompoundMember { name, offset, datatype } in members {
                 let inner = message(datatype);
                 latest = latest.max(version(&inner));
                 let named = body.bytes(name.as_bytes()).u8(0);

@@ -9,7 +9,7 @@ use super::datatype::has_same_bytes;
 use super::filters::{Pipeline, parted};
 use super::output::{Measured, Output, end_step};
 use super::pack::Packer;
-use super::strings::Survey;
+use super::strings::StringSurvey;
 use crate::array::volume;
 use crate::budget::Share;
 use crate::format::chunked::Recut;
@@ -141,8 +141,8 @@ impl Encoding {
         tile.parts().smaller(packed_row / tile.form().least_row_bytes().max(16))
     }
 
-    pub async fn survey(&self) -> Result<Survey> {
-        let mut survey = Survey::default();
+    pub async fn survey(&self) -> Result<StringSurvey> {
+        let mut survey = StringSurvey::default();
         for tile in self.tiles() {
             let mut parts = tile?.0.forward().parts();
             while let Some(values) = parts.next().await? {

@@ -6,7 +6,7 @@ use super::choice::{Chooser, TypeChoice, Wish, resized};
 use super::datatype::has_same_bytes;
 use super::heap::Position;
 use super::pack::{Packer, Targets};
-use super::strings::Survey;
+use super::strings::StringSurvey;
 use crate::Result;
 use crate::array::{Values, volume};
 use crate::format::hdf5::datatype::Datatype;
@@ -37,7 +37,7 @@ impl Literal {
 
     /// Also gives a sentence for each change of type. Fails if HDF5 cannot hold the values.
     pub fn of(values: Values, form: &Form, wish: Option<Wish>) -> Result<(Literal, Vec<String>)> {
-        let mut survey = Survey::default();
+        let mut survey = StringSurvey::default();
         survey.add(&values);
         let TypeChoice { datatype, shape, changes } =
             Chooser::new(&survey, true).choose(form, wish)?;

@@ -6,7 +6,7 @@ use super::choice::refused;
 use super::heap::{Heap, Position};
 use super::strings::Traits;
 use crate::array::{DType, Dense, Ragged, Record, Strings, Values, volume};
-use crate::format::hdf5::datatype::{Atom, Class, Datatype, Member};
+use crate::format::hdf5::datatype::{Atom, Class, CompoundMember, Datatype};
 use crate::format::packed::Padding;
 use crate::{Error, Result, limits};
 
@@ -117,7 +117,7 @@ impl Packer<'_> {
 
     fn records(
         &mut self,
-        members: &[Member],
+        members: &[CompoundMember],
         size: usize,
         record: &Record,
         count: u64,
@@ -125,7 +125,7 @@ impl Packer<'_> {
         let fields: HashMap<&String, &Values> =
             record.fields().iter().map(|(name, field)| (name, field)).collect();
         let mut bytes = vec![0; count as usize * size];
-        for Member { name, offset, datatype } in members {
+        for CompoundMember { name, offset, datatype } in members {
             let Some(field) = fields.get(name) else { return Err(self.misfit()) };
             let packed = self.pack(datatype, field, count)?;
             let cells = packed.chunks_exact(datatype.size as usize);

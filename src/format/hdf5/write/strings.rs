@@ -55,9 +55,9 @@ impl Traits {
 
 /// The traits of each rectangular array within some values, in the order of their fields.
 #[derive(Default)]
-pub struct Survey(pub Vec<Traits>);
+pub struct StringSurvey(pub Vec<Traits>);
 
-impl Survey {
+impl StringSurvey {
     /// Takes in more rows of the same form.
     pub fn add(&mut self, values: &Values) {
         let (mut stack, mut leaf) = (vec![values], 0);

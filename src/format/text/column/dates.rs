@@ -23,7 +23,7 @@ const SECOND: i64 = 1_000_000_000;
 
 /// Which of the first two numbers of `01/02/2024` is the day.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Order {
+pub enum DateOrder {
     DayFirst,
     MonthFirst,
 }
@@ -55,10 +55,10 @@ impl Stamp {
     }
 
     /// The units since 1970, if that is a whole number and no order is needed but the one given.
-    pub fn count(&self, order: Option<Order>, unit: TimeUnit) -> Option<i64> {
+    pub fn count(&self, order: Option<DateOrder>, unit: TimeUnit) -> Option<i64> {
         let date = match order {
-            Some(Order::DayFirst) => self.day_first?,
-            Some(Order::MonthFirst) => self.month_first?,
+            Some(DateOrder::DayFirst) => self.day_first?,
+            Some(DateOrder::MonthFirst) => self.month_first?,
             None => self.day_first.filter(|_| self.day_first == self.month_first)?,
         };
         let time = date.with_time(self.clock.map_or(Time::MIDNIGHT, |(time, _)| time)).as_utc();
@@ -229,10 +229,12 @@ impl Calendar {
     }
 
     /// The order that the caller gave, or else the one that the dates show.
-    pub fn order(&self, given: Dates) -> Option<Order> {
+    pub fn order(&self, given: Dates) -> Option<DateOrder> {
         match (given, self.only_day_first, self.only_month_first) {
-            (Dates::DayFirst, ..) | (Dates::Read(_), Some(_), None) => Some(Order::DayFirst),
-            (Dates::MonthFirst, ..) | (Dates::Read(_), None, Some(_)) => Some(Order::MonthFirst),
+            (Dates::DayFirst, ..) | (Dates::Read(_), Some(_), None) => Some(DateOrder::DayFirst),
+            (Dates::MonthFirst, ..) | (Dates::Read(_), None, Some(_)) => {
+                Some(DateOrder::MonthFirst)
+            }
             _ => None,
         }
     }
@@ -249,8 +251,8 @@ impl Calendar {
             return Err(Obstacle::TooFar(line));
         }
         let obstacle = match self.order(given) {
-            Some(Order::DayFirst) => self.only_month_first.map(Obstacle::OtherOrder),
-            Some(Order::MonthFirst) => self.only_day_first.map(Obstacle::OtherOrder),
+            Some(DateOrder::DayFirst) => self.only_month_first.map(Obstacle::OtherOrder),
+            Some(DateOrder::MonthFirst) => self.only_day_first.map(Obstacle::OtherOrder),
             None => self.either_order.map(Obstacle::EitherOrder),
         };
         obstacle.map_or(Ok(self.finest.unwrap_or(TimeUnit::Day)), Err)

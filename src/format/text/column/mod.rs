@@ -7,7 +7,7 @@ mod reading;
 mod scalar;
 mod tally;
 
-pub use dates::{Obstacle, Order};
+pub use dates::{DateOrder, Obstacle};
 pub use disguise::{GROUP_MARKS, disguise};
 pub use notation::Notation;
 pub use reading::Reading;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::dates::{Obstacle, Order, Stamp};
+use super::dates::{DateOrder, Obstacle, Stamp};
 use super::notation::Notation;
 use super::scalar::{self, Seen};
 use super::tally::Tally;
@@ -21,7 +21,7 @@ pub struct Reading<'a> {
     pub is_asked: bool,
     /// Why a column of nothing but dates is text.
     pub obstacle: Option<Obstacle>,
-    pub order: Option<Order>,
+    pub order: Option<DateOrder>,
     tally: &'a Tally,
     notation: &'a Notation,
 }

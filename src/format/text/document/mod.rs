@@ -14,7 +14,7 @@ use crate::Result;
 use crate::format::options::{OpenOptions, Orient};
 use crate::tree::Path;
 use entries::{DocumentEntry, entries, find, items};
-pub use rearrange::{Arrangement, Order, ROW_END, Rearranged};
+pub use rearrange::{Arrangement, JsonOrder, ROW_END, Rearranged};
 
 /// The keys under which rows are usually found.
 const ROW_KEYS: [&str; 8] =

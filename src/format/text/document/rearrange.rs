@@ -13,7 +13,7 @@ pub const ROW_END: u8 = 0x1a;
 const LABELS: &str = "index";
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Order {
+pub enum JsonOrder {
     /// `{"a": {"0": 1}}`.
     Columns,
     /// `{"a": [1]}`.
@@ -26,7 +26,7 @@ pub enum Order {
 
 /// How the file held the records.
 pub struct Arrangement {
-    pub order: Order,
+    pub order: JsonOrder,
     /// Whether the labels are a column. They are not if they only count the rows.
     pub shows_labels: bool,
     /// With `Split`, the JSON that names each column after the labels.
@@ -37,9 +37,9 @@ impl Arrangement {
     /// The value of the option `orient`.
     pub fn name(&self) -> &'static str {
         match self.order {
-            Order::Columns | Order::ColumnLists => "columns",
-            Order::Index => "index",
-            Order::Split { .. } => "split",
+            JsonOrder::Columns | JsonOrder::ColumnLists => "columns",
+            JsonOrder::Index => "index",
+            JsonOrder::Split { .. } => "split",
         }
     }
 }
@@ -76,8 +76,8 @@ pub fn columns(outer: &[DocumentEntry]) -> Option<Result<Rearranged>> {
         }
         let names = outer.iter().map(|entry| entry.name().into()).collect();
         match are_lists {
-            true => records(Order::ColumnLists, names, &counting(rows.len()), &rows),
-            false => records(Order::Columns, names, &spelled(&labels.names), &rows),
+            true => records(JsonOrder::ColumnLists, names, &counting(rows.len()), &rows),
+            false => records(JsonOrder::Columns, names, &spelled(&labels.names), &rows),
         }
     })
 }
@@ -94,7 +94,7 @@ pub fn index(outer: &[DocumentEntry]) -> Option<Result<Rearranged>> {
             rows.push(cells.collect());
         }
         let labels: Vec<String> = outer.iter().map(|row| row.name().into()).collect();
-        records(Order::Index, keys.names, &spelled(&labels), &rows)
+        records(JsonOrder::Index, keys.names, &spelled(&labels), &rows)
     })
 }
 
@@ -107,7 +107,7 @@ pub fn split(outer: &[DocumentEntry]) -> Option<Result<Rearranged>> {
     let (headings, data) = (items(headings.value), items(data.value));
     let rows: Vec<Cells> =
         data.iter().map(|row| items(row).into_iter().enumerate().collect()).collect();
-    let order = Order::Split { has_labels: labels.is_some() };
+    let order = JsonOrder::Split { has_labels: labels.is_some() };
     let labels = labels.map_or_else(
         || counting(rows.len()),
         |labels| items(labels.value).into_iter().map(<[u8]>::to_vec).collect(),
@@ -139,7 +139,7 @@ fn spelled(labels: &[String]) -> Vec<Vec<u8>> {
 }
 
 fn records(
-    order: Order,
+    order: JsonOrder,
     mut names: Vec<String>,
     labels: &[Vec<u8>],
     rows: &[Cells],

@@ -13,7 +13,7 @@ use crate::format::text::grid::Syntax;
 use crate::format::text::lines::{excerpt, lines};
 use crate::format::text::names::distinct;
 use crate::format::text::notes::{Notes, note_columns, note_missing_words, note_rows};
-use crate::format::text::original::Frame;
+use crate::format::text::original::Framing;
 use crate::format::text::pass::Body;
 use crate::format::text::read::Scanned;
 use crate::format::text::scan::Scan;
@@ -57,7 +57,7 @@ pub async fn open(
         format: if dialect.syntax.separator == b'\t' { Format::Tsv } else { Format::Csv },
         table,
         columns: names.into_iter().zip(0..).collect(),
-        frame: Frame::Delimited { header: dialect.header, has_row_names: dialect.has_row_names },
+        frame: Framing::Delimited { header: dialect.header, has_row_names: dialect.has_row_names },
         attributes,
         notes: notes.finish(),
     })

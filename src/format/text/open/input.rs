@@ -9,7 +9,7 @@ use crate::format::text::column::Notation;
 use crate::format::text::encoding::{decoded, labelled};
 use crate::format::text::grid::Syntax;
 use crate::format::text::lines::{check_utf8, count_lines, line_end};
-use crate::format::text::original::{BYTE_ORDER_MARK, Frame};
+use crate::format::text::original::{BYTE_ORDER_MARK, Framing};
 use crate::format::text::pass::{Body, Portions, end_of_rows};
 use crate::format::text::read::Scanned;
 use crate::format::text::scan::Scan;
@@ -83,7 +83,7 @@ pub struct Outcome {
     pub table: Rc<Scanned>,
     /// Each column's name, and its position in the scan.
     pub columns: Vec<(String, usize)>,
-    pub frame: Frame,
+    pub frame: Framing,
     pub attributes: Attributes,
     pub notes: Vec<Note>,
 }

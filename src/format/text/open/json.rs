@@ -11,7 +11,7 @@ use crate::format::text::grid::Syntax;
 use crate::format::text::json::{self, Json, LONE_COLUMN};
 use crate::format::text::lines::check_utf8;
 use crate::format::text::notes::{Notes, note_columns};
-use crate::format::text::original::Frame;
+use crate::format::text::original::Framing;
 use crate::format::text::pass::Body;
 use crate::format::text::read::Scanned;
 use crate::format::text::scan::Scan;
@@ -24,7 +24,7 @@ use crate::{Result, limits};
 /// Where the rows are, before they are scanned.
 struct Located {
     body: Body,
-    frame: Frame,
+    frame: Framing,
     attributes: Attributes,
 }
 
@@ -50,9 +50,9 @@ pub async fn open(
 
     let table = Scanned::new(body, notation, scan);
     note_columns(&table, &names, &mut notes).await;
-    let hidden = matches!(&frame, Frame::Rearranged(arrangement) if !arrangement.shows_labels);
+    let hidden = matches!(&frame, Framing::Rearranged(arrangement) if !arrangement.shows_labels);
     Ok(Outcome {
-        format: if let Frame::Lines = frame { Format::Jsonl } else { Format::Json },
+        format: if let Framing::Lines = frame { Format::Jsonl } else { Format::Json },
         table,
         columns: names.into_iter().zip(0..).skip(hidden.into()).collect(),
         frame,
@@ -91,7 +91,7 @@ async fn locate(
             };
             Ok(Located {
                 body: Body { source: input.text.slice(0, rows.end as u64)?, ..body },
-                frame: Frame::Array { is_wrapped: true, has_schema },
+                frame: Framing::Array { is_wrapped: true, has_schema },
                 attributes: vec![
                     ("rowsKey".into(), key),
                     ("wrapper".into(), Object::Dict(others.collect())),
@@ -111,14 +111,14 @@ async fn locate(
                     ..body
                 },
                 attributes: vec![("orient".into(), arrangement.name().into())],
-                frame: Frame::Rearranged(arrangement),
+                frame: Framing::Rearranged(arrangement),
             })
         }
         _ => {
             document::refuse_unmet(options, format == Format::Json)?;
             let (json, frame) = match format {
-                Format::Json => (array(), Frame::Array { is_wrapped: false, has_schema: false }),
-                _ => (Json::new(false), Frame::Lines),
+                Format::Json => (array(), Framing::Array { is_wrapped: false, has_schema: false }),
+                _ => (Json::new(false), Framing::Lines),
             };
             let above = &input.head.text[..start + usize::from(format == Format::Json)];
             Ok(Located {

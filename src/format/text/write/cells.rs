@@ -42,6 +42,13 @@ pub fn bare(dense: &Dense, at: usize, out: &mut Vec<u8>) {
     }
 }
 
+/// An element that is present, as a cell of delimited text would spell it.
+pub fn spelled(dense: &Dense, at: usize) -> String {
+    let mut out = Vec::new();
+    bare(dense, at, &mut out);
+    String::from_utf8_lossy(&out).into_owned()
+}
+
 #[inline(always)]
 pub fn element(dense: &Dense, at: usize) -> &[u8] {
     match dense.strings() {

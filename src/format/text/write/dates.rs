@@ -1,10 +1,10 @@
 //! A changed date, spelled as the one that its cell held.
 
-use crate::format::text::column::Order;
+use crate::format::text::column::DateOrder;
 
 /// `iso` is a time in UTC. Numbers keep the order and the marks that `model` has. If that names its
 /// month or is no date, the date stays as it is, since a reader tells those apart.
-pub fn like(model: &[u8], iso: &str, order: Option<Order>, is_zoned: bool) -> String {
+pub fn like(model: &[u8], iso: &str, order: Option<DateOrder>, is_zoned: bool) -> String {
     let (date, clock) =
         iso.split_once('T').map_or((iso, None), |(date, clock)| (date, Some(clock)));
     let model = str::from_utf8(model).unwrap_or_default().trim();
@@ -15,8 +15,8 @@ pub fn like(model: &[u8], iso: &str, order: Option<Order>, is_zoned: bool) -> St
     let mark = own_date.chars().find(|&letter| is_mark(letter)).filter(|_| is_numeric);
     let mut parts: Vec<&str> = date.split('-').collect();
     match order.filter(|_| is_numeric && numbers[0].len() < 4 && parts.len() == 3) {
-        Some(Order::DayFirst) => parts.reverse(),
-        Some(Order::MonthFirst) => parts.rotate_left(1),
+        Some(DateOrder::DayFirst) => parts.reverse(),
+        Some(DateOrder::MonthFirst) => parts.rotate_left(1),
         None => {}
     }
     let mut text = parts.join(&mark.unwrap_or('-').to_string());

@@ -2,7 +2,7 @@
 
 use deckle_kernels::bytes::{append, find_either, has_any};
 
-use super::cells::{self, JsonText};
+use super::cells::{self, JsonText, spelled};
 use super::headings::headings;
 use super::plan::{SpellingPlan, Supply};
 use super::speller::{Speller, warn};
@@ -14,7 +14,7 @@ use crate::format::text::delimited::{Delimited, FILLER, Quoting};
 use crate::format::text::dialect::SEPARATORS;
 use crate::format::text::grid::{Grid, Syntax};
 use crate::format::text::lines::{changed, excerpt, lines};
-use crate::format::text::original::{Frame, Original};
+use crate::format::text::original::{Framing, Original};
 use crate::source::task::step;
 use crate::{Finding, Result};
 
@@ -34,8 +34,6 @@ pub struct Writer<'a> {
     guarded: Vec<u64>,
     /// Whether the last line that was copied had no line break.
     lacks_newline: bool,
-    /// The text of one value, before it is quoted.
-    scratch: Vec<u8>,
 }
 
 impl<'a> Writer<'a> {
@@ -66,9 +64,8 @@ impl<'a> Writer<'a> {
             escape_formulas,
             guarded: vec![0; plan.fields.len()],
             lacks_newline: false,
-            scratch: Vec::new(),
         };
-        let Some(original @ Original { frame: Frame::Delimited { header, has_row_names }, .. }) =
+        let Some(original @ Original { frame: Framing::Delimited { header, has_row_names }, .. }) =
             plan.original
         else {
             writer.header(&owners, &names, &[], out)?;
@@ -256,40 +253,32 @@ impl<'a> Writer<'a> {
         row: usize,
         out: &mut Vec<u8>,
     ) -> Result<usize> {
-        let mut scratch = std::mem::take(&mut self.scratch);
-        let width = if let Values::Dense(dense) = values { dense.width() } else { 1 };
+        let Values::Dense(dense) = values else {
+            let mut json = Vec::new();
+            JsonText { out: &mut json, is_beyond_json: false }.value(values, 1, row);
+            if json != b"null" {
+                self.text(column, &json, false, out)?;
+            }
+            self.separate(out);
+            return Ok(1);
+        };
+        let width = if let [_] = dense.shape() { 1 } else { dense.width() };
         for at in row * width..(row + 1) * width {
-            scratch.clear();
-            match values {
-                Values::Dense(dense) if !cells::is_present(dense, at) => {
-                    out.extend_from_slice(self.missing)
+            match dense.dtype() {
+                _ if !cells::is_present(dense, at) => append(out, self.missing),
+                DType::Str => self.text(column, cells::element(dense, at), false, out)?,
+                DType::Bytes | DType::Complex64 | DType::Complex128 => {
+                    self.text(column, spelled(dense, at).as_bytes(), false, out)?
                 }
-                Values::Dense(dense) => match dense.dtype() {
-                    DType::Str => self.text(column, cells::element(dense, at), false, out)?,
-                    DType::Bytes | DType::Complex64 | DType::Complex128 => {
-                        cells::bare(dense, at, &mut scratch);
-                        self.text(column, &scratch, false, out)?;
-                    }
-                    dtype if self.decimal == b',' && dtype.is_float() => {
-                        cells::bare(dense, at, &mut scratch);
-                        let quote =
-                            self.syntax.quoting.quote.filter(|_| self.syntax.separator == b',');
-                        let digits =
-                            scratch.iter().map(|&byte| if byte == b'.' { b',' } else { byte });
-                        out.extend(quote.into_iter().chain(digits).chain(quote));
-                    }
-                    _ => cells::bare(dense, at, out),
-                },
-                _ => {
-                    JsonText { out: &mut scratch, is_beyond_json: false }.value(values, 1, row);
-                    if scratch != b"null" {
-                        self.text(column, &scratch, false, out)?;
-                    }
+                dtype if self.decimal == b',' && dtype.is_float() => {
+                    let number = spelled(dense, at).replace('.', ",");
+                    let quote = self.syntax.quoting.quote.filter(|_| self.syntax.separator == b',');
+                    out.extend(quote.into_iter().chain(number.into_bytes()).chain(quote));
                 }
+                _ => cells::bare(dense, at, out),
             }
             self.separate(out);
         }
-        self.scratch = scratch;
         Ok(width)
     }
 

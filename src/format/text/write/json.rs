@@ -8,10 +8,10 @@ use super::speller::{Speller, warn, warn_of_labels};
 use crate::array::FileOrder;
 use crate::array::Values;
 use crate::format::Format;
-use crate::format::text::document::Order;
+use crate::format::text::document::JsonOrder;
 use crate::format::text::grid::{Grid, Syntax};
 use crate::format::text::json;
-use crate::format::text::original::{Frame, Original};
+use crate::format::text::original::{Framing, Original};
 use crate::source::pace::at_once;
 use crate::source::task::step;
 use crate::tree::Path;
@@ -61,7 +61,7 @@ impl Envelope {
             return Ok(Envelope::of(&read(0..text.size()).await?, b"", b""));
         };
         let open = read(0..first.start).await?;
-        if let Frame::Lines = original.frame {
+        if let Framing::Lines = original.frame {
             return Ok(Envelope { open, ..Envelope::plain(Format::Jsonl, original.newline) });
         }
         let between = match scan.first_rows.get(1) {
@@ -81,7 +81,7 @@ enum Spelling {
     List,
     /// The value of the only column.
     Bare,
-    Rearranged(Order),
+    Rearranged(JsonOrder),
 }
 
 pub struct Writer<'a> {
@@ -137,7 +137,7 @@ impl<'a> Writer<'a> {
     /// Takes on the source's way to hold rows.
     async fn follow(&mut self, original: &Original) -> Result<()> {
         let plan = self.plan;
-        let Frame::Rearranged(arrangement) = &original.frame else {
+        let Framing::Rearranged(arrangement) = &original.frame else {
             if plan.rows.is_some() {
                 self.envelope = Envelope::copied(original).await?;
                 self.anew = match &original.table.body.syntax {
@@ -154,9 +154,9 @@ impl<'a> Writer<'a> {
         self.spelling = Spelling::Rearranged(arrangement.order);
         self.keys.retain(|(column, _)| plan.supplies[*column] != Supply::Cell(LABELS));
         self.envelope = match arrangement.order {
-            Order::Columns | Order::ColumnLists => Envelope::default(),
-            Order::Index => Envelope::of(b"{", b",", b"}"),
-            Order::Split { .. } => {
+            JsonOrder::Columns | JsonOrder::ColumnLists => Envelope::default(),
+            JsonOrder::Index => Envelope::of(b"{", b",", b"}"),
+            JsonOrder::Split { .. } => {
                 let headings = self.keys.iter().map(|(column, key)| match plan.supplies[*column] {
                     Supply::Cell(position) | Supply::Edited { cell: position, .. } => {
                         &arrangement.headings[position - 1][..]
@@ -229,22 +229,24 @@ impl<'a> Writer<'a> {
         close(b']', out);
     }
 
-    fn rearranged(&mut self, order: Order, keys: &Keys, row: &Row, out: &mut Vec<u8>) {
+    fn rearranged(&mut self, order: JsonOrder, keys: &Keys, row: &Row, out: &mut Vec<u8>) {
         let label = row.cell(LABELS);
         let as_key =
             if label.starts_with(b"\"") { label.to_vec() } else { [b"\"", label, b"\""].concat() };
         let mut held = std::mem::take(&mut self.held);
         let columns = keys.iter().map(|(column, _)| *column).zip(&mut held);
         match order {
-            Order::Columns => {
+            JsonOrder::Columns => {
                 columns.for_each(|(column, held)| self.entry(&as_key, column, row, held))
             }
-            Order::ColumnLists => columns.for_each(|(column, held)| self.item(column, row, held)),
-            Order::Index => {
+            JsonOrder::ColumnLists => {
+                columns.for_each(|(column, held)| self.item(column, row, held))
+            }
+            JsonOrder::Index => {
                 out.extend([&as_key[..], b":"].concat());
                 self.record(keys, row, out);
             }
-            Order::Split { .. } => {
+            JsonOrder::Split { .. } => {
                 held[0].extend([label, b","].concat());
                 self.list(keys, row, out);
             }
@@ -301,8 +303,8 @@ impl Speller for Writer<'_> {
     fn finish(&mut self, out: &mut Vec<u8>, warnings: &mut Vec<Finding>) {
         out.append(&mut self.envelope.close);
         match self.spelling {
-            Spelling::Rearranged(order @ (Order::Columns | Order::ColumnLists)) => {
-                let [opening, closing] = if order == Order::Columns { *b"{}" } else { *b"[]" };
+            Spelling::Rearranged(order @ (JsonOrder::Columns | JsonOrder::ColumnLists)) => {
+                let [opening, closing] = if order == JsonOrder::Columns { *b"{}" } else { *b"[]" };
                 out.push(b'{');
                 for ((_, key), held) in self.keys.iter().zip(std::mem::take(&mut self.held)) {
                     out.extend([key, &[b':', opening][..], &held].concat());
@@ -311,7 +313,7 @@ impl Speller for Writer<'_> {
                 }
                 close(b'}', out);
             }
-            Spelling::Rearranged(Order::Split { has_labels }) => {
+            Spelling::Rearranged(JsonOrder::Split { has_labels }) => {
                 if has_labels {
                     out.extend([b",\"index\":[", &self.held[0][..]].concat());
                     close(b']', out);
@@ -338,13 +340,13 @@ fn close(bracket: u8, out: &mut Vec<u8>) {
 /// Why the object around the source's rows cannot hold the table's, if it cannot.
 fn unfit_frame(plan: &SpellingPlan, original: &Original) -> Result<Option<&'static str>> {
     Ok(match (&original.frame, plan.rows) {
-        (Frame::Array { is_wrapped: true, .. } | Frame::Rearranged(_), None) => {
+        (Framing::Array { is_wrapped: true, .. } | Framing::Rearranged(_), None) => {
             Some("its rows are not the source's")
         }
-        (Frame::Array { has_schema: true, .. }, _) if !plan.has_whole_rows() => {
+        (Framing::Array { has_schema: true, .. }, _) if !plan.has_whole_rows() => {
             Some("the source's schema describes other columns")
         }
-        (Frame::Rearranged(_), _)
+        (Framing::Rearranged(_), _)
             if plan
                 .supplies
                 .iter()
@@ -352,8 +354,8 @@ fn unfit_frame(plan: &SpellingPlan, original: &Original) -> Result<Option<&'stat
         {
             Some("the labels of its rows were changed")
         }
-        (Frame::Rearranged(arrangement), Some(rows))
-            if matches!(arrangement.order, Order::Columns | Order::Index) =>
+        (Framing::Rearranged(arrangement), Some(rows))
+            if matches!(arrangement.order, JsonOrder::Columns | JsonOrder::Index) =>
         {
             let has_repeats = at_once(FileOrder::of(rows))?.rows.count() < rows.count();
             has_repeats.then_some("a row is repeated, and an object cannot have its label twice")

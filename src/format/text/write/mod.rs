@@ -12,13 +12,13 @@ use encoding_rs::UTF_8;
 
 use super::encoding::encoded;
 use super::original::BYTE_ORDER_MARK;
-use crate::array::{DType, Dense, Record, Values};
+use crate::array::{DType, Record, Values};
 use crate::format::{Format, Sink};
 use crate::source::pace::after_heavy;
 use crate::source::task::step;
 use crate::tree::{Array, Form, Path, warn_of_logical_types};
 use crate::{Finding, Result};
-pub use cells::bare;
+pub use cells::{bare, spelled};
 use plan::SpellingPlan;
 use speller::{Speller, warn};
 
@@ -65,13 +65,6 @@ pub async fn write(format: Format, records: &Array, sink: &mut Sink<'_>) -> Resu
     }
     speller.finish(&mut out, warnings);
     Ok(file.write_all(&encoded(&out, encoding)?)?)
-}
-
-/// An element that is present, as a cell of delimited text would spell it.
-pub fn spelled(dense: &Dense, at: usize) -> String {
-    let mut out = Vec::new();
-    bare(dense, at, &mut out);
-    String::from_utf8_lossy(&out).into_owned()
 }
 
 /// The first row of some values as a JSON document.

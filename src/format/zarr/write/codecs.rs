@@ -6,10 +6,10 @@ use crate::array::{DType, Object};
 use crate::format::codecs::Codec;
 use crate::format::zarr::element::Element;
 use crate::format::zarr::filters::Real;
-use crate::format::zarr::json::{Field, Version};
+use crate::format::zarr::json::{JsonField, Version};
 use crate::format::zarr::metadata::Metadata;
 use crate::format::zarr::pipeline::{Pipeline, SHARDING};
-use crate::format::zarr::stage::Stage;
+use crate::format::zarr::stage::CodecStage;
 
 /// Gives a document Blosc with LZ4, which was zarr-python's default and is quick to write.
 pub fn set_usual(document: &mut Object, version: Version, element: &Element) {
@@ -82,22 +82,22 @@ impl Sifter {
 
     /// Changes a codec to one that can be applied, or tells that there is none.
     fn adapt(&mut self, codec: &mut Object) -> Result<bool> {
-        let field = Field::new(codec, "codecs");
+        let field = JsonField::new(codec, "codecs");
         let (name, settings) = field.named()?;
         let (name, compressor) = (name.to_owned(), settings.get("cname").text().map(str::to_owned));
         // What is no stage lays the elements out.
-        let stage = Stage::parse(field, self.real, 1).ok();
+        let stage = CodecStage::parse(field, self.real, 1).ok();
         let settings = match codec.get("configuration") {
             Some(_) => entry_mut(codec, "configuration"),
             None => Some(codec),
         };
         match (stage, settings) {
             (None, Some(settings)) if name == SHARDING => self.list(settings, "codecs")?,
-            (Some(Stage::Blosc(blosc)), Some(settings)) if blosc.codec == Codec::BloscLz => {
+            (Some(CodecStage::Blosc(blosc)), Some(settings)) if blosc.codec == Codec::BloscLz => {
                 self.changed.push(compressor?);
                 set(settings, "cname", "lz4".into());
             }
-            (Some(Stage::Filter(filter)), _) if filter.is_exact_for(self.real) => {}
+            (Some(CodecStage::Filter(filter)), _) if filter.is_exact_for(self.real) => {}
             (Some(stage), _) if stage.is_filter() => {
                 self.changed.push(name);
                 return Ok(false);

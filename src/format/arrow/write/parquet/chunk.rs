@@ -9,7 +9,7 @@ use parquet::basic::{CompressionCodec, Encoding, PageType};
 use parquet::schema::types::ColumnDescriptor;
 
 use super::levels::{Leaf, Levels};
-use super::page::{Draft, Page, append_levels};
+use super::page::{Page, PageDraft, append_levels};
 use super::physical::Physical;
 use super::statistics::Statistics;
 use super::thrift::{List, Struct};
@@ -37,7 +37,7 @@ pub struct Chunk<'a> {
     /// Each data page, with the number of its rows.
     pages: Vec<(Page, usize)>,
     /// The pages that `line` is compressing, each with the number of its rows.
-    drafts: VecDeque<(Draft, usize)>,
+    drafts: VecDeque<(PageDraft, usize)>,
     line: Line,
     slots: u64,
     open_page: OpenPage,
@@ -109,14 +109,14 @@ impl<'a> Chunk<'a> {
         if encodings.any(|encoding| encoding == Encoding::RLE_DICTIONARY) {
             let (count, body) = (self.values.dictionary.count(), self.values.dictionary.plain());
             let (kind, encoding) = (PageType::DICTIONARY_PAGE, Encoding::PLAIN);
-            self.compress(Draft { kind, encoding, count, len: body.len() }, 0, body.to_vec())
+            self.compress(PageDraft { kind, encoding, count, len: body.len() }, 0, body.to_vec())
                 .await?;
         }
         self.line.settle().await?;
         self.take_compressed()
     }
 
-    async fn compress(&mut self, draft: Draft, rows: usize, body: Vec<u8>) -> Result<()> {
+    async fn compress(&mut self, draft: PageDraft, rows: usize, body: Vec<u8>) -> Result<()> {
         self.drafts.push_back((draft, rows));
         match self.compression.0 {
             Some(codec) if codec.is_slow() => self.line.push(codec.compressing(), body),
@@ -148,7 +148,8 @@ impl<'a> Chunk<'a> {
             if self.values.is_coded { Encoding::RLE_DICTIONARY } else { Encoding::PLAIN };
         self.values.end_page(slots - values, &mut body, &mut self.statistics);
         self.slots += slots as u64;
-        let draft = Draft { kind: PageType::DATA_PAGE, encoding, count: slots, len: body.len() };
+        let draft =
+            PageDraft { kind: PageType::DATA_PAGE, encoding, count: slots, len: body.len() };
         self.compress(draft, rows, body).await
     }
 

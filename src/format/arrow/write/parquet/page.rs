@@ -18,7 +18,7 @@ pub struct Page {
 }
 
 /// A page whose body is still being compressed.
-pub struct Draft {
+pub struct PageDraft {
     pub kind: PageType,
     pub encoding: Encoding,
     /// The number of slots or of entries.
@@ -27,9 +27,9 @@ pub struct Draft {
     pub len: usize,
 }
 
-impl Draft {
+impl PageDraft {
     pub fn finish(self, stored: &[u8]) -> Result<Page> {
-        let Draft { kind, encoding, count, len } = self;
+        let PageDraft { kind, encoding, count, len } = self;
         let small = |len: usize| i32::try_from(len).map_err(|_| refused("a page is over 2 GiB"));
         let (mut header, mut details) = (Struct::default(), Struct::default());
         header.int(1, kind as i32).int(2, small(len)?).int(3, small(stored.len())?);

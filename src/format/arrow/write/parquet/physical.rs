@@ -2,7 +2,7 @@
 
 use arrow_data::{ArrayData, ByteView, MAX_INLINE_VIEW_LEN};
 use arrow_schema::DataType;
-use deckle_kernels::parquet::Order;
+use deckle_kernels::parquet::SortOrder;
 use deckle_kernels::parquet::plain::{PREFIX, pick, push_string, resize, strings};
 use parquet::basic::Type;
 use parquet::schema::types::ColumnDescriptor;
@@ -15,7 +15,7 @@ const DAY_MILLISECONDS: i64 = 86_400_000;
 pub struct Physical {
     /// Strings have none. A boolean takes a byte until its page is written.
     pub width: Option<usize>,
-    pub order: Order,
+    pub order: SortOrder,
     pub is_boolean: bool,
     pub is_text: bool,
 }
@@ -32,11 +32,11 @@ impl Physical {
             _ => Some(leaf.type_length() as usize),
         };
         let order = match physical {
-            _ if data_type.is_floating() => Order::Float,
-            _ if data_type.is_unsigned_integer() => Order::Unsigned,
-            Type::INT32 | Type::INT64 | Type::BOOLEAN => Order::Signed,
-            _ if types::decimal_digits(data_type).is_some() => Order::Decimal,
-            _ => Order::Bytes,
+            _ if data_type.is_floating() => SortOrder::Float,
+            _ if data_type.is_unsigned_integer() => SortOrder::Unsigned,
+            Type::INT32 | Type::INT64 | Type::BOOLEAN => SortOrder::Signed,
+            _ if types::decimal_digits(data_type).is_some() => SortOrder::Decimal,
+            _ => SortOrder::Bytes,
         };
         let is_text = matches!(data_type, Utf8 | LargeUtf8 | Utf8View);
         Physical { width, order, is_boolean: *data_type == Boolean, is_text }
@@ -56,8 +56,8 @@ impl Physical {
                 *date = (i64::from_le_bytes(*date) / DAY_MILLISECONDS).to_le_bytes();
             }
         }
-        let mut plain = resize(picked, own_width, width, self.order != Order::Unsigned);
-        if self.order == Order::Decimal {
+        let mut plain = resize(picked, own_width, width, self.order != SortOrder::Unsigned);
+        if self.order == SortOrder::Decimal {
             plain.chunks_exact_mut(width).for_each(<[u8]>::reverse);
         }
         plain

@@ -1,7 +1,7 @@
 //! The nulls and the bounds of a chunk and of each of its pages, by which readers skip them.
 
 use deckle_kernels::parquet::plain::push_string;
-use deckle_kernels::parquet::{Order, bounds};
+use deckle_kernels::parquet::{SortOrder, bounds};
 
 use super::physical::Physical;
 use super::thrift::{List, Struct};
@@ -73,7 +73,7 @@ impl Statistics {
             let [is_lower_exact, is_upper_exact] = extremes.map(|of| of.len() <= BOUND_BYTES);
             statistics.binary(5, &upper).binary(6, &lower);
             statistics.boolean(7, is_upper_exact).boolean(8, is_lower_exact);
-            if self.physical.order == Order::Float {
+            if self.physical.order == SortOrder::Float {
                 statistics.long(9, 0); // nan_count
             }
         }
@@ -84,7 +84,7 @@ impl Statistics {
         let ColumnIndex { is_all_null, lower, upper, nulls, nans } = &self.index;
         let mut index = Struct::default();
         index.list(1, is_all_null).list(2, lower).list(3, upper).int(4, UNORDERED).list(5, nulls);
-        if self.physical.order == Order::Float {
+        if self.physical.order == SortOrder::Float {
             index.list(8, nans);
         }
         self.is_bounded.then(|| index.finish())
@@ -92,7 +92,7 @@ impl Statistics {
 
     /// The bounds that are written for a least and a greatest value.
     fn around(&self, [least, greatest]: [&[u8]; 2]) -> Option<[Vec<u8>; 2]> {
-        if self.physical.order == Order::Float {
+        if self.physical.order == SortOrder::Float {
             return Some([float_bound(least, true)?, float_bound(greatest, false)?]);
         }
         let upper = match self.start(greatest) {
