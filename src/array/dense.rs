@@ -19,7 +19,7 @@ pub struct Dense {
 #[derive(Clone, Debug, PartialEq)]
 enum Data {
     Fixed(Vec<u8>),
-    /// Text is the largest thing that a question keeps, and the slowest to copy.
+    /// Clones share it, so a scan can keep its text and an expression can read it without a copy.
     Strings(Arc<Strings>),
 }
 

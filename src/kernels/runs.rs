@@ -5,7 +5,8 @@ use std::ops::Range;
 /// The runs of consecutive positions. It has no branch, which a random selection would mispredict.
 pub fn runs_of(positions: &[u64]) -> Vec<Range<u64>> {
     let Some(&first) = positions.first() else { return Vec::new() };
-    let mut runs = vec![0..0; positions.len()];
+    let breaks = positions.windows(2).filter(|pair| pair[1] != pair[0] + 1).count();
+    let mut runs = vec![0..0; breaks + 1];
     let (mut last, mut start, mut end) = (0, first, first);
     for &position in positions {
         let breaks = position != end;
@@ -13,8 +14,6 @@ pub fn runs_of(positions: &[u64]) -> Vec<Range<u64>> {
         (start, end) = (if breaks { position } else { start }, position + 1);
         runs[last] = start..end;
     }
-    runs.truncate(last + 1);
-    runs.shrink_to_fit();
     runs
 }
 

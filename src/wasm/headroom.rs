@@ -12,7 +12,8 @@ const SMALL_BYTES: usize = 8 << 20;
 const LEAST_BYTES: usize = 16 << 20;
 const MOST_BYTES: usize = 128 << 20;
 
-/// If the memory has grown since the last call, leaves the allocator room for half as much again.
+/// If the memory has grown since the last call, leaves the allocator room for half as much again,
+/// within the bounds above.
 pub fn provide() {
     thread_local!(static KNOWN_BYTES: Cell<usize> = const { Cell::new(SMALL_BYTES) });
     if memory_bytes() > KNOWN_BYTES.get() {

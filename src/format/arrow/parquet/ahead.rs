@@ -11,18 +11,21 @@ use crate::source::task::is_interrupted;
 /// How much of one leaf is decompressed ahead of its scan.
 const AHEAD_BYTES: u64 = 6 << 20;
 /// The pages of a shorter leaf stay in the cache.
-const LONG_BYTES: u64 = 4 << 20;
-/// So do those of a read that takes less than one row in this many, as a page of a sorted table does.
+const LONG_BYTES: u64 = if cfg!(test) { 1 } else { 4 << 20 };
+/// So do those of a read that takes less than one row in this many, as scrolling a sorted table does.
 const SPARSEST_SCAN: u64 = 32;
 
 /// Notes a read for which pages of `bytes` have to be decoded. If it goes on from the last one,
-/// posts the pages that follow. Each is posted once in a scan, so no step waits for it twice.
+/// drops the pages before it, and posts those that follow. Each is posted once in a scan, so no step
+/// waits for it twice.
 pub fn follow_scan(file: &ParquetFile, leaf: usize, rows: &Runs, bytes: u64) -> Result<()> {
     let (last, start, end) = (file.scanned[leaf].get(), rows.ranges()[0].start, rows.last_end());
     let goes_on = last.start < start && start <= last.end + (end - start);
     let mut sent = if start < last.start { 0 } else { last.sent };
-    if goes_on && rows.count() * SPARSEST_SCAN >= end - start {
-        forget(file, leaf, &(last.start..start).into())?;
+    let mut dropped = last.dropped;
+    if goes_on && rows.count() * SPARSEST_SCAN >= end - start && dropped < start {
+        forget(file, leaf, &(last.start.max(dropped)..start).into());
+        dropped = start;
     }
     if errands::are_worthwhile(bytes) && goes_on && bytes > 0 && end < file.rows() {
         let group = segment_of(end, &file.starts);
@@ -37,18 +40,21 @@ pub fn follow_scan(file: &ParquetFile, leaf: usize, rows: &Runs, bytes: u64) -> 
         }
         sent = sent.max(next.end);
     }
-    file.scanned[leaf].set(ScanPlace { start, end, sent });
+    file.scanned[leaf].set(ScanPlace { start, end, sent, dropped });
     Ok(())
 }
 
 /// The next pages can then have their memory. Touching new memory costs as much as decompressing.
-fn forget(file: &ParquetFile, leaf: usize, passed: &Runs) -> Result<()> {
-    if file.leaf_bytes[leaf] >= LONG_BYTES {
-        for (group, rows) in by_segment(passed, &file.starts) {
-            Chunk::new(file, group, leaf)?.forget(&rows);
+fn forget(file: &ParquetFile, leaf: usize, passed: &Runs) {
+    if file.leaf_bytes[leaf] < LONG_BYTES {
+        return;
+    }
+    for (group, rows) in by_segment(passed, &file.starts) {
+        // A row group that cannot be read has no pages to drop, and its fault is not this read's.
+        if let Ok(chunk) = Chunk::new(file, group, leaf) {
+            chunk.forget(&rows);
         }
     }
-    Ok(())
 }
 
 fn post(file: &ParquetFile, leaf: usize, rows: &Runs, first_unread: u64) -> Result<()> {

@@ -64,6 +64,8 @@ pub struct ScanPlace {
     pub end: u64,
     /// The pages of the rows before this have been sent.
     pub sent: u64,
+    /// Those before this have been dropped once. If they are wanted again, they stay.
+    pub dropped: u64,
 }
 
 /// The pages of a chunk that have been found so far. Each header tells where the next is.

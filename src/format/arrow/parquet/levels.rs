@@ -123,7 +123,7 @@ impl Levels {
         self.repetition.is_none() && self.values.total == self.slots
     }
 
-    /// Those of the first `count` of some flat slots, if they are decoded.
+    /// The levels of `count` slots of a flat page. `None` if they are still encoded.
     pub fn first(&self, count: usize) -> Option<Levels> {
         let definition = match &self.definition {
             Some(Hybrid::Decoded(levels)) => Some(Hybrid::Decoded(levels[..count].to_vec())),

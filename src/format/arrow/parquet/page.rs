@@ -120,7 +120,7 @@ impl Page {
     /// Some rows as a page of their own, so that many short runs can be picked as one. Its values
     /// are positions: in the dictionary if this page's are, and otherwise in this page.
     ///
-    /// `None` unless each row is one value.
+    /// `None` unless each row is one value, which is decoded and stands on its own.
     pub fn choice(&self, runs: &mut dyn Iterator<Item = Range<usize>>) -> Option<Page> {
         let indices = match &self.values {
             _ if !self.levels.is_flat() => return None,

@@ -12,6 +12,9 @@ use crate::array::{Offsets, append_run};
 use crate::format::arrow::damage::damaged;
 use crate::{Result, limits};
 
+/// Values are looked up about this many bytes at a time, so that few are ever held twice.
+const TILE_BYTES: usize = 64 << 10;
+
 /// Adds up the bytes that picking takes, so that it can stop before they pass a limit.
 pub struct Scale {
     pub weight: u64,
@@ -113,7 +116,9 @@ impl PickedValues {
                 if first_beyond(indices, count).is_some() {
                     return Err(stray());
                 }
-                self.bytes.append(&mut plain::pick(&bytes[start..], size, indices));
+                for tile in indices.chunks(TILE_BYTES.div_ceil(size.max(1))) {
+                    self.bytes.append(&mut plain::pick(&bytes[start..], size, tile));
+                }
                 Ok(())
             }
             PageValues::Strings { bytes, spans } => {
