@@ -67,9 +67,11 @@ test("a separator that fits as well is offered", async () => {
     [2, 4, 20],
   ]);
   assert.deepEqual(commented.others, [{ "# x": [1.2, 3.4, 10.2] }]);
-  const setOff = await noted("x\n\n1,2\n3,4\n10,20\n", "ambiguous-dialect", /','/);
-  assert.deepEqual(setOff.columns, { x: [1.2, 3.4, 10.2] });
-  assert.deepEqual(setOff.others.map(Object.values), [Object.values(commented.columns)]);
+  const titled = "x\n\n1,2\n3,4\n10,20\n";
+  const { columns, notes } = await read(titled);
+  assert.deepEqual(columns, { x: [1.2, 3.4, 10.2] });
+  assert.match(notes[0].message, /between two integers/);
+  assert.deepEqual((await read(titled, notes[0].options)).columns, commented.columns);
   assert.deepEqual(await clean("sep=;\na;b,c\nx;y,z\n"), { a: ["x"], "b,c": ["y,z"] });
 });
 

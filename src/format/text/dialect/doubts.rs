@@ -57,6 +57,9 @@ fn note_rival(chosen: u8, rival: Option<Rival>, line: u64, notes: &mut Notes) {
             (other, format!("{cut}, but the separator {:?} fits about as well", char::from(other)))
         }
         Some(Rival::OneColumn(unused)) => (unused, format!("{cut}, but each line may be one cell")),
+        Some(Rival::TwoIntegers) => {
+            (b',', "each line is one cell, but its comma may stand between two integers".to_owned())
+        }
         Some(Rival::Spaces) => {
             (b' ', "each line is one cell, but spaces may stand between cells".to_owned())
         }

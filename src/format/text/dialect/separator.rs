@@ -35,6 +35,8 @@ pub enum Rival {
     OneColumn(u8),
     /// Where whole lines were chosen.
     Spaces,
+    /// Where one column with decimal commas was chosen.
+    TwoIntegers,
 }
 
 pub fn choose<'a>(sampler: Sampler<'a>, options: &OpenOptions) -> Likeliest<'a> {
@@ -135,7 +137,7 @@ fn with_lone_decimal_commas<'a>(
     let (top, is_asked) = (&sample.rows[0], options.decimal == Some(','));
     if top.cells.len() == 1 && !top.is_comment() || is_asked {
         // A blank line may set off a title, above two columns that have no names.
-        let rival = (top.precedes_blank && !is_asked).then_some(Rival::Separator(b','));
+        let rival = (top.precedes_blank && !is_asked).then_some(Rival::TwoIntegers);
         return Likeliest { sample: single, rival };
     }
     let is_fraction = |cell: &SampledCell| matches!(cell.text, [b'0', _, ..]);
