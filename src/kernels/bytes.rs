@@ -76,6 +76,17 @@ pub fn append_spans(from: &[u8], spans: &[Range<u32>], into: &mut Vec<u8>, ends:
     }));
 }
 
+/// The spans at some positions, which must be there.
+pub fn pick_spans(spans: &[Range<u32>], positions: &[u32]) -> Vec<Range<u32>> {
+    positions.iter().map(|&at| spans[at as usize].clone()).collect()
+}
+
+/// The bytes of the spans at some positions. One that is not there has none.
+pub fn weigh_spans(spans: &[Range<u32>], positions: &[u32]) -> u64 {
+    let chosen = positions.iter().filter_map(|&at| spans.get(at as usize));
+    chosen.map(|span| u64::from(span.end - span.start)).sum()
+}
+
 /// Copies elements of 4 or 8 bytes that lie side by side to places `stride` bytes apart.
 pub fn spread(from: &[u8], size: usize, to: &mut [u8], stride: usize) {
     fn spread_of<const SIZE: usize>(from: &[u8], to: &mut [u8], stride: usize) {

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
-use super::directory::Directory;
+use super::directory::{ChunkEntry, Directory};
 use super::page::Page;
 use super::page_header::PageHeader;
 use crate::Result;
@@ -11,6 +11,9 @@ use crate::array::Runs;
 use crate::budget::{Cache, Shelf};
 use crate::format::arrow::segments::starts;
 use crate::source::Source;
+
+/// A decoded level and a dictionary's code.
+const SLOT_BYTES: u64 = 5;
 
 pub struct ParquetFile {
     pub source: Source,
@@ -21,7 +24,7 @@ pub struct ParquetFile {
     pub is_categorical: Vec<bool>,
     /// For each row group, one for each leaf.
     pub found: Vec<RefCell<FoundPages>>,
-    /// For each leaf, the size of all its pages without compression.
+    /// For each leaf, about what all its pages hold once they are decoded.
     pub leaf_bytes: Vec<u64>,
     /// One for each leaf.
     pub scanned: Vec<Cell<ScanPlace>>,
@@ -36,7 +39,8 @@ impl ParquetFile {
         let found = chunks.map(|_| RefCell::default()).collect();
         let (scanned, pages) =
             (vec![Cell::default(); is_categorical.len()], Cache::new(Shelf::Pages));
-        let sizes = |leaf| directory.chunks(leaf).map(|chunk| chunk.size);
+        let decoded = |chunk: &ChunkEntry| chunk.size.max(chunk.slots.saturating_mul(SLOT_BYTES));
+        let sizes = |leaf| directory.chunks(leaf).map(decoded);
         let leaves = 0..is_categorical.len();
         let leaf_bytes = leaves.map(|leaf| sizes(leaf).fold(0, u64::saturating_add)).collect();
         Ok(ParquetFile {

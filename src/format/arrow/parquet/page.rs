@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use deckle_kernels::bytes::weigh_spans;
 use deckle_kernels::parquet::unpack::bits;
 use parquet::basic::Type;
 use parquet::schema::types::ColumnDescriptor;
@@ -160,8 +161,7 @@ impl Page {
             (PageValues::Prefixed(strings), _) => weight += strings.lens(positions).sum::<u64>(),
             (PageValues::Indices(indices), Some(PageValues::Strings { spans, .. })) => {
                 indices.slices(positions, &mut |indices| {
-                    let chosen = indices.iter().filter_map(|&index| spans.get(index as usize));
-                    weight += chosen.map(|span| u64::from(span.end - span.start)).sum::<u64>();
+                    weight += weigh_spans(spans, indices);
                     Ok(())
                 })?;
             }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use deckle_kernels::bytes::append_spans;
+use deckle_kernels::bytes::{append_spans, pick_spans, weigh_spans};
 use deckle_kernels::parquet::plain;
 use deckle_kernels::sparse::first_beyond;
 
@@ -122,15 +122,11 @@ impl PickedValues {
                 Ok(())
             }
             PageValues::Strings { bytes, spans } => {
-                let (mut total, mut chosen) =
-                    (self.bytes.len() as u64, Vec::with_capacity(indices.len()));
-                for &index in indices {
-                    let span = spans.get(index as usize).ok_or_else(stray)?;
-                    total += u64::from(span.end - span.start);
-                    chosen.push(span.clone());
+                if first_beyond(indices, spans.len()).is_some() {
+                    return Err(stray());
                 }
-                limits::allocation(total, 1)?;
-                self.strings(bytes, &chosen);
+                limits::allocation(self.bytes.len() as u64 + weigh_spans(spans, indices), 1)?;
+                self.strings(bytes, &pick_spans(spans, indices));
                 Ok(())
             }
             PageValues::Prefixed(_) | PageValues::Indices(_) => Err(stray()),
