@@ -1,5 +1,5 @@
 // What the command line shares with the page, so that both spell values and read steps alike.
-// These modules of the page need no browser, and import only the package's types.
+// These modules of the page need no browser, and use only the public package.
 export { likelyLabel } from "../../../www/src/audit/scope.js";
 export { filesNamed, otherTablesOf } from "../../../www/src/state/step-files.js";
 export { readRowNumbers } from "../../../www/src/state/tables.js";
