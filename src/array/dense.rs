@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{DType, Element, Runs, Strings, append_run};
+use deckle_kernels::bytes::append_run;
+
+use super::{DType, Element, Runs, Strings};
 use crate::{Result, limits};
 
 /// A rectangular array in C order, with an optional mask of missing elements.

@@ -1,7 +1,8 @@
 //! The one index rule, for any axis of anything.
 
 use super::{Rows, Runs};
-use crate::Result;
+use crate::source::pace::{Pace, STEP_ITEMS, at_once};
+use crate::{Error, Result};
 
 /// Positions on one axis. Negative ones count from the end.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,7 +33,7 @@ impl Index {
     pub fn resolve(&self, len: u64) -> Result<Rows> {
         match self {
             Index::At(index) => Ok(Rows::stride(position(*index, len)?, 1, 1)),
-            Index::List(indices) => Ok(Index::positions(indices, len)?.into()),
+            Index::List(indices) => Ok(at_once(Index::positions(indices.clone(), len))?.into()),
             Index::Mask(mask) => {
                 let given = mask.len() as u64;
                 ensure!(
@@ -46,23 +47,32 @@ impl Index {
         }
     }
 
-    /// The positions that a list chooses on an axis of `len`.
-    pub(crate) fn positions(indices: &[i64], len: u64) -> Result<Vec<u64>> {
-        let mut positions = Vec::with_capacity(indices.len());
-        for &index in indices {
-            let is_plain = 0 <= index && (index as u64) < len;
-            positions.push(if is_plain { index as u64 } else { position(index, len)? });
+    /// The positions that a list chooses on an axis of `len`, in steps and in the list's own memory.
+    pub(crate) async fn positions(indices: Vec<i64>, len: u64) -> Result<Vec<u64>> {
+        let mut positions: Vec<u64> = indices.into_iter().map(i64::cast_unsigned).collect();
+        let mut pace = Pace::default();
+        for piece in positions.chunks_mut(STEP_ITEMS) {
+            for entry in &mut *piece {
+                *entry = position(entry.cast_signed(), len)?;
+            }
+            pace.after(piece.len()).await;
         }
         Ok(positions)
     }
 }
 
+#[inline(always)]
 fn position(index: i64, len: u64) -> Result<u64> {
-    let position = if index < 0 { len.checked_add_signed(index) } else { Some(index as u64) };
-    position.filter(|&position| position < len).ok_or_else(|| match len {
+    let position = if index < 0 { len.wrapping_add_signed(index) } else { index as u64 };
+    if position < len { Ok(position) } else { Err(out_of_range(index, len)) }
+}
+
+#[cold]
+fn out_of_range(index: i64, len: u64) -> Error {
+    match len {
         0 => error!(Index, "Index {index} is out of range: the axis is empty."),
         _ => error!(Index, "Index {index} is out of range for length {len}. Use 0 to {}.", len - 1),
-    })
+    }
 }
 
 impl Slice {

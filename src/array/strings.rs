@@ -1,8 +1,8 @@
 //! Strings of any length, end to end in one buffer.
 
-use deckle_kernels::bytes::{SPARE_BYTES, append};
+use deckle_kernels::bytes::{append, append_run};
 
-use super::{Offsets, Runs, append_run};
+use super::{Offsets, Runs};
 use crate::{Result, limits};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,10 +20,7 @@ impl Strings {
 
     /// With room for `count` strings that have `bytes` in all.
     pub fn with_capacity(count: usize, bytes: usize) -> Strings {
-        Strings {
-            offsets: Offsets::with_capacity(count),
-            bytes: Vec::with_capacity(bytes + SPARE_BYTES),
-        }
+        Strings { offsets: Offsets::with_capacity(count), bytes: Vec::with_capacity(bytes) }
     }
 
     #[inline]

@@ -36,27 +36,25 @@ pub fn has_any(is_listed: &[bool; 256], bytes: &[u8]) -> bool {
     pieces.iter().any(|piece| in_piece(piece)) || in_piece(rest)
 }
 
-/// The room past its end that [`append`] may ask for.
-pub const SPARE_BYTES: usize = 16;
-
 /// Appends some bytes.
+///
+/// In wasm, a copy of fixed size is one instruction, and any other is a call to the host. So a short
+/// string is copied as its two ends, which may overlap.
 #[inline(never)]
 pub fn append(into: &mut Vec<u8>, bytes: &[u8]) {
     append_inline(into, bytes);
 }
 
-/// In wasm, a copy of fixed size is one instruction, and any other is a call to the host. So a short
-/// string is copied as its two ends, which may overlap.
 #[inline(always)]
 pub(crate) fn append_inline(into: &mut Vec<u8>, bytes: &[u8]) {
     #[inline(always)]
     fn by_ends<const END: usize>(into: &mut Vec<u8>, bytes: &[u8]) {
-        let last = into.len() + bytes.len() - END;
-        into.reserve(2 * END);
-        into.extend_from_slice(&bytes[..END]);
-        into.extend_from_slice(&bytes[..END]);
-        into[last..][..END].copy_from_slice(&bytes[bytes.len() - END..]);
-        into.truncate(last + END);
+        into.reserve(bytes.len());
+        let (room, last) = (&mut into.spare_capacity_mut()[..bytes.len()], bytes.len() - END);
+        room[..END].write_copy_of_slice(&bytes[..END]);
+        room[last..][..END].write_copy_of_slice(&bytes[last..][..END]);
+        // SAFETY: there are at most `2 * END` bytes, so their two ends have filled all the room.
+        unsafe { into.set_len(into.len() + bytes.len()) };
     }
     match bytes.len() {
         0..4 => bytes.iter().for_each(|&byte| into.push(byte)),
@@ -67,9 +65,26 @@ pub(crate) fn append_inline(into: &mut Vec<u8>, bytes: &[u8]) {
     }
 }
 
+/// As [`append`], for a run within more bytes. A short one is copied with the bytes that follow it,
+/// which the next run overwrites, so that runs of mixed lengths mispredict no branch.
+#[inline(always)]
+pub fn append_run(into: &mut Vec<u8>, from: &[u8], run: Range<usize>) {
+    let (held, len) = (into.len(), run.len());
+    match (into.spare_capacity_mut().first_chunk_mut::<16>(), from[run.start..].first_chunk()) {
+        (Some(room), Some(&wide)) if len <= 16 => {
+            // SAFETY: the room is 16 bytes of spare capacity, which this initialises.
+            unsafe {
+                room.as_mut_ptr().cast::<[u8; 16]>().write(wide);
+                into.set_len(held + len);
+            }
+        }
+        _ => into.extend_from_slice(&from[run]),
+    }
+}
+
 /// Appends the strings at some spans of `from`, and to `ends` where each then ends.
 pub fn append_spans(from: &[u8], spans: &[Range<u32>], into: &mut Vec<u8>, ends: &mut Vec<u64>) {
-    into.reserve(spans.iter().map(|span| span.len()).sum::<usize>() + SPARE_BYTES);
+    into.reserve(spans.iter().map(|span| span.len()).sum());
     ends.extend(spans.iter().map(|span| {
         append_inline(into, &from[span.start as usize..span.end as usize]);
         into.len() as u64

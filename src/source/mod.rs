@@ -14,7 +14,7 @@ pub mod task;
 use std::ops::Range;
 use std::sync::Arc;
 
-use deckle_kernels::bytes::{SPARE_BYTES, append, grow};
+use deckle_kernels::bytes::{append, grow};
 
 use crate::{Error, Result, limits};
 use cache::BlockCache;
@@ -147,7 +147,7 @@ impl Source {
             self.backend.prepare(&batches.iter().map(|batch| span(batch)).collect::<Vec<_>>())?;
         }
 
-        let (mut bytes, mut scratch) = (Vec::with_capacity(len + SPARE_BYTES), Vec::new());
+        let (mut bytes, mut scratch) = (Vec::with_capacity(len), Vec::new());
         for batch in batches {
             let (span, before) = (span(batch), bytes.len());
             if self.backend.lend(&span, &mut |held| pick(batch, held, &mut bytes)) {

@@ -30,7 +30,7 @@ use std::rc::Rc;
 
 use crate::array::{FileOrder, Index, Rows};
 use crate::budget::{Budget, Call};
-use crate::source::pace::{Pace, STEP_ITEMS};
+use crate::source::pace::Pace;
 use crate::tree::{Array, Content};
 use crate::{Result, limits};
 use changes::Copies;
@@ -150,13 +150,7 @@ impl Table {
     /// As [`select`](Table::select), in steps.
     pub(crate) async fn select_in_steps(&self, index: Index) -> Result<Table> {
         let Index::List(indices) = index else { return self.select(&index) };
-        let mut positions = Vec::with_capacity(indices.len());
-        let mut pace = Pace::default();
-        for piece in indices.chunks(STEP_ITEMS) {
-            positions.append(&mut Index::positions(piece, self.count())?);
-            pace.after(piece.len()).await;
-        }
-        Ok(self.take_listed(positions).await)
+        Ok(self.take_listed(Index::positions(indices, self.count()).await?).await)
     }
 
     /// The rows at some positions, which must exist.

@@ -1,10 +1,11 @@
 //! Text as arrays of JavaScript strings, in a few calls. One for each string would be much slower.
 
+use deckle_kernels::bytes::append_run;
 use foldhash::HashSet;
 use js_sys::{Array, Function, Reflect};
 use wasm_bindgen::prelude::*;
 
-use crate::array::{DType, Dense, Dictionary, Strings, append_run};
+use crate::array::{DType, Dense, Dictionary, Strings};
 
 /// Strings cross joined, in batches of about this size.
 const BATCH_BYTES: usize = 1 << 20;

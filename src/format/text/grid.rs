@@ -4,12 +4,14 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use deckle_kernels::bytes::append_run;
+
 use super::cell::{Cell, Line, Pieces, Sign, Stop};
 use super::column::{Notation, Place};
 use super::delimited::Delimited;
 use super::json::{self, Json};
 use super::shape::Shape;
-use crate::array::{Values, append_run};
+use crate::array::Values;
 use crate::{Error, Result};
 
 /// In a row of more cells than this, one that is out of its place is found by an index.

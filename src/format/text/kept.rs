@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::array::{Runs, append_run};
+use deckle_kernels::bytes::append_run;
+
+use crate::array::Runs;
 
 /// Cells end to end, in segments that are never moved or grown once sealed.
 #[derive(Default)]

@@ -8,8 +8,10 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use deckle_kernels::bytes::append_run;
+
 use crate::Result;
-use crate::array::{Dense, FileOrder, Keyed, Runs, append_run, sort_keyed};
+use crate::array::{Dense, FileOrder, Keyed, Runs, sort_keyed};
 use crate::budget::Share;
 use crate::source::pace::Pace;
 use crate::tree::Array;

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use deckle_kernels::bytes::append_run;
 use deckle_kernels::parquet::unpack::{self, Run, bits};
 
 use super::unread::{Unread, packed_len};
 use crate::Result;
-use crate::array::append_run;
 use crate::format::arrow::damage::damaged;
 
 /// More numbers than this stay encoded, since a page of a few bytes can hold millions.

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use deckle_kernels::bytes::{append_spans, pick_spans, weigh_spans};
+use deckle_kernels::bytes::{append_run, append_spans, pick_spans, weigh_spans};
 use deckle_kernels::parquet::plain;
 use deckle_kernels::sparse::first_beyond;
 
 use super::page::{Page, PageValues};
-use crate::array::{Offsets, append_run};
+use crate::array::Offsets;
 use crate::format::arrow::damage::damaged;
 use crate::{Result, limits};
 
