@@ -143,8 +143,8 @@ fn stats_entries(stats: &Stats) -> Result<Entries> {
     let labels = stats
         .labels
         .iter()
-        .map(|(label, own)| [vec![("label", to_js::label(label))], summary(own)].concat());
-    entries.extend((!stats.labels.is_empty()).then(|| ("labels", to_js::objects(labels))));
+        .map(|(label, own)| object(&[vec![("label", to_js::label(label))], summary(own)].concat()));
+    entries.extend((!stats.labels.is_empty()).then(|| ("labels", list(labels))));
     entries
         .extend(stats.histogram.as_ref().map(|histogram| ("histogram", to_js::plain(histogram))));
     if let Some((top, distinct)) = &stats.top {

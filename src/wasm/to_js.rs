@@ -1,10 +1,12 @@
 //! Results as fresh JavaScript values. Nothing here is a view, since views die when memory grows.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use js_sys::{
     Array, BigInt64Array, BigUint64Array, Float32Array, Float64Array, Int8Array, Int16Array,
-    Int32Array, Reflect, Uint8Array, Uint16Array, Uint32Array,
+    Int32Array, Uint8Array, Uint16Array, Uint32Array,
 };
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -26,24 +28,37 @@ impl From<Error> for JsValue {
     }
 }
 
-/// A plain object, without the entries that are `undefined`. A key such as `__proto__` stays a key.
-pub fn object(entries: &[(&str, JsValue)]) -> JsValue {
-    let defined = entries.iter().filter(|(_, value)| !value.is_undefined());
-    let pairs: Array = defined.map(|(name, value)| Array::of2(&(*name).into(), value)).collect();
-    js_sys::Object::from_entries(&pairs).unwrap_throw().into()
+/// One of our own few words, such as a key or a dtype. It crosses once, and all its uses share it.
+fn word(text: &str) -> JsValue {
+    thread_local!(static WORDS: RefCell<HashMap<String, JsValue>> = RefCell::default());
+    WORDS.with_borrow_mut(|words| {
+        let known = words.get(text).cloned();
+        known.unwrap_or_else(|| words.entry(text.to_owned()).or_insert(text.into()).clone())
+    })
 }
 
-/// Many objects with the same keys, which are ours. Each key then crosses only once.
-pub fn objects(rows: impl IntoIterator<Item = Vec<(&'static str, JsValue)>>) -> JsValue {
-    let mut keys: Vec<JsValue> = Vec::new();
-    list(rows.into_iter().map(|entries| {
-        keys.extend(entries[keys.len()..].iter().map(|(name, _)| JsValue::from(*name)));
-        let row = js_sys::Object::new();
-        for (key, (_, value)) in keys.iter().zip(&entries) {
-            Reflect::set(&row, key, value).unwrap_throw();
-        }
-        row.into()
-    }))
+/// A plain object with keys of our own, without the entries that are `undefined`.
+pub fn object(entries: &[(&'static str, JsValue)]) -> JsValue {
+    let object = js_sys::Object::new().unchecked_into::<Settable>();
+    for (key, value) in entries.iter().filter(|(_, value)| !value.is_undefined()) {
+        object.set(&word(key), value);
+    }
+    object.into()
+}
+
+#[wasm_bindgen]
+extern "C" {
+    type Settable;
+
+    #[wasm_bindgen(method, indexing_setter)]
+    fn set(this: &Settable, key: &JsValue, value: &JsValue);
+}
+
+/// A plain object whose keys come from a file. One such as `__proto__` stays a key.
+pub fn dictionary(entries: &[(&str, JsValue)]) -> JsValue {
+    let pairs: Array =
+        entries.iter().map(|(name, value)| Array::of2(&(*name).into(), value)).collect();
+    js_sys::Object::from_entries(&pairs).unwrap_throw().into()
 }
 
 pub fn list(items: impl IntoIterator<Item = JsValue>) -> JsValue {
@@ -127,7 +142,7 @@ pub fn loose(value: &Object) -> Result<JsValue> {
         Object::List(items) => list(items.iter().map(loose).collect::<Result<Vec<_>>>()?),
         Object::Dict(entries) => {
             let entries = entries.iter().map(|(name, value)| Ok((name.as_str(), loose(value)?)));
-            object(&entries.collect::<Result<Vec<_>>>()?)
+            dictionary(&entries.collect::<Result<Vec<_>>>()?)
         }
         Object::Array(array) => values(array),
     })
@@ -185,8 +200,8 @@ fn heading(form: &Form, labelled: &Form) -> Vec<(&'static str, JsValue)> {
     };
     let is_described = labelled.axes.iter().any(|axis| *axis != Axis::default());
     vec![
-        ("kind", form.kind().into()),
-        ("dtype", form.dtype().map_or("object".into(), |dtype| dtype.to_string().into())),
+        ("kind", word(form.kind())),
+        ("dtype", form.dtype().map_or_else(|| word("object"), |dtype| word(&dtype.to_string()))),
         ("shape", shape(&form.shape)),
         ("axes", is_described.then(|| list(labelled.axes.iter().map(axis))).into()),
     ]
@@ -245,7 +260,7 @@ pub fn labelled_values(source: &Values, form: &Form) -> JsValue {
             let fields: Vec<_> = fields
                 .map(|(at, (name, field))| (name.as_str(), within(field, inner(at))))
                 .collect();
-            vec![("fields", object(&fields)), mask(record.valid())]
+            vec![("fields", dictionary(&fields)), mask(record.valid())]
         }
     });
     object(&entries)

@@ -130,6 +130,6 @@ pub fn record_to_js(record: &HumanData) -> Result<JsValue> {
         ("rangeKey", PLACES[header.range_place as usize].0.into()),
         ("keyStrict", header.key_strict.into()),
         ("compressed", header.compressed.into()),
-        ("fields", to_js::object(&fields.collect::<Result<Vec<_>>>()?)),
+        ("fields", to_js::dictionary(&fields.collect::<Result<Vec<_>>>()?)),
     ]))
 }

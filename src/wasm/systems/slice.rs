@@ -113,7 +113,7 @@ fn nest_to_js(nest: &Nest) -> Result<JsValue> {
         Nest::List(items) => to_js::list(items.iter().map(nest_to_js).collect::<Result<Vec<_>>>()?),
         Nest::Dict(entries) => {
             let entries = entries.iter().map(|(name, item)| Ok((name.as_str(), nest_to_js(item)?)));
-            to_js::object(&entries.collect::<Result<Vec<_>>>()?)
+            to_js::dictionary(&entries.collect::<Result<Vec<_>>>()?)
         }
     })
 }

@@ -25,7 +25,8 @@ pub struct Encoder {
     /// If those lists are the source's own, [its flag](crate::format::arrow::stored::StoredField).
     has_hollow_lists: Option<Rc<Cell<bool>>>,
     /// No rows, but the categories so far: a file may add to them, and never change them.
-    categories: Option<Values>,
+    /// Boxed, since few of a wide table's many columns have any.
+    categories: Option<Box<Values>>,
     /// How many of them an Arrow file has been given.
     given_categories: usize,
 }
@@ -54,7 +55,7 @@ impl Encoder {
 
     /// Adds, for each dictionary depth first, the categories that it has gained since the last call.
     pub fn give_new_categories(&mut self, added: &mut Vec<ArrayData>) -> Result<()> {
-        if let Some(Values::Categorical(so_far)) = &self.categories {
+        if let Some(Values::Categorical(so_far)) = self.categories.as_deref() {
             let (given, count) = (self.given_categories, so_far.categories().count());
             let new = so_far.categories().take(&(given as u64..count as u64).into())?;
             let data_type = types::value_type(types::leaves(&self.field)[0].data_type());
@@ -93,7 +94,7 @@ impl Encoder {
     }
 
     fn text_categories(&self) -> Option<&Dense> {
-        let Some(Values::Categorical(so_far)) = &self.categories else { return None };
+        let Some(Values::Categorical(so_far)) = self.categories.as_deref() else { return None };
         types::is_string(types::value_type(types::leaves(&self.field)[0].data_type()))
             .then(|| so_far.categories())
     }
@@ -171,9 +172,10 @@ impl Encoder {
         values: Categorical,
     ) -> Result<ArrayDataBuilder> {
         let values = Values::from(values);
-        let mut all = self.categories.take().map_or_else(|| values.take(&Runs::default()), Ok)?;
+        let mut all =
+            self.categories.take().map_or_else(|| values.take(&Runs::default()), |all| Ok(*all))?;
         all.append(&values)?;
-        self.categories = Some(all.take(&Runs::default())?);
+        self.categories = Some(all.take(&Runs::default())?.into());
         let Values::Categorical(all) = all else { unreachable!("appending keeps the kind") };
         let index = types::dtype(index)?;
         let bits = 8 * index.size() - usize::from(index.kind() == 'i');

@@ -36,8 +36,9 @@ pub async fn write(format: Format, root: &Node, sink: &mut Sink<'_>) -> Result<(
     let subset = provenance.as_ref().and_then(Subset::of);
     let (records, metadata) = metadata::carried(root, subset.as_ref(), warnings)?;
 
-    let (mut encoders, mut pace) = (Vec::new(), Pace::default());
-    for (name, column) in records.fields() {
+    let columns = records.fields();
+    let (mut encoders, mut pace) = (Vec::with_capacity(columns.len()), Pace::default());
+    for (name, column) in columns {
         let path = Path::default().join(&name);
         let is_intact = subset.as_ref().is_some_and(|subset| subset.has_type_of(&name));
         let mut plan = ColumnPlan::new(is_parquet, source.is_some(), &path, warnings);
