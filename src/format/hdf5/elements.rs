@@ -6,7 +6,7 @@ use hdf5_reader::io::Cursor;
 
 use super::datatype::{Atom, Bits, Class, CompoundMember, Datatype};
 use super::file::File;
-use super::heap::Heap;
+use super::heap::{Heap, unsigned};
 use super::links::Directory;
 use crate::array::{DType, Dense, Number, Offsets, Ragged, Strings, Values, sort_by_key};
 use crate::format::packed::{Field, Packed, Special, contiguous};
@@ -95,15 +95,16 @@ impl Variable {
         self.items.as_ref().map_or(1, Packed::size)
     }
 
-    fn places(&self, elements: &[u8]) -> Result<Vec<Place>> {
-        let (file, mut cursor) = (&self.decoder.file, Cursor::new(elements));
-        let mut places = Vec::with_capacity(elements.len() / self.size() as usize);
-        while cursor.remaining() > 0 {
-            let (count, address) = (cursor.read_u32_le()?, cursor.read_offset(file.offset_size)?);
-            let count = if address == 0 || !file.is_defined(address) { 0 } else { count.into() };
-            places.push(Place { count, address, number: cursor.read_u32_le()? });
-        }
-        Ok(places)
+    fn places(&self, elements: &[u8]) -> Vec<Place> {
+        let file = &self.decoder.file;
+        let place = |element: &[u8]| {
+            let (count, rest) = element.split_at(4);
+            let (address, number) = rest.split_at(file.offset_size.into());
+            let address = unsigned(address);
+            let count = if address == 0 || !file.is_defined(address) { 0 } else { unsigned(count) };
+            Place { count, address, number: unsigned(number) as u32 }
+        };
+        elements.chunks_exact(self.size() as usize).map(place).collect()
     }
 
     /// The items at some places, end to end, and the offsets that count them.
@@ -111,17 +112,17 @@ impl Variable {
         let (offsets, size) =
             (Offsets::from_sizes(places.iter().map(|place| place.count)), self.item_size());
         let len = limits::allocation(offsets.items(), size)?;
-        let mut order: Vec<usize> = (0..places.len()).filter(|&at| places[at].count > 0).collect();
-        if !order.is_sorted_by_key(|&at| places[at].address) {
-            sort_by_key(&mut order, |&at| places[at].address);
-        }
+        let filled: Vec<usize> = (0..places.len()).filter(|&at| places[at].count > 0).collect();
+        let address = |&at: &usize| places[at].address;
+        let mut runs: Vec<_> = filled.chunk_by(|one, next| address(one) == address(next)).collect();
+        sort_by_key(&mut runs, |run| address(&run[0]));
         // One collection is held at a time, since each may be far larger than what is wanted of it.
         // All are tried before any fails, so that a slow source fetches them together.
         let (mut items, mut outcome) = (vec![0; len], Ok(()));
-        for sharing in order.chunk_by(|&one, &next| places[one].address == places[next].address) {
-            let collection = self.decoder.heap.collection(places[sharing[0]].address);
+        for sharing in runs.chunk_by(|one, next| address(&one[0]) == address(&next[0])) {
+            let collection = self.decoder.heap.collection(address(&sharing[0][0]));
             outcome = outcome.and(collection.and_then(|collection| {
-                sharing.iter().try_for_each(|&at| {
+                sharing.iter().copied().flatten().try_for_each(|&at| {
                     let object = collection.object(places[at].number, places[at].count * size)?;
                     let start = (offsets.pointers()[at] * size) as usize;
                     items[start..][..object.len()].copy_from_slice(object);
@@ -150,7 +151,7 @@ impl Special for Variable {
     }
 
     fn weigh(&self, bytes: &[u8], limit: u64) -> Result<u64> {
-        let places = self.places(bytes)?;
+        let places = self.places(bytes);
         let count: u64 = places.iter().map(|place| place.count).sum();
         match (&self.items, count.saturating_mul(self.item_size())) {
             (Some(items), own) if items.is_uneven() && own <= limit => {
@@ -161,7 +162,7 @@ impl Special for Variable {
     }
 
     fn decode(&self, bytes: &[u8]) -> Result<Values> {
-        let (offsets, bytes) = self.fetch(&self.places(bytes)?)?;
+        let (offsets, bytes) = self.fetch(&self.places(bytes))?;
         Ok(match &self.items {
             None => Dense::from_strings(Strings::from_parts(offsets, bytes)).into(),
             Some(items) => {

@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use hdf5_reader::io::Cursor;
-
 use super::file::File;
 use crate::Result;
 use crate::budget::{Cache, Shelf};
@@ -36,26 +34,28 @@ impl Heap {
                 Corrupt,
                 "The file is damaged: a heap is not where it should be."
             );
-            let bytes =
-                file.read(address, Cursor::new(&prefix[8..]).read_length(file.length_size)?)?;
-            let mut cursor = Cursor::new(&bytes);
-            cursor.skip(prefix_len)?;
-            let mut objects = Vec::new();
-            while let Ok(head) = cursor.read_bytes(prefix_len) {
-                let number = usize::from(u16::from_le_bytes([head[0], head[1]]));
-                let len = Cursor::new(&head[8..]).read_length(file.length_size)?;
-                if number == 0 || len > cursor.remaining() {
+            let length_in = |prefix: &[u8]| unsigned(&prefix[8..][..file.length_size.into()]);
+            let bytes = file.read(address, length_in(&prefix))?;
+            let (mut objects, mut start) = (Vec::new(), prefix_len);
+            while let Some(head) = bytes.get(start..start + prefix_len) {
+                start += prefix_len;
+                let (number, len) = (unsigned(&head[..2]) as usize, length_in(head));
+                if number == 0 || len > (bytes.len() - start) as u64 {
                     break;
                 }
-                let start = cursor.position();
                 objects.resize(objects.len().max(number + 1), None);
-                objects[number] = Some(start as usize..(start + len) as usize);
-                cursor.set_position((start + len.next_multiple_of(8)).min(cursor.len()));
+                objects[number] = Some(start..start + len as usize);
+                start += (len as usize).next_multiple_of(8);
             }
             let memory = bytes.len() + size_of_val(&objects[..]);
             Ok((Collection { bytes, objects }, memory))
         })
     }
+}
+
+/// A little-endian number. The library's cursor would allocate for each, of which a heap has thousands.
+pub fn unsigned(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 
 impl Collection {

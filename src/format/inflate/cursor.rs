@@ -121,6 +121,10 @@ impl Cursor {
         let least = if self.block == 0 { 2 * FIRST_BLOCK_BYTES } else { BLOCK_BYTES };
         let read = match (&mut *stream, input.peek(&member.compressed, 1, least)?) {
             (Some(open), bytes) => {
+                // A gzip file's size is known from the pass that checked it.
+                if member.size.is_some() {
+                    open.trust();
+                }
                 let before = output.len();
                 let advance = open.inflate(bytes, output, len)?;
                 if !advance.ended && advance.read == 0 && output.len() == before {

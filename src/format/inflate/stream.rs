@@ -38,6 +38,12 @@ impl Stream {
         Ok(Stream(copy))
     }
 
+    /// Spares it the CRC of a gzip stream that is known to be sound.
+    pub fn trust(&mut self) {
+        // SAFETY: the stream is initialised.
+        unsafe { zlib::inflateValidate(&mut self.0, 0) };
+    }
+
     /// Appends to `output` until it has `len` bytes, the input runs out or the stream ends.
     pub fn inflate(&mut self, input: &[u8], output: &mut Vec<u8>, len: usize) -> Result<Advance> {
         let room = len - output.len();
