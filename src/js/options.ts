@@ -1,5 +1,6 @@
 import { DeckleError } from "./error.js";
 import type { CallOptions } from "./types.js";
+import type { Index } from "./values.js";
 
 /** Parts the options that stay in JavaScript from the rest, which the wasm checks. */
 export function splitOptions<T extends CallOptions>(
@@ -24,7 +25,7 @@ export function splitOptions<T extends CallOptions>(
  */
 export function snapshot<T>(value: T): T {
   if (typeof value !== "object" || value === null) return value;
-  // A list of row numbers may have millions, which are far quicker to copy than to map.
+  // A list may have millions of values, which are far quicker to copy than to map.
   if (Array.isArray(value))
     return (value.some(isObject) ? value.map(snapshot) : value.slice()) as T;
   if (ArrayBuffer.isView(value) && "length" in value) {
@@ -32,6 +33,18 @@ export function snapshot<T>(value: T): T {
   }
   if (Object.prototype.toString.call(value) !== "[object Object]") return value;
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, snapshot(part)])) as T;
+}
+
+/** A list of row numbers as a typed array, which crosses to a worker and into the wasm at once. */
+export function packed(index: Index): Index {
+  if (!Array.isArray(index)) return index;
+  const numbers = new Int32Array(index.length);
+  for (let at = 0; at < index.length; at++) {
+    const entry = index[at];
+    if (typeof entry !== "number" || (entry | 0) !== entry) return index;
+    numbers[at] = entry;
+  }
+  return numbers;
 }
 
 const isObject = (value: unknown) => typeof value === "object";

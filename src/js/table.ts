@@ -7,7 +7,7 @@ import { DeckleError } from "./error.js";
 import { toDirectory } from "./export/handle.js";
 import { toBlob, toStream } from "./export/stream.js";
 import type { Produce } from "./export/target.js";
-import { snapshot, splitOptions } from "./options.js";
+import { packed, snapshot, splitOptions } from "./options.js";
 import { namesOf, withHashes } from "./other-files.js";
 import { pending } from "./pending.js";
 import { printable } from "./printable.js";
@@ -75,7 +75,7 @@ export class Table implements api.Table {
   }
 
   select(index: Index, options?: api.CallOptions) {
-    return this.#derive("select", options, () => [index]);
+    return this.#derive("select", options, () => [packed(index)]);
   }
 
   filter(expression: string, options?: api.CallOptions) {

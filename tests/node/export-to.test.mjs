@@ -1,11 +1,12 @@
 // Exports to a path, which is whole or absent, and never in the place of an input.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { linkSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { column, converted, folderOf, ids, idsByPath, opened } from "../support/folders.mjs";
-import { tempDir } from "../support/index.mjs";
+import { root, tempDir } from "../support/index.mjs";
 
 const tableOf = async (t, input) => (await opened(t, input)).table();
 
@@ -100,4 +101,24 @@ test("a failure or an abort leaves the target as it was, and nothing beside it",
     [readdirSync(folder), readFileSync(join(folder, "out.csv"), "utf8")],
     [["out.csv"], "old"],
   );
+});
+
+test("a disk that fills up late is an error too, and leaves nothing", () => {
+  const folder = folderOf({ "long.csv": `text\n${`${"x".repeat(999)}\n`.repeat(12_000)}` });
+  const script = `
+import { open } from "deckle";
+const file = await open(process.argv[1] + "/long.csv");
+await file.table().exportTo(process.argv[1] + "/out.csv").catch((error) => console.log(error.code, error.message));`;
+  // The limits, in KiB, are met by a write in the middle and by the last one.
+  for (const limit of [6000, 11_700]) {
+    const command = `ulimit -f ${limit}; exec "$0" --input-type=module -e "$1" "$2"`;
+    const options = { cwd: root, encoding: "utf8" };
+    const { stdout } = spawnSync(
+      "bash",
+      ["-c", command, process.execPath, script, folder],
+      options,
+    );
+    assert.match(stdout, /^io .*EFBIG/);
+    assert.deepEqual(readdirSync(folder), ["long.csv"]);
+  }
 });

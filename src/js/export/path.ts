@@ -9,8 +9,10 @@ import {
   rmSync,
   statSync,
   writeFileSync,
+  writev,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
 import { DeckleError } from "../error.js";
 import { walk } from "../source/walk.js";
 import { type Output, type Produce, writeFailed } from "./target.js";
@@ -29,6 +31,7 @@ export async function toPath(
   const draft = join(dirname(target), `.deckle-${randomUUID()}.part`);
   let descriptor: number | undefined;
   let isFolder = false;
+  let writing = Promise.resolve();
 
   const close = () => {
     if (descriptor !== undefined) closeSync(descriptor);
@@ -50,7 +53,12 @@ export async function toPath(
     // Where the disk takes two names for the same, the second must not replace the first.
     descriptor = openSync(join(draft, chunk), "wx");
   };
+  const writeAll = async (chunks: Output[]) => {
+    if (descriptor !== undefined && chunks.every(isBytes)) await writeBehind(descriptor, chunks);
+    else chunks.forEach(write);
+  };
   const finish = async () => {
+    await writing;
     write(new Uint8Array());
     close();
     if (old) chmodSync(draft, Number(old.mode));
@@ -58,15 +66,27 @@ export async function toPath(
   };
 
   try {
-    await produce(
-      (chunks) => (async () => chunks.forEach(write))().catch(writeFailed),
-      basename(target),
-    );
+    // The disk takes one step's bytes while the next step makes its own, and then reports a failure.
+    await produce(async (chunks) => {
+      await writing;
+      writing = writeAll(chunks).catch(writeFailed);
+      writing.catch(() => undefined);
+    }, basename(target));
     await finish().catch(writeFailed);
   } finally {
+    await Promise.allSettled([writing]);
     close();
     rmSync(draft, { recursive: true, force: true });
   }
+}
+
+const isBytes = (chunk: Output) => typeof chunk !== "string";
+
+async function writeBehind(descriptor: number, chunks: Uint8Array[]): Promise<void> {
+  const { bytesWritten } = await promisify(writev)(descriptor, chunks);
+  const isShort = bytesWritten < chunks.reduce((sum, { length }) => sum + length, 0);
+  // A write that stops short has no error. Going on gives the reason, such as a full disk.
+  if (isShort) writeFileSync(descriptor, Buffer.concat(chunks).subarray(bytesWritten));
 }
 
 /** What is at the target now, if anything. Throws if that must stay. */
