@@ -424,6 +424,12 @@ export const JOBS = {
     "spread",
     readSpread,
   ),
+  "folder-filter": job(
+    "filter by a range of ids, 200 Parquet shards of 1,000,000 rows",
+    "large-shards",
+    "filter",
+    filter("id >= 500 and id < 1500"),
+  ),
   "folder-many": onFolder("10,000 Parquet shards", "small-shards", "spread", readSpread),
   "folder-pictures": onFolder(
     "100,000 pictures in class folders",

@@ -269,7 +269,10 @@ def shard_writer(rows: int) -> Writer:
             table = pa.table({"id": ids, "label": rng.integers(0, 10, rows, np.int8)})
             name = f"train-{shard:05}-of-{shards:05}.parquet"
             pq.write_table(table, path / name, compression="zstd")
-        return {"spread": fingerprint(np.arange(SPREAD) * (shards * rows // SPREAD))}
+        return {
+            "spread": fingerprint(np.arange(SPREAD) * (shards * rows // SPREAD)),
+            "filter": fingerprint(np.arange(500, 1500)),
+        }
 
     return write
 

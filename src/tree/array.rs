@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::overlay::Overlay;
 use super::retained::Keeping;
-use super::{Form, Groups, Path};
+use super::{Bounds, Form, Groups, Path};
 use crate::array::{Axis, DType, Dense, Labels, Rows, Runs, Values};
 use crate::{Code, Error, Result, limits};
 
@@ -121,6 +121,11 @@ pub trait Lazy {
 
     /// Itself, if it gives other values to some rows of an array, so that more can join those.
     fn overlay(&self) -> Option<&Overlay> {
+        None
+    }
+
+    /// What the file states of the numbers in some stretches of rows, so that a filter can skip them.
+    fn bounds(&self) -> Option<Bounds> {
         None
     }
 

@@ -6,6 +6,7 @@
 mod array;
 mod banded;
 mod blocks;
+mod bounds;
 mod bucket;
 mod field_index;
 mod form;
@@ -31,6 +32,7 @@ mod views;
 mod weight;
 
 pub use array::{Array, Lazy};
+pub use bounds::Bounds;
 pub use form::{Content, Form};
 pub use groups::{Groups, Spans};
 pub use joined::{Shards, Untyped, conform, unify};

@@ -21,6 +21,7 @@ mod pattern;
 mod program;
 mod shape;
 mod shared_items;
+mod skipping;
 mod syntax;
 mod texts;
 mod tokens;
@@ -29,7 +30,7 @@ mod typing;
 
 use super::Table;
 use crate::Result;
-use crate::array::Rows;
+use crate::array::{Rows, Runs};
 use crate::tree::Array;
 use program::Program;
 use shared_items::SharedItems;
@@ -74,6 +75,13 @@ impl Formula {
             )));
         }
         Ok(Formula { program, ..self })
+    }
+
+    /// Some of the columns' rows for which this condition cannot hold, ascending. Nothing is read.
+    pub fn ruled_out(&self) -> Result<Runs> {
+        let mut rows = Vec::new();
+        skipping::rule_out(&self.program.root, &self.inputs, &mut rows)?;
+        Ok(Runs::from_iter(rows).ascending().0)
     }
 
     /// Its value for each of the columns' rows, whether the table has chosen them or not.

@@ -5,7 +5,7 @@ mod unify;
 
 use std::rc::Rc;
 
-use super::{Array, Form, Lazy};
+use super::{Array, Bounds, Form, Lazy};
 use crate::array::{DType, Runs, Values, by_segment, segment_of};
 use crate::{Error, Result, limits};
 pub use conform::conform;
@@ -175,6 +175,12 @@ impl Lazy for Joined {
             bytes /= if texts == 1 { STEP_TEXTS } else { 1 };
         }
         if end < names.len() || texts > 0 { starts[end.min(names.len())] } else { u64::MAX }
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        let pieces = self.shards.starts.iter().zip(&self.pieces);
+        let pieces = pieces.filter_map(|(&start, piece)| Some((start, piece.as_ref()?)));
+        Bounds::joined(&mut pieces.filter(|(_, piece)| piece.form().content == self.value.content))
     }
 
     fn sizes(&self) -> Option<Rc<dyn Lazy>> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use arrow_schema::Field;
+use parquet::basic::Type;
 
 use super::assemble::{Depth, assemble, sizes};
 use super::file::ParquetFile;
@@ -12,11 +13,11 @@ use super::leaves::{read_items, read_leaves, read_outlines};
 use super::page::value_size;
 use super::picked::{PickedLeaf, Scale};
 use crate::Result;
-use crate::array::{Runs, Values};
+use crate::array::{Dense, Runs, Values};
 use crate::budget::{Cache, Shelf};
 use crate::format::arrow::damage::blame_file;
 use crate::format::arrow::decoder::Decoder;
-use crate::tree::{Array, Lazy};
+use crate::tree::{Array, Bounds, Content, Lazy};
 
 /// A dictionary hides how long its strings are, so the first weighing starts from this.
 const GUESSED_STRING_BYTES: usize = 32;
@@ -83,6 +84,16 @@ impl ParquetColumn {
         }
     }
 
+    /// Plain numbers, decoded as those of a page are.
+    fn numbers(&self, bytes: Vec<u8>, count: usize) -> Option<Dense> {
+        let mut leaf = PickedLeaf::default();
+        (leaf.values.bytes, leaf.values.count) = (bytes, count);
+        let present = u8::from(self.decoder.field().is_nullable());
+        leaf.definition = vec![present; count];
+        let mut leaves = vec![(leaf, &self.file.directory.schema.columns()[self.leaves.start])];
+        assemble(&self.decoder, Depth::default(), count, &mut leaves).ok()?.into_dense().ok()
+    }
+
     /// The key of what was weighed last.
     fn key(&self) -> u64 {
         self.owner.unwrap_or(u64::MAX)
@@ -128,6 +139,31 @@ impl Lazy for ParquetColumn {
             sizes.max().unwrap_or(0).min(USUAL_PAGE_BYTES)
         };
         self.leaves.clone().map(of_leaf).sum()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        let ParquetFile { directory, starts, .. } = &*self.file;
+        let (leaf, Decoder { form, children, .. }) = (self.leaves.start, &*self.decoder);
+        let is_flat = children.is_empty() && matches!(form.content, Content::Dense(_));
+        let size = match is_flat.then(|| directory.schema.columns()[leaf].physical_type())? {
+            Type::INT32 | Type::FLOAT => 4,
+            Type::INT64 | Type::DOUBLE => 8,
+            _ => return None,
+        };
+        let (mut rows, mut least, mut greatest) = (Vec::new(), Vec::new(), Vec::new());
+        for (chunk, group) in directory.chunks(leaf).zip(starts.windows(2)) {
+            if chunk.least.bytes().len() == size && chunk.greatest.bytes().len() == size {
+                rows.push(group[0]..group[1]);
+                least.extend_from_slice(chunk.least.bytes());
+                greatest.extend_from_slice(chunk.greatest.bytes());
+            }
+        }
+        let count = rows.len();
+        Some(Bounds {
+            rows,
+            least: self.numbers(least, count)?,
+            greatest: self.numbers(greatest, count)?,
+        })
     }
 
     fn sizes(&self) -> Option<Rc<dyn Lazy>> {

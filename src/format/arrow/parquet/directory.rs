@@ -8,7 +8,7 @@ use std::ops::Range;
 use parquet::file::metadata::{KeyValue, ParquetMetaDataReader};
 use parquet::schema::types::SchemaDescPtr;
 
-use super::thrift::Thrift;
+use super::thrift::{BINARY, STRUCT, Thrift};
 use crate::format::arrow::codec::Codec;
 use crate::format::arrow::damage::damaged;
 use crate::{Result, limits};
@@ -36,6 +36,30 @@ pub struct ChunkEntry {
     pub compressed_size: u64,
     pub data_offset: u64,
     dictionary_offset: u64,
+    pub least: Bound,
+    pub greatest: Bound,
+}
+
+/// The plain bytes of a bound of a chunk's values. They are none if it is longer than a number.
+#[derive(Default)]
+pub struct Bound {
+    bytes: [u8; 8],
+    len: u8,
+}
+
+impl Bound {
+    fn new(plain: &[u8]) -> Bound {
+        let mut bound = Bound::default();
+        if let Some(room) = bound.bytes.get_mut(..plain.len()) {
+            room.copy_from_slice(plain);
+            bound.len = plain.len() as u8;
+        }
+        bound
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes[..self.len.into()]
+    }
 }
 
 /// The ids of the fields, as `parquet.thrift` gives them.
@@ -73,6 +97,13 @@ mod id {
         pub const COMPRESSED_SIZE: i64 = 7;
         pub const DATA_OFFSET: i64 = 9;
         pub const DICTIONARY_OFFSET: i64 = 11;
+        pub const STATISTICS: i64 = 12;
+    }
+
+    /// The older pair of bounds is left alone, since writers ordered its unsigned values as signed.
+    pub mod statistics {
+        pub const GREATEST: i64 = 5;
+        pub const LEAST: i64 = 6;
     }
 }
 
@@ -157,6 +188,19 @@ impl ChunkEntry {
                 id::pages::COMPRESSED_SIZE => self.compressed_size = value.count()?,
                 id::pages::DATA_OFFSET => self.data_offset = value.count()?,
                 id::pages::DICTIONARY_OFFSET => self.dictionary_offset = value.count()?,
+                id::pages::STATISTICS if value.is(STRUCT) => self.bound(value)?,
+                _ => {}
+            }
+            Ok(())
+        })
+    }
+
+    fn bound(&mut self, statistics: &mut Thrift) -> Result<()> {
+        statistics.fields(&mut |value, field| {
+            match field {
+                _ if !value.is(BINARY) => {}
+                id::statistics::LEAST => self.least = Bound::new(value.binary()?),
+                id::statistics::GREATEST => self.greatest = Bound::new(value.binary()?),
                 _ => {}
             }
             Ok(())

@@ -37,6 +37,11 @@ impl<'a> Thrift<'a> {
         self.rest.0.len()
     }
 
+    /// Whether the value has this type.
+    pub fn is(&self, kind: u8) -> bool {
+        self.kind == Some(kind)
+    }
+
     /// Visits each field of a struct, with its id.
     pub fn fields(&mut self, visit: &mut dyn FnMut(&mut Self, i64) -> Result<()>) -> Result<()> {
         self.expect(&[STRUCT])?;
