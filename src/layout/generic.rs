@@ -123,7 +123,7 @@ fn warn_of_axes(name: &str, form: &Form, kept: usize, warnings: &mut Vec<Finding
     if form.axes.iter().enumerate().any(is_lost) {
         warnings.push(Finding::new(
             "labels-dropped",
-            &name,
+            &Path::default().join(name),
             "The format cannot hold some names or labels of this column's axes.".into(),
         ));
     }

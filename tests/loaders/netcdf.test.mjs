@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { toList } from "deckle";
+import { tempDir } from "../support/index.mjs";
 import { columnsOf, places, testLayout, using } from "./layouts/support.mjs";
 
 const folder = testLayout("netcdf", "netcdf.py");
@@ -17,6 +18,14 @@ test("coordinates label the further axes, and the file still reads as it is stor
     ]);
     assert.equal((await table.filter('time >= "2020-02-29"')).length, 3);
     assert.deepEqual(toList(await file.read("/count")), [1, -32767, 3, 4, 5]);
+  }));
+
+test("an export to Zarr reopens with all its columns, though only some name their axes", () =>
+  using(join(folder, "grid.nc"), async (file) => {
+    const [table, path] = [await file.table(), join(tempDir(), "grid.zarr")];
+    await table.exportTo(path, { onWarning: () => undefined });
+    const names = ({ columns }) => columns.map(({ name }) => name);
+    assert.deepEqual(await using(path, async (zarr) => names(await zarr.table())), names(table));
   }));
 
 test("the times of another calendar stay numbers, with a note", () =>

@@ -39,7 +39,13 @@ pub fn names_dimensions(root: &Node, group: &Node) -> Result<bool> {
             && !axes.is_empty()
             && axes.iter().all(|axis| axis.name.is_some())
     };
-    Ok(first.iter().any(|child| has(child, &VARIABLE_MARKS) || names_axes(child)))
+    let is_marked = first.iter().any(|child| has(child, &VARIABLE_MARKS));
+    if is_marked || !first.iter().any(names_axes) {
+        return Ok(is_marked);
+    }
+    // xarray refuses an array without them, and the layout would have no place for it.
+    let has_axes = |child: &&Node| child.as_array().is_some_and(|own| !own.form().shape.is_empty());
+    Ok(readable(group, &mut Vec::new())?.iter().filter(has_axes).all(names_axes))
 }
 
 #[derive(Clone)]
