@@ -25,6 +25,21 @@ const CHECKSUMS: &[&str] = &["crc", "md5", "sha1", "sha256", "sha512", "sig", "a
 const LEFT_BESIDE: &[&str] =
     &["dataset_info.json", "dataset_infos.json", "thumbs.db", "desktop.ini"];
 const COMPRESSIONS: &[&str] = &["gz", "gzip", "zst", "zstd"];
+const PICTURES: &[&str] = &[
+    "jpg", "jpeg", "png", "webp", "gif", "bmp", "tif", "tiff", "avif", "heic", "jfif", "jp2",
+    "ppm", "pgm", "pbm", "pnm",
+];
+const SOUNDS: &[&str] =
+    &["wav", "flac", "mp3", "ogg", "oga", "opus", "m4a", "aac", "aif", "aiff", "au"];
+/// The folders in which Spark, Delta Lake, Hive and Impala keep their own things.
+const WRITERS_FOLDERS: &[&str] = &[
+    "_temporary",
+    "_delta_log",
+    "_change_data",
+    "_spark_metadata",
+    "_symlink_format_manifest",
+    "_impala_insert_staging",
+];
 
 /// The last segment of a key.
 pub fn base_name(key: &str) -> &str {
@@ -33,11 +48,30 @@ pub fn base_name(key: &str) -> &str {
 
 /// A file's suffix in lower case, but for that of its compression. A number is no suffix.
 pub fn suffix(key: &str) -> String {
-    let name = base_name(key).to_ascii_lowercase();
-    let mut suffixes = name.split('.').skip(1).collect::<Vec<_>>().into_iter().rev();
-    let last = suffixes.find(|suffix| !COMPRESSIONS.contains(suffix));
+    let suffixes = base_name(key).split_once('.').map_or("", |(_, suffixes)| suffixes);
+    let last = suffixes.rsplit('.').find(|suffix| !is_among(COMPRESSIONS, suffix));
     let is_suffix = |last: &&str| !last.starts_with(|first: char| first.is_ascii_digit());
-    last.filter(is_suffix).unwrap_or_default().to_owned()
+    last.filter(is_suffix).unwrap_or_default().to_ascii_lowercase()
+}
+
+fn is_among(words: &[&str], word: &str) -> bool {
+    words.iter().any(|own| own.len() == word.len() && own.eq_ignore_ascii_case(word))
+}
+
+fn ends_in(suffixes: &[&str], key: &str) -> bool {
+    key.rsplit_once('.').is_some_and(|(_, last)| is_among(suffixes, last))
+}
+
+pub fn is_picture(key: &str) -> bool {
+    ends_in(PICTURES, key)
+}
+
+pub fn is_sound(key: &str) -> bool {
+    ends_in(SOUNDS, key)
+}
+
+pub fn is_picture_or_sound(key: &str) -> bool {
+    is_picture(key) || is_sound(key)
 }
 
 /// Whether its name says that a file is compressed as a whole.
@@ -48,10 +82,36 @@ pub fn is_compressed(key: &str) -> bool {
 
 /// Whether a file is plainly no data: it is hidden, a README, a checksum or a writer's marker.
 pub fn is_skipped(key: &str) -> bool {
+    let is_hidden = |segment: &str| {
+        segment.starts_with('.') && !matches!(segment, "." | "..") || is_writers_folder(segment)
+    };
+    if key.split('/').any(is_hidden) {
+        return true;
+    }
+    // torchvision takes `_unknown/` for a class like any other.
+    !is_picture_or_sound(key) && (key.split('/').any(is_private) || is_about_data(key))
+}
+
+/// Whether a file may be data, and is skipped only because its folder's name starts with `_`.
+pub fn is_set_aside(key: &str) -> bool {
+    let public = || key.split('/').filter(|own| !is_private(own) || is_writers_folder(own));
+    key.split('/').any(is_private)
+        && !is_private(base_name(key))
+        && is_skipped(key)
+        && !is_skipped(&public().collect::<Vec<_>>().join("/"))
+}
+
+/// Spark and pyarrow pass over such names, as `_SUCCESS` is.
+fn is_private(segment: &str) -> bool {
+    segment.starts_with('_') && !segment.contains(['.', '='])
+}
+
+fn is_writers_folder(segment: &str) -> bool {
+    is_private(segment) && (segment.starts_with("__") || WRITERS_FOLDERS.contains(&segment))
+}
+
+fn is_about_data(key: &str) -> bool {
     let (name, suffix) = (base_name(key).to_ascii_lowercase(), suffix(key));
-    let is_hidden = |segment: &str| segment.starts_with('.') && !matches!(segment, "." | "..");
-    // Spark and pyarrow keep their own things under such names: `_SUCCESS`, `_temporary/`.
-    let is_private = |segment: &str| segment.starts_with('_') && !segment.contains(['.', '=']);
     let is_prose = matches!(&*suffix, "" | "md" | "txt" | "rst" | "html" | "pdf" | "cff" | "bib");
     // `LICENSE-MIT` is about the data, and `license_plates.txt` is data.
     let stem = if name.starts_with("readme") {
@@ -59,15 +119,19 @@ pub fn is_skipped(key: &str) -> bool {
     } else {
         name.split(['.', '-']).next().unwrap_or_default()
     };
-    key.split('/').any(|segment| is_hidden(segment) || is_private(segment))
-        || is_prose && ABOUT.contains(&stem)
+    is_prose && ABOUT.contains(&stem)
         || CHECKSUMS.contains(&suffix.as_str())
         || LEFT_BESIDE.contains(&name.as_str())
 }
 
 /// The order of paths in which `2` comes before `10`.
 pub fn natural(one: &str, other: &str) -> Ordering {
-    let (mut own, mut theirs) = (pieces(one), pieces(other));
+    // Paths share long starts, which need no ranking up to their last number.
+    let shared = one.bytes().zip(other.bytes()).take_while(|(own, theirs)| own == theirs).count();
+    let digits = one.as_bytes()[..shared].iter().rev().take_while(|byte| byte.is_ascii_digit());
+    let start = shared - digits.count();
+    let (mut own, mut theirs) =
+        (pieces(&one.as_bytes()[start..]), pieces(&other.as_bytes()[start..]));
     loop {
         let order = match (own.next(), theirs.next()) {
             (None, None) => return one.cmp(other),
@@ -80,8 +144,8 @@ pub fn natural(one: &str, other: &str) -> Ordering {
 }
 
 /// Each number, and each byte between the numbers.
-fn pieces(text: &str) -> impl Iterator<Item = &[u8]> {
-    text.as_bytes().chunk_by(|one, next| one.is_ascii_digit() && next.is_ascii_digit())
+fn pieces(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.chunk_by(|one, next| one.is_ascii_digit() && next.is_ascii_digit())
 }
 
 /// Numbers stand where their digits would, and among themselves go by length and then by digits.
@@ -96,5 +160,31 @@ pub fn listed(names: &[&str]) -> String {
     match names.len() {
         ..=NAMED => quoted.join(", "),
         count => format!("{} and {} more", quoted.join(", "), count - NAMED),
+    }
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_ordered_by_value_wherever_the_paths_part() {
+        let ordered = ["a", "a/02x", "a/2y", "a/19", "a/100", "a/100.9", "a/100.10", "a/1000", "b"];
+        for (at, one) in ordered.iter().enumerate() {
+            for (other_at, other) in ordered.iter().enumerate() {
+                assert_eq!(natural(one, other), at.cmp(&other_at), "{one} and {other}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_underscore_hides_tables_with_a_note_and_pictures_not_at_all() {
+        let fate = |key| (is_skipped(key), is_set_aside(key));
+        assert_eq!(fate("_unknown/1.PNG"), (false, false));
+        assert_eq!(fate("_year=2020/_0.csv"), (false, false));
+        assert_eq!(fate("a/_backup/0.parquet"), (true, true));
+        for silent in ["_SUCCESS", "_temporary/0/1.png", "__pycache__/a.pyc", "_old/README.md"] {
+            assert_eq!(fate(silent), (true, false), "{silent}");
+        }
     }
 }

@@ -106,9 +106,9 @@ const FOREIGN: &[Foreign] = &[
 
 /// Zips of a known kind, by the last segment of a member's name.
 const ZIPS: &[(&[&str], &str, &str)] = &[
-    (&["workbook.xml", "workbook.bin"], "an Excel workbook", "Save the sheet as CSV"),
+    (&["xl/workbook.xml", "xl/workbook.bin"], "an Excel workbook", "Save the sheet as CSV"),
     (&["content.xml"], "an OpenDocument file", "Save the sheet as CSV"),
-    (&["document.xml", "presentation.xml"], "a Word or PowerPoint document", CHECK),
+    (&["word/document.xml", "ppt/presentation.xml"], "a Word or PowerPoint document", CHECK),
     (&["model.weights.h5"], "a Keras model", "Unzip it, and open model.weights.h5"),
 ];
 
@@ -120,9 +120,7 @@ pub fn file(head: &[u8]) -> Option<Error> {
 
 /// The refusal of a zip with these members, if it is a document rather than a folder.
 pub fn zip(names: &[&str]) -> Option<Error> {
-    let has = |marks: &[&str]| {
-        names.iter().any(|name| name.rsplit('/').next().is_some_and(|last| marks.contains(&last)))
-    };
+    let has = |marks: &[&str]| names.iter().any(|name| marks.contains(name));
     ZIPS.iter().find(|(marks, ..)| has(marks)).map(|(_, what, advice)| refusal(what, advice))
 }
 

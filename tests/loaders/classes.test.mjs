@@ -73,6 +73,17 @@ test("sounds, nested folders and loose files", async () => {
   assert.deepEqual(codes(file), ["guessed-labels", "guessed-labels"]);
 });
 
+test("a class may start with an underscore, as in torchvision", async () => {
+  const keys = ["_background_noise_/1.wav", "yes/1.wav", "__MACOSX/yes/._1.wav", "_SUCCESS"];
+  for (const start of ["", "train/"]) {
+    const file = await opened(folderOf(...keys.map((key) => start + key)));
+    assert.deepEqual(await column(file.table(), "label"), ["_background_noise_", "yes"]);
+    assert.deepEqual(file.notes, []);
+    const { path, warnings } = await exported(file.table(), "out");
+    assert.deepEqual([readdirSync(path), warnings], [["_background_noise_", "yes"], []]);
+  }
+});
+
 test("pictures beside their annotations are unlike files", async () => {
   const pictures = [1, 2, 3, 4].map((number) => `images/${number}.png`);
   const boxes = pictures.map((_, number) => `boxes/${number}.xml`);
@@ -120,6 +131,27 @@ test("datasets opens each export, with the files' own names where they have any"
   assert.deepEqual(sorted(own), [renamed(7, "cat.10-2.png"), ORDERED[7], ORDERED[0]]);
   assert.deepEqual(withMetadata.rows, captions.rows);
   assert.deepEqual(sorted(foreign), [renamed(7, "000000.png"), renamed(0, "000001.jpg")]);
+});
+
+test("numbered classes give folders with their names", async () => {
+  const parquet = join(tempDir(), "hub.parquet");
+  const write = `
+import sys, datasets
+features = datasets.Features(image=datasets.Image(decode=False), label=datasets.ClassLabel(names=["dog", "cat"]))
+images = [{"bytes": b"GIF89a", "path": f"{k}.gif"} for k in range(4)]
+datasets.Dataset.from_dict({"image": images, "label": [1, 0, 1, -1]}, features).to_parquet(sys.argv[1])`;
+  python(write, [parquet]);
+  const file = await opened(parquet);
+  const { path, warnings } = await exported(file.table(), "out", { format: "classes" });
+  assert.deepEqual(warnings, ["labels-dropped /label"]);
+  assert.deepEqual(readdirSync(path, { recursive: true }).sort(), [
+    "3.gif",
+    "cat",
+    "cat/0.gif",
+    "cat/2.gif",
+    "dog",
+    "dog/1.gif",
+  ]);
 });
 
 test("no label leads outside the export, or shares its folder", async () => {

@@ -49,6 +49,27 @@ for (const [keys, expected] of Object.entries(SPLITS)) {
   });
 }
 
+test("files that name one split in different words are joined, with a note", async (t) => {
+  for (const keys of ["train.csv eval.csv test.csv", "train/0.csv eval/0.csv test/0.csv"]) {
+    const file = await opened(t, numbered(keys));
+    assert.deepEqual(await idsByPath(file), { "/train": [0], "/test": [1, 2] });
+    assert.deepEqual(codes(file.notes), ["guessed-shards"]);
+    assert.match(file.notes[0].message, /"eval.*"test/);
+  }
+  assert.deepEqual((await opened(t, numbered("test_0.csv Test_1.csv"))).notes, []);
+});
+
+test("tables in a folder that starts with an underscore are left out, with a note", async (t) => {
+  const others = "_old/0.csv _temporary/0/1.csv _SUCCESS";
+  for (const keys of ["0.csv", "data/0.csv", "train.csv", "train/0.csv train/_more/0.csv"]) {
+    const file = await opened(t, numbered(`${keys} ${others}`));
+    assert.deepEqual(await column(await file.table()), [0]);
+    assert.deepEqual(codes(file.notes), ["skipped-files"], keys);
+    assert.match(file.notes[0].message, /"_old\/0.csv"/);
+    assert.doesNotMatch(file.notes[0].message, /_temporary|_SUCCESS/);
+  }
+});
+
 test("a subset can be opened alone", async (t) => {
   const folder = numbered("en/train.csv de/train.csv");
   assert.deepEqual(await idsByPath(await opened(t, folder, { subset: "en" })), { "/train": [0] });
@@ -178,6 +199,19 @@ with zipfile.ZipFile(sys.argv[1], "w", zipfile.ZIP_DEFLATED) as archive:
     [zip],
   );
   assert.deepEqual(await idsByPath(await opened(t, zip)), { "/train": [2, 0], "/test": [1] });
+});
+
+test("a zip is no office document for having one's file deep within it", async (t) => {
+  const zip = join(tempDir(), "data.zip");
+  python(
+    `
+import sys, zipfile
+with zipfile.ZipFile(sys.argv[1], "w") as archive:
+    for name in ["train.csv", "docs/content.xml", "docs/document.xml", "docs/workbook.xml"]:
+        archive.writestr(name, "id\\n7\\n")`,
+    [zip],
+  );
+  assert.deepEqual(await column(await (await opened(t, zip)).table()), [7]);
 });
 
 test("symbolic links are followed, each as a file of its own, and a loop of them ends", async (t) => {

@@ -8,7 +8,7 @@ use super::plan::{Evidence, FolderLevel, Plan, PlannedPart, Role};
 use super::series::is_series;
 use super::{by_card, by_names, card, checkpoint, partitions, saved, splits, tree};
 use crate::Result;
-use crate::format::file_names::{listed, suffix};
+use crate::format::file_names::{is_set_aside, listed, suffix};
 use crate::format::{self, Format, Note, OpenOptions};
 use crate::source::pace::Pace;
 use crate::source::{Store, StoreKind, Subfolder};
@@ -24,8 +24,9 @@ impl Planner<'_> {
         let may_join = self.options.shards != Some(false);
         let level = if may_join { level } else { FolderLevel::Split };
         let may_have_splits = level != FolderLevel::Split;
+        let given = files.clone();
         loop {
-            Pace::default().after(8 * files.listed().count()).await;
+            after_names(&files).await;
             if let Some(plan) = self.declared(&files, level).await? {
                 return Ok(plan);
             }
@@ -41,6 +42,12 @@ impl Planner<'_> {
         );
         self.note_table_log(&files);
         let has_markers = files.listed().any(|(_, key)| key.contains('/') && is_marker(key));
+        // A Zarr store reads its groups whatever they are called.
+        if !has_markers && self.note_set_aside(&given) {
+            // Its parts are spared the same note.
+            let others = files.listed().filter(|(_, key)| !is_set_aside(key));
+            files = files.narrowed("", &others.map(|(position, _)| position).collect::<Vec<_>>());
+        }
         // Within a Zarr store, `train` is only a group's name.
         let depth = if has_markers { 1 } else { usize::MAX };
         if may_have_splits && let Some(plan) = by_names::plan(&files, depth) {
@@ -69,6 +76,7 @@ impl Planner<'_> {
             return Ok(Some(Plan::Checkpoint(files.clone(), index)));
         }
         let format = format::store_format(files);
+        after_names(files).await;
         let may_have_splits =
             level != FolderLevel::Split && format.is_none_or(|own| own == Format::Classes);
         if may_have_splits
@@ -78,7 +86,9 @@ impl Planner<'_> {
             return Ok(Some(plan));
         }
         let by_folders = || may_have_splits.then(|| by_names::in_folders(files)).flatten();
-        Ok(format.map(|_| by_folders().unwrap_or_else(|| Plan::Whole(files.clone()))))
+        let plan = format.map(|_| by_folders().unwrap_or_else(|| Plan::Whole(files.clone())));
+        after_names(files).await;
+        Ok(plan)
     }
 
     /// `None` unless the folder has a card with a subset of which any file is here.
@@ -146,7 +156,34 @@ impl Planner<'_> {
             let other_way = OpenOptions { shards: Some(false), ..self.options.clone() };
             self.notes.push(Note { options: Some(other_way), ..note });
         }
+        self.note_synonyms(&shards);
         Some(Plan::Shards(shards, evidence))
+    }
+
+    /// People who keep `eval.csv` beside `test.csv` seldom mean one split.
+    fn note_synonyms(&mut self, shards: &Subfolder) {
+        if let Some(pair) = splits::named_differently(&shards.keys()) {
+            let message = format!(
+                "{} name the same split in different words, so they are joined, as `datasets` would join them.",
+                listed(&pair)
+            );
+            self.note("guessed-shards", message);
+        }
+    }
+
+    /// Tells whether any file is left out for its folder's name.
+    fn note_set_aside(&mut self, files: &Subfolder) -> bool {
+        let keys: Vec<&str> = files.keys().into_iter().filter(|key| is_set_aside(key)).collect();
+        // A file that the caller gave counts wherever it lies.
+        if keys.is_empty() || files.kind() == StoreKind::List {
+            return false;
+        }
+        let message = format!(
+            "These files are left out, as pyarrow leaves out folders whose names start with `_`: {}.",
+            listed(&keys)
+        );
+        self.note("skipped-files", message);
+        true
     }
 
     fn note_table_log(&mut self, files: &Subfolder) {
@@ -165,6 +202,11 @@ impl Planner<'_> {
     fn note(&mut self, code: &'static str, message: String) {
         self.notes.push(Note::new(code, &"/", message));
     }
+}
+
+/// Lets the host in after a look at each file's name, if they are many.
+async fn after_names(files: &Subfolder) {
+    Pace::default().after(8 * files.listed().count()).await;
 }
 
 /// The position and key of each of some files.

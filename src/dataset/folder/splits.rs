@@ -29,11 +29,22 @@ pub fn named_in(name: &str) -> Option<&'static str> {
     if name.starts_with("data_batch_") {
         return Some("train");
     }
-    let words = || name.split(|letter: char| !letter.is_alphabetic());
-    let is_named =
-        |own: &[&str]| words().any(|word| own.iter().any(|own| word.eq_ignore_ascii_case(own)));
-    let mut named = SPLITS.iter().filter(|(_, words)| is_named(words));
+    let mut named = SPLITS.iter().filter(|(_, words)| word_in(name, words).is_some());
     named.next().filter(|_| named.next().is_none()).map(|(split, _)| *split)
+}
+
+/// The first word of a name that is among `words`.
+fn word_in(name: &str, words: &[&'static str]) -> Option<&'static str> {
+    let known = |word: &str| words.iter().copied().find(|own| word.eq_ignore_ascii_case(own));
+    name.split(|letter: char| !letter.is_alphabetic()).find_map(known)
+}
+
+/// Two keys that have different words for one split, if all the keys have a word for it.
+pub fn named_differently<'a>(keys: &[&'a str]) -> Option<[&'a str; 2]> {
+    SPLITS.iter().find_map(|(_, words)| {
+        let own: Vec<_> = keys.iter().map(|key| word_in(key, words)).collect::<Option<_>>()?;
+        Some([*keys.first()?, keys[own.iter().position(|word| *word != own[0])?]])
+    })
 }
 
 /// The outermost mention of a split among the first `depth` segments of a key.

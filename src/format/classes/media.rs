@@ -1,11 +1,6 @@
 //! The kinds of pictures and sounds, by their names and by their first bytes.
 
-const PICTURES: &[&str] = &[
-    "jpg", "jpeg", "png", "webp", "gif", "bmp", "tif", "tiff", "avif", "heic", "jfif", "jp2",
-    "ppm", "pgm", "pbm", "pnm",
-];
-const SOUNDS: &[&str] =
-    &["wav", "flac", "mp3", "ogg", "oga", "opus", "m4a", "aac", "aif", "aiff", "au"];
+use crate::format::file_names::{is_picture, is_sound};
 
 /// A suffix, and the bytes that such a file has at an offset.
 const MAGICS: &[(&str, usize, &[u8])] = &[
@@ -36,13 +31,7 @@ pub const AUDIO: &str = "audio";
 
 /// The column that a file belongs in, if its name is that of a picture or a sound.
 pub fn column_for(key: &str) -> Option<&'static str> {
-    let (_, suffix) = key.rsplit_once('.')?;
-    let is_among = |all: &[&str]| all.iter().any(|own| own.eq_ignore_ascii_case(suffix));
-    is_among(PICTURES).then_some(IMAGE).or_else(|| is_among(SOUNDS).then_some(AUDIO))
-}
-
-pub fn is_picture_or_sound(key: &str) -> bool {
-    column_for(key).is_some()
+    is_picture(key).then_some(IMAGE).or_else(|| is_sound(key).then_some(AUDIO))
 }
 
 /// The suffix that a file's bytes ask for.

@@ -8,7 +8,6 @@ mod survey;
 mod write;
 
 use super::{Abilities, FormatSpec, Opener, Structure};
-pub use media::is_picture_or_sound;
 
 /// The column of the classes.
 const LABEL: &str = "label";

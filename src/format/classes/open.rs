@@ -28,10 +28,12 @@ pub struct Original {
 }
 
 pub async fn open(store: Rc<dyn Store>, options: &OpenOptions) -> Result<Opened> {
+    let (mut pace, mut notes) = (Pace::default(), Vec::new());
+    // Recognising the store has gone through all its names once already.
+    pace.after(8 * store.keys().len()).await;
     let Some(mut survey) = ClassSurvey::of(&*store) else {
         bail!(Format, "These are no pictures.")
     };
-    let (mut pace, mut notes) = (Pace::default(), Vec::new());
     pace.after(8 * survey.media.len()).await;
     let described = metadata::read(&*store, &mut survey, options, &mut notes).await?;
     let has_metadata = described.is_some();

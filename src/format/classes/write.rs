@@ -3,11 +3,12 @@
 use std::io::Write;
 
 use super::LABEL;
-use super::media::{AUDIO, IMAGE, is_picture_or_sound};
+use super::media::{AUDIO, IMAGE};
 use super::metadata::FILE_NAME;
 use super::names::{Namer, name_for};
 use super::open::Original;
 use crate::array::{DType, Dense, Runs, Values};
+use crate::format::file_names::is_picture_or_sound;
 use crate::format::{self, FolderWriter, Format, Sink, text};
 use crate::source::pace::{HEAVY_ITEM, Pace};
 use crate::tree::{Array, Form, Path};
@@ -32,6 +33,7 @@ pub async fn write(records: &Array, sink: &mut Sink<'_>) -> Result<()> {
         names = Some(Dense::from_text(&keys).into());
     }
     let labels = take_labels(&mut others, original.is_some_and(|own| own.has_metadata));
+    let labels = labels.map(|(name, labels)| by_class_names(&name, labels, &mut sink.warnings));
     // `datasets` takes no label from the folders once there is metadata, so that has it too.
     let has_new = others.iter().any(|(_, values)| values.is_changed());
     if let Some(labels) = labels.clone().filter(|_| has_new) {
@@ -98,10 +100,30 @@ fn take_files(columns: &mut Columns) -> Result<((String, Array), Option<Array>)>
 }
 
 /// Takes the column that names the folders. Metadata keeps a label among its other columns.
-fn take_labels(columns: &mut Columns, has_metadata: bool) -> Option<Array> {
+fn take_labels(columns: &mut Columns, has_metadata: bool) -> Option<(String, Array)> {
     let named = |wanted| columns.iter().position(|(name, array)| name == wanted && is_plain(array));
     let position = named(LABEL).or(named("cls")).filter(|_| !has_metadata)?;
-    Some(columns.remove(position).1)
+    Some(columns.remove(position))
+}
+
+/// Numbered classes as their names. The number -1 is no class, as in `datasets`.
+fn by_class_names(column: &str, labels: Array, warnings: &mut [Finding]) -> Array {
+    let Some(names) = labels.form().classes().cloned() else { return labels };
+    let path = Path::default().join(column).to_string();
+    for lost in warnings.iter_mut().filter(|own| own.code == "labels-dropped" && own.path == path) {
+        lost.message = "The folders keep the names of the classes, but not their numbers. A loader numbers them in sorted order.".into();
+    }
+    let name = move |number: i64| {
+        let name = usize::try_from(number).ok().and_then(|at| names.get(at));
+        name.filter(|name| !name.is_empty()).cloned().unwrap_or_else(|| number.to_string())
+    };
+    Array::new(Form::dense(DType::Str, vec![labels.len()]), move |rows: &Runs| {
+        let stored = labels.read(rows)?.into_dense()?;
+        let numbers = stored.to_i64s()?;
+        let has_class = (0..numbers.len()).map(|row| stored.is_valid(row) && numbers[row] != -1);
+        let named = Dense::from_text(&numbers.iter().copied().map(&name).collect::<Vec<_>>());
+        Ok(named.with_valid(Some(has_class.map(u8::from).collect()))?.into())
+    })
 }
 
 fn all_missing(len: u64) -> Array {

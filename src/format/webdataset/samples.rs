@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use crate::format::classes::is_picture_or_sound;
+use crate::format::file_names::is_picture_or_sound;
 use crate::format::file_names::{base_name, suffix};
 use crate::format::tar::{Archive, Member};
 use crate::source::Store;
