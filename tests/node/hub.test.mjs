@@ -1,7 +1,7 @@
 // Datasets on a stand-in for the Hub, and other files behind many URLs.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { open } from "deckle";
+import { hubPlace, open } from "deckle";
 import { column, converted, folderOf, ids, idsByPath, opened } from "../support/folders.mjs";
 import { serveHub } from "../support/hub.mjs";
 import { answerRange, listen } from "../support/index.mjs";
@@ -56,6 +56,30 @@ test("each way to spell a dataset, a revision and a path in it", async (t) => {
   ]) {
     await assert.rejects(tables(wrong), { code: "argument" }, wrong);
   }
+});
+
+test("hubPlace tells what an address names", () => {
+  const page = "https://huggingface.co/datasets/owner/name";
+  const usual = { repository: "owner/name", path: "", isDownload: false };
+  assert.deepEqual(hubPlace(DATASET), usual);
+  assert.deepEqual(hubPlace(`${DATASET}@refs/pr/3/a`), {
+    ...usual,
+    revision: "refs/pr/3",
+    path: "a",
+  });
+  assert.deepEqual(hubPlace(new URL(`${page}/viewer/en`)), { ...usual, subset: "en" });
+  assert.deepEqual(hubPlace(`${page}/resolve/v1/a%20b.csv`), {
+    ...usual,
+    revision: "v1",
+    path: "a b.csv",
+    isDownload: true,
+  });
+  const mirrored = "https://example.org/datasets/owner/name/tree/main";
+  assert.equal(hubPlace(mirrored, { hub: "https://example.org" }).repository, "owner/name");
+  for (const other of [mirrored, `${page}/discussions`, `${page}/resolve/main/%zz`, "a.csv"]) {
+    assert.equal(hubPlace(other), undefined, other);
+  }
+  assert.throws(() => hubPlace("hf://owner/name"), { code: "argument" });
 });
 
 test("a token goes to the Hub's origin and to no other", async (t) => {

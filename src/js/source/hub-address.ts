@@ -5,51 +5,58 @@ export const HUB = "https://huggingface.co";
 const HUB_ORIGINS = [HUB, "https://www.huggingface.co", "https://hf.co"];
 /** The revisions that have slashes of their own. Any other spells one `%2F`. */
 const SPECIAL_REVISION = /^refs\/(convert\/[\w.-]+|pr\/\d+)(?=\/|$)/;
+/** What follows a dataset's name in the address of one of its pages or files. */
+const ROUTES = ["viewer", "tree", "blob", "resolve"];
 const NAME = /^\w[\w.-]*$/;
 
-export interface HubAddress {
+/** A place in a dataset on the Hugging Face Hub. */
+export interface HubPlace {
   /** `OWNER/NAME`. */
   repository: string;
-  revision: string;
+  /** Unless the address leaves it out, and so means `main`. */
+  revision?: string;
   /** A file or a folder within it. It is empty for all of it. */
   path: string;
+  /** The subset that an address of the Hub's own viewer shows. */
   subset?: string;
+  /** Whether it is a file's download link, which `open` reads like any other URL. */
+  isDownload: boolean;
 }
 
-/** `undefined` for any other URL, and for a file's download link, which is a URL like any other. */
-export function parseHubAddress(text: string, hub: string): HubAddress | undefined {
-  try {
-    return /^hf:\/\//i.test(text) ? fromUri(text) : fromPage(text, hub);
-  } catch (cause) {
-    if (cause instanceof URIError) throw misspelled(text);
-    throw cause;
-  }
+/**
+ * What an address names on the Hub, as `open` reads it, or `undefined` if it leads elsewhere.
+ * Nothing is fetched. Throws for an address that leads to the Hub and is misspelled.
+ *
+ * @example
+ * hubPlace("hf://datasets/stanfordnlp/imdb/plain_text")?.repository; // "stanfordnlp/imdb"
+ */
+export function hubPlace(address: string | URL, options?: { hub?: string }): HubPlace | undefined {
+  const text = `${address}`;
+  return /^hf:\/\//i.test(text) ? fromUri(text) : fromPage(text, options?.hub ?? HUB);
 }
 
-function fromUri(text: string): HubAddress {
+function fromUri(text: string): HubPlace {
   const [, owner, name, revised, rest = ""] =
     /^hf:\/\/datasets\/([^/@]+)\/([^/@]+)(?:(?:(@)|\/)(.*))?$/i.exec(text) ?? [];
-  if (!owner || !name) throw misspelled(text);
-  return checked(
-    text,
-    owner,
-    name,
-    revised ? withRevision(rest) : { revision: "main", path: rest },
-  );
+  const place =
+    owner && name && checked(owner, name, () => (revised ? withRevision(rest) : { path: rest }));
+  if (!place) throw misspelled(text);
+  return place;
 }
 
-function fromPage(text: string, hub: string): HubAddress | undefined {
+function fromPage(text: string, hub: string): HubPlace | undefined {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || ![...HUB_ORIGINS, new URL(hub).origin].includes(url.origin)) return undefined;
-  const [kind, owner, name, route, ...rest] = url.pathname.split("/").filter(Boolean);
-  if (kind !== "datasets" || !owner || !name) return undefined;
-  if (route === "tree" || route === "blob") {
+  const [kind, owner, name, route = "viewer", ...rest] = url.pathname.split("/").filter(Boolean);
+  if (kind !== "datasets" || !owner || !name || !ROUTES.includes(route)) return undefined;
+  const place = checked(owner, name, () => {
+    if (route === "viewer") return { path: "", subset: rest[0] && decodeURIComponent(rest[0]) };
     const { revision, path } = withRevision(rest.join("/") || "main");
-    return checked(text, owner, name, { revision, path: decodeURIComponent(path) });
-  }
-  if (route !== undefined && route !== "viewer") return undefined;
-  const subset = rest[0] && decodeURIComponent(rest[0]);
-  return checked(text, owner, name, { revision: "main", path: "", subset });
+    return { revision, path: decodeURIComponent(path) };
+  });
+  if (route === "resolve") return place && { ...place, isDownload: true };
+  if (!place) throw misspelled(text);
+  return place;
 }
 
 function withRevision(text: string) {
@@ -57,16 +64,24 @@ function withRevision(text: string) {
   return { revision: decodeURIComponent(revision), path: text.slice(revision.length + 1) };
 }
 
+/** `undefined` if a name is none, an escape is broken, or the path leads out of the dataset. */
 function checked(
-  text: string,
   owner: string,
   name: string,
-  rest: Omit<HubAddress, "repository">,
-): HubAddress {
-  const names = rest.path.split("/").filter(Boolean);
-  const leadsOut = [rest.revision, ...names].some((name) => ["", ".", ".."].includes(name));
-  if (!NAME.test(owner) || !NAME.test(name) || leadsOut) throw misspelled(text);
-  return { ...rest, repository: `${owner}/${name}`, path: names.join("/") };
+  decode: () => Omit<HubPlace, "repository" | "isDownload">,
+): HubPlace | undefined {
+  try {
+    const rest = decode();
+    const names = rest.path.split("/").filter(Boolean);
+    const leadsOut = [rest.revision ?? "main", ...names].some((name) =>
+      ["", ".", ".."].includes(name),
+    );
+    if (!NAME.test(owner) || !NAME.test(name) || leadsOut) return undefined;
+    return { ...rest, repository: `${owner}/${name}`, path: names.join("/"), isDownload: false };
+  } catch (cause) {
+    if (cause instanceof URIError) return undefined;
+    throw cause;
+  }
 }
 
 function misspelled(text: string): DeckleError {

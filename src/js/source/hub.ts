@@ -2,7 +2,7 @@
 import { DeckleError } from "../error.js";
 import type { CallOptions } from "../types.js";
 import { request } from "./http.js";
-import type { HubAddress } from "./hub-address.js";
+import type { HubPlace } from "./hub-address.js";
 import { folderStore, type Member } from "./members.js";
 import { credentialsOf } from "./redirect.js";
 import { below, RemoteFiles } from "./remote.js";
@@ -19,7 +19,8 @@ const ADVICE =
   "Hub, and give an access token as `token`.";
 
 /** A dataset, and the Hub that has it. `headers` go to that origin alone. */
-export interface HubDataset extends HubAddress {
+export interface HubDataset extends HubPlace {
+  revision: string;
   hub: string;
   headers: Record<string, string> | undefined;
 }

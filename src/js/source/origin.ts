@@ -2,7 +2,7 @@
 import { DeckleError } from "../error.js";
 import { droppedFiles } from "./directory.js";
 import type { HubDataset } from "./hub.js";
-import { HUB, parseHubAddress } from "./hub-address.js";
+import { HUB, hubPlace } from "./hub-address.js";
 import { checkedReader, type RangeReader } from "./reader.js";
 import type { Address } from "./url.js";
 
@@ -130,8 +130,11 @@ function toRemote(text: string, { headers, token, hub: given = HUB }: Access): F
   const withToken = token
     ? { ...headers, authorization: `Bearer ${checkedToken(token)}` }
     : headers;
-  const dataset = parseHubAddress(text, hub);
-  if (dataset) return { ...dataset, hub, headers: withToken, name: lastName(dataset.path) };
+  const place = hubPlace(text, { hub });
+  if (place && !place.isDownload) {
+    const { revision = "main", path } = place;
+    return { ...place, revision, hub, headers: withToken, name: lastName(path) };
+  }
   const { href, origin, pathname } = parseUrl(text);
   return {
     url: href,

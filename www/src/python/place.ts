@@ -1,5 +1,5 @@
 /** Where Python finds a file, or the files of a folder: beside the script, or on the Hub. */
-import type { HubPlace } from "../state/hub";
+import type { HubPlace } from "deckle";
 import { literal, packed } from "./spelling";
 
 /** A dataset on the Hub. `huggingface_hub` finds the user's token by itself. */

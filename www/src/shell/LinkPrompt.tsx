@@ -10,8 +10,7 @@ export function LinkPrompt({ link, url }: { link: Link; url: Address }) {
   const { waitingLink, openLinked, usualHub, placeOnHub } = useStore();
   const origin = originOf(url);
   // The Hub's pages are read through the Hub that is in use, and its download links as they are.
-  const isThroughHub =
-    typeof url === "string" || (placeOnHub(origin) && !url.pathname.includes("/resolve/"));
+  const isThroughHub = typeof url === "string" || placeOnHub(origin)?.isDownload === false;
   const { host } = new URL(isThroughHub ? usualHub.value : url);
   const decline = () => {
     waitingLink.value = { ...link, isDeclined: true };
