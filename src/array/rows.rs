@@ -166,7 +166,7 @@ impl Rows {
     }
 
     /// Whether each row is past the one before.
-    pub(super) fn is_ascending(&self) -> bool {
+    pub(crate) fn is_ascending(&self) -> bool {
         match &self.0 {
             Positions::Stride { step, .. } => *step > 0,
             Positions::List(rows) => rows.is_sorted_by(|before, after| before < after),

@@ -31,8 +31,10 @@ const PICTURES: &[&str] = &[
 ];
 const SOUNDS: &[&str] =
     &["wav", "flac", "mp3", "ogg", "oga", "opus", "m4a", "aac", "aif", "aiff", "au"];
-/// The folders in which Spark, Delta Lake, Hive and Impala keep their own things.
+/// The folders in which macOS, Python, Spark, Delta Lake, Hive and Impala keep their own things.
 const WRITERS_FOLDERS: &[&str] = &[
+    "__MACOSX",
+    "__pycache__",
     "_temporary",
     "_delta_log",
     "_change_data",
@@ -82,32 +84,24 @@ pub fn is_compressed(key: &str) -> bool {
 
 /// Whether a file is plainly no data: it is hidden, a README, a checksum or a writer's marker.
 pub fn is_skipped(key: &str) -> bool {
-    let is_hidden = |segment: &str| {
-        segment.starts_with('.') && !matches!(segment, "." | "..") || is_writers_folder(segment)
-    };
-    if key.split('/').any(is_hidden) {
-        return true;
-    }
-    // torchvision takes `_unknown/` for a class like any other.
-    !is_picture_or_sound(key) && (key.split('/').any(is_private) || is_about_data(key))
+    is_hidden(key) || key.split('/').any(is_private) || is_about_data(key)
 }
 
-/// Whether a file may be data, and is skipped only because its folder's name starts with `_`.
+/// Whether a system or a writer keeps a file, or one of its folders, for itself.
+pub fn is_hidden(key: &str) -> bool {
+    let has_dot = |segment: &str| segment.starts_with('.') && !matches!(segment, "." | "..");
+    key.split('/').any(|segment| has_dot(segment) || WRITERS_FOLDERS.contains(&segment))
+}
+
+/// Whether a file may hold a table, and is skipped only because its folder's name starts with `_`.
 pub fn is_set_aside(key: &str) -> bool {
-    let public = || key.split('/').filter(|own| !is_private(own) || is_writers_folder(own));
     key.split('/').any(is_private)
-        && !is_private(base_name(key))
-        && is_skipped(key)
-        && !is_skipped(&public().collect::<Vec<_>>().join("/"))
+        && !(is_hidden(key) || is_skipped(base_name(key)) || is_picture_or_sound(key))
 }
 
 /// Spark and pyarrow pass over such names, as `_SUCCESS` is.
 fn is_private(segment: &str) -> bool {
     segment.starts_with('_') && !segment.contains(['.', '='])
-}
-
-fn is_writers_folder(segment: &str) -> bool {
-    is_private(segment) && (segment.starts_with("__") || WRITERS_FOLDERS.contains(&segment))
 }
 
 fn is_about_data(key: &str) -> bool {
@@ -178,12 +172,11 @@ mod tests {
     }
 
     #[test]
-    fn an_underscore_hides_tables_with_a_note_and_pictures_not_at_all() {
+    fn only_what_may_be_a_table_is_set_aside_for_an_underscore() {
         let fate = |key| (is_skipped(key), is_set_aside(key));
-        assert_eq!(fate("_unknown/1.PNG"), (false, false));
         assert_eq!(fate("_year=2020/_0.csv"), (false, false));
         assert_eq!(fate("a/_backup/0.parquet"), (true, true));
-        for silent in ["_SUCCESS", "_temporary/0/1.png", "__pycache__/a.pyc", "_old/README.md"] {
+        for silent in ["_SUCCESS", "_temporary/0.csv", "_plots/1.PNG", "__pycache__/a.pyc", "_old/README.md"] {
             assert_eq!(fate(silent), (true, false), "{silent}");
         }
     }

@@ -104,7 +104,7 @@ const FOREIGN: &[Foreign] = &[
     kind(&[Start(b"\0\x05\x16\x07")], "macOS's note on another file", "Open the one without `._`"),
 ];
 
-/// Zips of a known kind, by the last segment of a member's name.
+/// Zips of a known kind, by the path of a member.
 const ZIPS: &[(&[&str], &str, &str)] = &[
     (&["xl/workbook.xml", "xl/workbook.bin"], "an Excel workbook", "Save the sheet as CSV"),
     (&["content.xml"], "an OpenDocument file", "Save the sheet as CSV"),

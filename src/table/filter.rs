@@ -21,7 +21,7 @@ impl Table {
 
     /// Leaves out some ascending rows of the columns, if it goes through them in that order too.
     fn skipping(&self, rows: &Runs) -> Table {
-        if rows.count() == 0 || !self.rows.is_forward() {
+        if rows.count() == 0 || !self.rows.is_ascending() {
             return self.clone();
         }
         let (mut kept, mut next) = (Runs::default(), 0);

@@ -74,13 +74,19 @@ test("sounds, nested folders and loose files", async () => {
 });
 
 test("a class may start with an underscore, as in torchvision", async () => {
-  const keys = ["_background_noise_/1.wav", "yes/1.wav", "__MACOSX/yes/._1.wav", "_SUCCESS"];
+  const keys = [
+    "_background_noise_/1.wav",
+    "yes/1.wav",
+    "__MACOSX/yes/._1.wav",
+    "_SUCCESS",
+    "__x__/1.wav",
+  ];
   for (const start of ["", "train/"]) {
     const file = await opened(folderOf(...keys.map((key) => start + key)));
-    assert.deepEqual(await column(file.table(), "label"), ["_background_noise_", "yes"]);
+    assert.deepEqual(await column(file.table(), "label"), ["__x__", "_background_noise_", "yes"]);
     assert.deepEqual(file.notes, []);
     const { path, warnings } = await exported(file.table(), "out");
-    assert.deepEqual([readdirSync(path), warnings], [["_background_noise_", "yes"], []]);
+    assert.deepEqual([readdirSync(path), warnings], [["__x__", "_background_noise_", "yes"], []]);
   }
 });
 

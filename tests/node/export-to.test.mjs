@@ -1,12 +1,25 @@
 // Exports to a path, which is whole or absent, and never in the place of an input.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { linkSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { pbkdf2 } from "node:crypto";
+import {
+  closeSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+} from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { column, converted, folderOf, ids, idsByPath, opened } from "../support/folders.mjs";
 import { root, tempDir } from "../support/index.mjs";
+
+/** 12 MB, which an export writes in several steps. */
+const LONG_TEXT = `text\n${`${"x".repeat(999)}\n`.repeat(12_000)}`;
 
 const tableOf = async (t, input) => (await opened(t, input)).table();
 
@@ -104,7 +117,7 @@ test("a failure or an abort leaves the target as it was, and nothing beside it",
 });
 
 test("a disk that fills up late is an error too, and leaves nothing", () => {
-  const folder = folderOf({ "long.csv": `text\n${`${"x".repeat(999)}\n`.repeat(12_000)}` });
+  const folder = folderOf({ "long.csv": LONG_TEXT });
   const script = `
 import { open } from "deckle";
 const file = await open(process.argv[1] + "/long.csv");
@@ -121,4 +134,28 @@ await file.table().exportTo(process.argv[1] + "/out.csv").catch((error) => conso
     assert.match(stdout, /^io .*EFBIG/);
     assert.deepEqual(readdirSync(folder), ["long.csv"]);
   }
+});
+
+test("an abort while the disk is behind leaves no write for a file that is opened next", async (t) => {
+  const folder = folderOf({ "long.csv": LONG_TEXT });
+  const table = await tableOf(t, join(folder, "long.csv"));
+  // Node's threads for files are kept busy, so each write waits its turn.
+  let isBusy = true;
+  const occupy = () => promisify(pbkdf2)("", "", 100_000, 32, "sha256");
+  const threads = Array.from({ length: 8 }, async () => {
+    while (isBusy) await occupy();
+  });
+  const controller = new AbortController();
+  const onProgress = ({ done, total }) => done > total / 2 && setTimeout(() => controller.abort());
+  const exporting = table.exportTo(join(folder, "out.csv"), {
+    signal: controller.signal,
+    onProgress,
+  });
+  const outcome = await exporting.catch(({ code }) => code);
+  const next = openSync(join(folder, "next"), "w");
+  isBusy = false;
+  await Promise.all(threads);
+  await occupy();
+  closeSync(next);
+  assert.deepEqual([outcome, readFileSync(join(folder, "next")).length], ["aborted", 0]);
 });

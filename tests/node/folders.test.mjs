@@ -60,7 +60,7 @@ test("files that name one split in different words are joined, with a note", asy
 });
 
 test("tables in a folder that starts with an underscore are left out, with a note", async (t) => {
-  const others = "_old/0.csv _temporary/0/1.csv _SUCCESS";
+  const others = "_old/0.csv _temporary/0/1.csv _SUCCESS _plots/a.png _plots/b.png";
   for (const keys of ["0.csv", "data/0.csv", "train.csv", "train/0.csv train/_more/0.csv"]) {
     const file = await opened(t, numbered(`${keys} ${others}`));
     assert.deepEqual(await column(await file.table()), [0]);

@@ -80,6 +80,7 @@ test("hubPlace tells what an address names", () => {
     assert.equal(hubPlace(other), undefined, other);
   }
   assert.throws(() => hubPlace("hf://owner/name"), { code: "argument" });
+  assert.throws(() => hubPlace(page, { hub: "" }), { code: "argument" });
 });
 
 test("a token goes to the Hub's origin and to no other", async (t) => {

@@ -26,7 +26,7 @@ impl Planner<'_> {
         let may_have_splits = level != FolderLevel::Split;
         let given = files.clone();
         loop {
-            after_names(&files).await;
+            give_way_after(&files).await;
             if let Some(plan) = self.declared(&files, level).await? {
                 return Ok(plan);
             }
@@ -38,13 +38,13 @@ impl Planner<'_> {
         ensure!(
             !data(&files).is_empty(),
             Empty,
-            "This folder has no data: it is empty, or has only a README and hidden files."
+            "This folder has no data: it is empty, or has only a README and hidden files. A folder whose name starts with `_` is hidden too."
         );
         self.note_table_log(&files);
         let has_markers = files.listed().any(|(_, key)| key.contains('/') && is_marker(key));
         // A Zarr store reads its groups whatever they are called.
         if !has_markers && self.note_set_aside(&given) {
-            // Its parts are spared the same note.
+            // Otherwise each split would repeat the note.
             let others = files.listed().filter(|(_, key)| !is_set_aside(key));
             files = files.narrowed("", &others.map(|(position, _)| position).collect::<Vec<_>>());
         }
@@ -76,7 +76,7 @@ impl Planner<'_> {
             return Ok(Some(Plan::Checkpoint(files.clone(), index)));
         }
         let format = format::store_format(files);
-        after_names(files).await;
+        give_way_after(files).await;
         let may_have_splits =
             level != FolderLevel::Split && format.is_none_or(|own| own == Format::Classes);
         if may_have_splits
@@ -87,7 +87,7 @@ impl Planner<'_> {
         }
         let by_folders = || may_have_splits.then(|| by_names::in_folders(files)).flatten();
         let plan = format.map(|_| by_folders().unwrap_or_else(|| Plan::Whole(files.clone())));
-        after_names(files).await;
+        give_way_after(files).await;
         Ok(plan)
     }
 
@@ -162,10 +162,9 @@ impl Planner<'_> {
 
     /// People who keep `eval.csv` beside `test.csv` seldom mean one split.
     fn note_synonyms(&mut self, shards: &Subfolder) {
-        if let Some(pair) = splits::named_differently(&shards.keys()) {
+        if let Some([one, other]) = splits::named_differently(&shards.keys()) {
             let message = format!(
-                "{} name the same split in different words, so they are joined, as `datasets` would join them.",
-                listed(&pair)
+                "\"{one}\" and \"{other}\" name the same split in different words, so they are joined, as `datasets` would join them."
             );
             self.note("guessed-shards", message);
         }
@@ -205,7 +204,7 @@ impl Planner<'_> {
 }
 
 /// Lets the host in after a look at each file's name, if they are many.
-async fn after_names(files: &Subfolder) {
+async fn give_way_after(files: &Subfolder) {
     Pace::default().after(8 * files.listed().count()).await;
 }
 

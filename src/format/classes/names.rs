@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::media::suffix_for;
-use crate::format::file_names::{base_name, is_picture_or_sound, is_skipped};
+use crate::format::file_names::{base_name, is_hidden, is_picture_or_sound};
 use crate::source::stays_inside;
 use crate::{Finding, Result};
 
@@ -27,7 +27,7 @@ fn can_stay(name: &str) -> bool {
     stays_inside(name)
         && !name.contains(|letter: char| letter == '/' || letter.is_control())
         && name.len() <= NAME_BYTES
-        && !is_skipped(&format!("{name}/picture.png"))
+        && !is_hidden(name)
 }
 
 /// Gives each file a key of its own, even where the file system ignores case.

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::media::{AUDIO, IMAGE, column_for};
-use crate::format::file_names::{base_name, is_skipped, suffix};
+use crate::format::file_names::{base_name, is_hidden, is_picture_or_sound, is_skipped, suffix};
 use crate::source::{Store, StoreKind};
 
 /// What `datasets` reads further columns from.
@@ -34,7 +34,13 @@ impl<'a> ClassSurvey<'a> {
             (pictures, sounds) if pictures >= sounds => IMAGE,
             _ => AUDIO,
         };
-        files.retain(|key| !is_skipped(if is_given { base_name(key) } else { key }));
+        let own = |key: &'a str| if is_given { base_name(key) } else { key };
+        files.iter().find(|key| is_picture_or_sound(key) && !is_skipped(own(key)))?;
+        // Beside other classes, `_unknown` is a class too, as it is to torchvision.
+        files.retain(|key| match is_picture_or_sound(key) {
+            true => !is_hidden(own(key)),
+            false => !is_skipped(own(key)),
+        });
         let (media, others): (Vec<&str>, Vec<&str>) =
             files.into_iter().partition(|key| column_for(key) == Some(column));
         let (metadata, strays) = others.iter().partition(|key| METADATA.contains(&base_name(key)));

@@ -10,7 +10,7 @@ import {
 import type { AddressInfo } from "node:net";
 import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { hubPlace, type TextOptions } from "deckle";
+import type { TextOptions } from "deckle";
 import escapeHtml from "escape-html";
 import send from "send";
 import { look } from "../source/path.js";
@@ -28,6 +28,8 @@ const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 /** `/files/0` is a file. If it is a folder, `/files/0.json` lists it and `/files/0/KEY` is in it. */
 const DATA_ROUTE = /^\/files\/(\d+)(?:(\.json)|\/(.*))?$/;
+
+const HUB_DATASET = /^(hf:\/\/|https:\/\/(huggingface|hf)\.co\/datasets\/)/i;
 
 /** A file's path or a folder. The page fetches a dataset on the Hub by itself. */
 type Served = string | ServedFolder | undefined;
@@ -88,7 +90,7 @@ function respond(paths: string[], text: TextOptions): RequestListener {
 
 /** A wrong path throws, since it is better told here than in the page. */
 function toServed(path: string): Served {
-  if (hubPlace(path)) return undefined;
+  if (HUB_DATASET.test(path)) return undefined;
   return look(path).isDirectory() ? new ServedFolder(path) : resolve(path);
 }
 

@@ -66,11 +66,14 @@ export async function toPath(
   };
 
   try {
-    // The disk takes one step's bytes while the next step makes its own, and then reports a failure.
-    await produce(async (chunks) => {
-      await writing;
-      writing = writeAll(chunks).catch(writeFailed);
+    // The disk takes one step's bytes while the next step makes its own. The chain grows at once, so
+    // that after an abort no write can start later, on a descriptor that is closed.
+    await produce((chunks) => {
+      const before = writing;
+      writing = before.then(() => writeAll(chunks)).catch(writeFailed);
+      // The next step, or the end, meets the failure.
       writing.catch(() => undefined);
+      return before;
     }, basename(target));
     await finish().catch(writeFailed);
   } finally {

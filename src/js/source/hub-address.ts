@@ -31,8 +31,10 @@ export interface HubPlace {
  * hubPlace("hf://datasets/stanfordnlp/imdb/plain_text")?.repository; // "stanfordnlp/imdb"
  */
 export function hubPlace(address: string | URL, options?: { hub?: string }): HubPlace | undefined {
-  const text = `${address}`;
-  return /^hf:\/\//i.test(text) ? fromUri(text) : fromPage(text, options?.hub ?? HUB);
+  const [text, hub] = [`${address}`, options?.hub ?? HUB];
+  if (!URL.canParse(hub))
+    throw new DeckleError("argument", `The option \`hub\` is no URL: "${hub}".`);
+  return /^hf:\/\//i.test(text) ? fromUri(text) : fromPage(text, hub);
 }
 
 function fromUri(text: string): HubPlace {

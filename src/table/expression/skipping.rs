@@ -52,7 +52,6 @@ fn outside(bounds: Bounds, comparison: Comparison, constant: &Block) -> Result<V
     let Bounds { rows, least, greatest } = bounds;
     let least = InputColumn::new(least.into())?.block()?;
     let greatest = InputColumn::new(greatest.into())?.block()?;
-    // Old writers give NaN as a bound, and it then says nothing of the other values.
     let is_stated = |side: &Block, at: usize| side.valid.as_ref().is_none_or(|valid| valid[at]);
     let tests = match comparison {
         _ if !is_stated(constant, 0) => return Ok(Vec::new()),
@@ -63,6 +62,7 @@ fn outside(bounds: Bounds, comparison: Comparison, constant: &Block) -> Result<V
     };
     let holds = |(test, side): (Comparison, &Block)| compare(test, &side.cells, &constant.cells);
     let answers: Vec<Vec<bool>> = tests.into_iter().map(holds).collect();
+    // Old writers give NaN as a bound, which fails this and says nothing of the other values.
     let is_ordered = compare(Comparison::AtMost, &least.cells, &greatest.cells);
     let is_outside = |at: usize| {
         let is_sound = is_stated(&least, at) && is_stated(&greatest, at) && is_ordered[at];

@@ -1,7 +1,7 @@
 /** How a source is reached. A token stays here, in memory: it is in no place, link or snippet. */
 import { signal } from "@preact/signals";
 import { type CallOptions, DeckleError, open, peek, type TextOptions } from "deckle";
-import { placeOf, USUAL_HUB } from "./hub";
+import { hubPlaceOf, USUAL_HUB } from "./hub";
 import { type Origin, urlOf } from "./sources";
 
 export type Access = ReturnType<typeof createAccess>;
@@ -36,7 +36,7 @@ export function createAccess() {
 
   const hubOf = (origin: Origin) => origin.hub ?? usualHub.value;
 
-  const placeOnHub = (origin: Origin) => placeOf(origin.input, hubOf(origin));
+  const placeOnHub = (origin: Origin) => hubPlaceOf(origin.input, hubOf(origin));
 
   function setToken(origin: Origin, token: string): void {
     if (token) tokens.set(hubOf(origin), token);

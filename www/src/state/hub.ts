@@ -19,7 +19,7 @@ export function unescaped(text: string): string {
 }
 
 /** What an input names on the Hub, if anything. Opening it tells of a misspelled address. */
-export function placeOf(input: unknown, hub: string | undefined): HubPlace | undefined {
+export function hubPlaceOf(input: unknown, hub: string | undefined): HubPlace | undefined {
   try {
     return typeof input === "string" || input instanceof URL ? hubPlace(input, { hub }) : undefined;
   } catch {

@@ -1,6 +1,6 @@
 /** Where a file or a folder comes from. */
 import type { Input, OpenOptions, TextOptions } from "deckle";
-import { type Address, placeOf, unescaped } from "./hub";
+import { type Address, hubPlaceOf, unescaped } from "./hub";
 
 export interface Origin {
   name: string;
@@ -57,7 +57,7 @@ export const isManyFiles = ({ input, isListed }: Origin) =>
 
 function nameOf(input: Input, hub: string | undefined): string | undefined {
   const lastOf = (path: string) => path.split("/").findLast(Boolean);
-  const place = placeOf(input, hub);
+  const place = hubPlaceOf(input, hub);
   if (place) return lastOf(place.path) ?? lastOf(place.repository);
   if (input instanceof URL) {
     return unescaped((input.protocol.startsWith("http") && lastOf(input.pathname)) || input.host);

@@ -40,7 +40,7 @@ pub struct ChunkEntry {
     pub greatest: Bound,
 }
 
-/// The plain bytes of a bound of a chunk's values. They are none if it is longer than a number.
+/// The plain bytes of a bound of a chunk's values. One that is longer than a number is left empty.
 #[derive(Default)]
 pub struct Bound {
     bytes: [u8; 8],
