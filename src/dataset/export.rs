@@ -229,6 +229,11 @@ impl View {
             );
             warnings.push(Finding::new("layout", &self.found.path, message));
         }
+        if self.table.has_source_rows() {
+            let message = "This is not a column of the table, so it was left out.";
+            let lost = step(|| self.found.layout.beside_table(&self.table)).await?;
+            warnings.extend(lost.iter().map(|path| Finding::new("dropped", path, message.into())));
+        }
         let (source, target) = (&self.dataset.format().spec().abilities, &format.spec().abilities);
         if source.attributes == AttributeRole::Authored {
             let node = || self.dataset.node_and_place(&self.found.path);

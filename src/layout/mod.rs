@@ -153,6 +153,11 @@ pub trait Layout {
         Box::pin(async { bail!(Argument, "This table is not a level of a hierarchy.") })
     }
 
+    /// What the convention keeps beside some of its columns, and a plain export leaves out.
+    fn beside_table(&self, _table: &Table) -> Result<Vec<Path>> {
+        Ok(Vec::new())
+    }
+
     /// The table that describes the labels of one of this layout's columns, the labels first.
     fn label_table(&self, _column: &str) -> Option<Found> {
         None

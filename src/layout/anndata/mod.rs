@@ -14,7 +14,7 @@ use crate::array::{Axis, Labels};
 use crate::format::Format;
 use crate::source::task::Pending;
 use crate::table::Table;
-use crate::tree::{Array, Node};
+use crate::tree::{Array, Node, Path};
 use crate::{Error, Finding, Result};
 pub use annotations::recognise as as_annotations;
 use choice::Choice;
@@ -258,6 +258,18 @@ impl Layout for Cells {
             };
             export::export(self, &choice, warnings).await.map(Some)
         })
+    }
+
+    fn beside_table(&self, table: &Table) -> Result<Vec<Path>> {
+        // Whoever leaves out the matrix does not expect what describes it.
+        if table.find("X").is_none() {
+            return Ok(Vec::new());
+        }
+        let mut nodes: Vec<Node> = self.var.columns[1..].iter().map(|own| own.1.clone()).collect();
+        for group in ["varm", "varp", "obsp", "uns"] {
+            nodes.append(&mut members(&self.node, group, &mut Vec::new())?);
+        }
+        Ok(nodes.into_iter().map(|node| node.path).collect())
     }
 
     fn label_table(&self, column: &str) -> Option<Found> {
