@@ -176,7 +176,9 @@ mod tests {
         let fate = |key| (is_skipped(key), is_set_aside(key));
         assert_eq!(fate("_year=2020/_0.csv"), (false, false));
         assert_eq!(fate("a/_backup/0.parquet"), (true, true));
-        for silent in ["_SUCCESS", "_temporary/0.csv", "_plots/1.PNG", "__pycache__/a.pyc", "_old/README.md"] {
+        for silent in
+            ["_SUCCESS", "_temporary/0.csv", "_plots/1.PNG", "__pycache__/a.pyc", "_old/README.md"]
+        {
             assert_eq!(fate(silent), (true, false), "{silent}");
         }
     }

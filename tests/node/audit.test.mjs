@@ -4,7 +4,7 @@ import { cpSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { open } from "deckle";
-import { tempDir } from "../support/index.mjs";
+import { python, tempDir } from "../support/index.mjs";
 import { reference } from "../support/plain.mjs";
 
 const folder = tempDir();
@@ -152,4 +152,21 @@ test("pictures of which some have only a path are compared with their paths", as
 
 test("splits that share too little to find leaks are an error", async (t) => {
   await assert.rejects(audited(t, "renamed"), { code: "argument", message: /only "weight"/ });
+});
+
+test("the features and the labels of one split, in files of their own, are not two splits", async (t) => {
+  const arrays = tempDir();
+  python(
+    `
+import sys, numpy as np
+x = np.arange(60.0).reshape(20, 3)
+for name, array in dict(X_train=x[:15], y_train=np.arange(15), X_test=x[14:], y_test=np.arange(6)).items():
+    np.save(f"{sys.argv[1]}/{name}.npy", array)`,
+    [arrays],
+  );
+  const file = await open(arrays);
+  t.after(() => file.close());
+  assert.deepEqual(file.splits, ["/train/X_train.npy", "/test/X_test.npy"]);
+  const [leak, ...others] = await file.audit();
+  assert.deepEqual([leak.code, await rowsOf(leak.rows), others], ["leakage", [0], []]);
 });

@@ -65,6 +65,8 @@ async fn between_tables(
     for split in earlier.iter().chain([later]) {
         let name = split.view.path().to_string();
         later.survey.kinds.only(&names).require_like(&split.survey.kinds, [&path, &name])?;
+        // The label is not among them, but its classes are counted over all splits.
+        later.survey.kinds.require_like_legends(&split.survey.kinds, [&path, &name])?;
         let hashes = match features(split) == names {
             true => Cow::Borrowed(&split.survey.hashes[..]),
             false => {

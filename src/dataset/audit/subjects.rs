@@ -49,11 +49,17 @@ impl Dataset {
         let (declared, mut families) = (self.split_parts(), Vec::<Vec<Split>>::new());
         for (path, ..) in self.tables() {
             let segments = path.segments();
-            let names_split = |&at: &usize| {
-                split_named_in(&segments[at]).is_some()
-                    || declared.iter().flatten().any(|part| *part.segments() == segments[..=at])
+            let is_declared = |&at: &usize| {
+                declared.iter().flatten().any(|part| *part.segments() == segments[..=at])
             };
+            let named = |at: usize| split_named_in(&segments[at]);
+            let names_split = |at: &usize| named(*at).is_some() || is_declared(at);
             let Some(at) = (0..segments.len()).rfind(names_split) else { continue };
+            // The files of one split, such as `X_train.npy` and `y_train.npy`, only name it again.
+            let is_same = |outer: &usize| {
+                is_declared(outer) && named(at).is_some() && named(*outer) == named(at)
+            };
+            let at = (0..at).rfind(is_same).unwrap_or(at);
             let split = Split { path, subset: &segments[..at], name: &segments[at] };
             match families.iter_mut().find(|family| family[0].subset == split.subset) {
                 Some(family) if family.iter().any(|other| other.name == split.name) => {}

@@ -91,6 +91,12 @@ fn number(cell: &Object, dtype: DType, form: &Form) -> Result<Number> {
     {
         return Err(unfit(cell, "of its enum"));
     }
+    // The number -1 is no class, as in `datasets`.
+    if let Some(names) = form.classes()
+        && !(-1.0..names.len() as f64).contains(&number.to_f64())
+    {
+        return Err(unfit(cell, &format!("of {} classes", names.len())));
+    }
     let (Number::Int(count), DType::Datetime(unit) | DType::Timedelta(unit)) = (number, dtype)
     else {
         return Ok(number);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use deckle_kernels::hash::{Atom, Numbering};
 
-use super::fingerprint::THESE_TWO;
+use super::kinds::THESE_TWO;
 use super::{Fingerprint, number_in_steps};
 use crate::Result;
 use crate::array::Offsets;

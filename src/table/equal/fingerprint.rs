@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use deckle_kernels::hash::{Atom, MISSING, Numbering};
-use foldhash::{HashMap, HashSet};
+use deckle_kernels::hash::{Atom, Numbering};
+use foldhash::HashMap;
 
+use super::kinds::{Kinds, THESE_TWO};
 use super::{AtomBlocks, number_in_steps};
-use crate::array::{DType, empty_list};
 use crate::source::pace::Pace;
-use crate::table::{Column, Table};
-use crate::tree::{Content, Form};
+use crate::table::Table;
 use crate::{Result, limits};
 
 /// Stands first in the text of a fingerprint, which people may store with their steps.
@@ -22,11 +21,6 @@ pub struct Fingerprint {
     /// For each list of columns that was asked for, the hash of each row.
     pub hashes: Vec<Vec<Atom>>,
 }
-
-/// What each compared column holds, such as "lists of text", and a row that shows it. A column of
-/// nothing but missing values and empty lists has no such row, and can meet any other.
-#[derive(Clone, Default)]
-pub struct Kinds(pub Vec<(String, String, Option<u64>)>);
 
 impl Table {
     /// Hashes the rows on each of several lists of columns, in one pass.
@@ -103,66 +97,10 @@ impl Table {
     }
 }
 
-/// What a message calls two tables that have no names.
-pub const THESE_TWO: [&str; 2] = ["this table", "the other table"];
-
-impl Kinds {
-    /// The columns of a table, under the `names` by which they were extracted.
-    pub fn of(table: &Table, names: &[String]) -> Kinds {
-        let of_column = |(column, name): (&Column, &String)| {
-            (name.clone(), kind(&column.array.form().inside(1)), None)
-        };
-        Kinds(table.columns().iter().zip(names).map(of_column).collect())
-    }
-
-    pub fn only(&self, names: &[String]) -> Kinds {
-        let names: HashSet<&String> = names.iter().collect();
-        Kinds(self.0.iter().filter(|(name, ..)| names.contains(name)).cloned().collect())
-    }
-
-    /// Looks for telling rows in a block, which has the atoms of each column.
-    pub fn meet(&mut self, block: &[Vec<Atom>], number_of: &dyn Fn(u64) -> u64) {
-        let untelling = [MISSING, empty_list()];
-        for ((_, _, row), atoms) in self.0.iter_mut().zip(block) {
-            let telling = || atoms.iter().position(|atom| !untelling.contains(atom));
-            *row = row.or_else(|| telling().map(|position| number_of(position as u64)));
-        }
-    }
-
-    /// Refuses columns of one name of which no two values could be equal.
-    pub fn require_like(&self, other: &Kinds, [here, there]: [&str; 2]) -> Result<()> {
-        let theirs: HashMap<&String, _> =
-            other.0.iter().filter_map(|(name, kind, row)| Some((name, (kind, (*row)?)))).collect();
-        for (name, own, row) in &self.0 {
-            let (Some(row), Some(&(other, other_row))) = (row, theirs.get(name)) else { continue };
-            ensure!(
-                own == other,
-                Argument,
-                "The column \"{name}\" cannot be compared: it holds {own} in {here} (row {row}), \
-                 but {other} in {there} (row {other_row}). Leave it out or, for a text file, set \
-                 its type with the option `dtypes` or `dates`."
-            );
-        }
-        Ok(())
-    }
-}
-
-fn kind(value: &Form) -> String {
-    let innermost = match (&value.content, value.dtype()) {
-        (Content::Ragged(item), _) => format!("lists of {}", kind(item)),
-        (_, None) => "records".into(),
-        (_, Some(DType::Str | DType::Bytes)) => "text".into(),
-        (_, Some(DType::Datetime(_))) => "times".into(),
-        (_, Some(DType::Timedelta(_))) => "durations".into(),
-        _ => "numbers".into(),
-    };
-    "lists of ".repeat(value.shape.len()) + &innermost
-}
-
 impl Fingerprint {
     /// The version, the kinds and each list of hashes, the last two in base64, with dots between.
     pub fn spell(&self) -> String {
-        let kinds = serde_json::to_vec(&self.kinds.0).expect("text and numbers are JSON");
+        let kinds = serde_json::to_vec(&self.kinds).expect("text and numbers are JSON");
         let mut text = format!("{VERSION}.{}", STANDARD.encode(kinds));
         for hashes in &self.hashes {
             text.push('.');
@@ -178,7 +116,7 @@ impl Fingerprint {
     pub fn parse(text: &str) -> Result<Fingerprint> {
         let parsed = || {
             let mut parts = text.strip_prefix(VERSION)?.strip_prefix('.')?.split('.');
-            let kinds = Kinds(serde_json::from_slice(&STANDARD.decode(parts.next()?).ok()?).ok()?);
+            let kinds = serde_json::from_slice(&STANDARD.decode(parts.next()?).ok()?).ok()?;
             let hashes = |part: &str| match STANDARD.decode(part).ok()?.as_chunks() {
                 (hashes, []) => Some(hashes.iter().copied().map(Atom::from_le_bytes).collect()),
                 _ => None,
@@ -190,7 +128,7 @@ impl Fingerprint {
 
     /// Refuses hashes that were made of other columns than these or, given `rows`, of other rows.
     pub(super) fn require(&self, lists: &[Vec<String>], rows: Option<u64>) -> Result<()> {
-        let names: Vec<&str> = self.kinds.0.iter().map(|(name, ..)| name.as_str()).collect();
+        let names = self.kinds.names();
         let rows = rows.or(self.hashes.first().map(|hashes| hashes.len() as u64));
         let has_rows = |hashes: &Vec<Atom>| Some(hashes.len() as u64) == rows;
         ensure!(

@@ -4,11 +4,13 @@ mod blocks;
 mod describe;
 mod diff;
 mod fingerprint;
+mod kinds;
 mod sets;
 
 pub(super) use blocks::AtomBlocks;
 pub(crate) use diff::RowChanges;
-pub(crate) use fingerprint::{Fingerprint, Kinds};
+pub(crate) use fingerprint::Fingerprint;
+pub(crate) use kinds::Kinds;
 pub(crate) use sets::{EqualRows, number_in_steps};
 
 use super::Table;

@@ -3,7 +3,7 @@ import type { Command } from "../command.js";
 import { UsageError } from "../failure.js";
 import { isWithin, likelyLabel, plural } from "../from-page.js";
 import type { Session } from "../session.js";
-import { blindSpots, namedPath, oneTable, rowNumbers, tableAt } from "../tables.js";
+import { blindSpots, isRoot, namedPath, oneTable, rowNumbers, tableAt } from "../tables.js";
 import { listed, pathText, shellWord } from "../terminal.js";
 
 /** How many row numbers are given for each finding. */
@@ -104,7 +104,8 @@ function withEquals(rows: number[], { count, sets, sources = [] }: AuditFinding)
   for (const [position, row] of rows.entries()) {
     const twins = sources.flatMap(({ path, positions, indices }) => {
       const at = positions.indexOf(position);
-      return at < 0 ? [] : [`${pathText(path)} ${indices[at]}`];
+      const place = isRoot(path) ? "" : `${pathText(path)} `;
+      return at < 0 ? [] : [`${place}${indices[at]}`];
     });
     const before = sets && !sets.includes(position) ? entries.splice(-1) : [];
     entries.push([...before, row, ...twins].join(" = "));
